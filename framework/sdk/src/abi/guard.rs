@@ -1,0 +1,57 @@
+//! Stops a panic at the edge of a plugin, and tells the host what it said.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use super::{Context, Level, Slice, host};
+use crate::{Ir, Span};
+
+/// The payload that unwinds a hook whose query the host has cancelled.
+pub(crate) struct Interrupted;
+
+thread_local! {
+    static GUARDS: Cell<u32> = const { Cell::new(0) };
+    static LAST_PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Keeps the message of a guarded panic for the host's error, in place of printing it.
+pub(crate) fn install_panic_hook() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if GUARDS.get() == 0 || std::env::var_os("PHIRAL_BACKTRACE").is_some() {
+                previous(panic);
+            }
+            let cause = panic.payload_as_str().unwrap_or("no message");
+            let place = panic.location().map(|at| format!(" at {at}")).unwrap_or_default();
+            LAST_PANIC.set(Some(format!("panicked{place}: {cause}")));
+        }));
+    });
+}
+
+/// Runs `hook`. An error holds the panic's message, or nothing after an interruption.
+pub(crate) fn catch<R>(hook: impl FnOnce() -> R) -> Result<R, Option<String>> {
+    GUARDS.set(GUARDS.get() + 1);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(hook));
+    GUARDS.set(GUARDS.get() - 1);
+    outcome.map_err(|payload| {
+        let message = || LAST_PANIC.take().unwrap_or_else(|| "panicked".to_owned());
+        (!payload.is::<Interrupted>()).then(message)
+    })
+}
+
+/// Runs the body of a C hook. A panic is reported to the host and yields `None`.
+///
+/// # Safety
+/// `context` must be one that the host passed to the running hook.
+pub unsafe fn guarded<R>(context: *mut Context, hook: impl FnOnce(&mut Ir) -> R) -> Option<R> {
+    // SAFETY: the caller vouches for the context, and the `Ir` does not outlive this call.
+    let mut ir = unsafe { Ir::from_raw(context) };
+    let outcome = catch(|| hook(&mut ir));
+    if let Err(Some(message)) = &outcome {
+        host!(report(context, Level::FAILURE, Span::default(), Slice::of_str(message)));
+    }
+    outcome.ok()
+}

@@ -1,0 +1,54 @@
+//! The C interface between the host and a plugin. Rust plugins need nothing from here.
+//!
+//! A plugin exports one function, `phiral_plugin`. The host calls it with the [`HostTable`], and
+//! the plugin registers what it has. The table and the registration records only ever grow at
+//! their end and carry their size, so a plugin keeps loading in later releases.
+//!
+//! Handles are 32-bit, and 0 means "none". Nothing unwinds across this interface.
+#![allow(unsafe_code)]
+
+pub(crate) mod cast;
+mod data;
+pub(crate) mod guard;
+mod records;
+mod table;
+
+use std::sync::atomic::{AtomicPtr, Ordering};
+
+pub use data::*;
+pub use guard::guarded;
+pub use records::*;
+pub use table::HostTable;
+
+pub use crate::register::entry::phiral_plugin;
+
+static HOST: AtomicPtr<HostTable> = AtomicPtr::new(std::ptr::null_mut());
+
+/// Makes `table` the one that this copy of the sdk calls.
+pub fn connect(table: &'static HostTable) {
+    HOST.store(std::ptr::from_ref(table).cast_mut(), Ordering::Release);
+}
+
+#[inline]
+pub(crate) fn table() -> &'static HostTable {
+    // SAFETY: `connect` stores only references that live for good.
+    unsafe { HOST.load(Ordering::Acquire).as_ref() }.unwrap_or_else(|| no_host())
+}
+
+#[cold]
+fn no_host() -> ! {
+    panic!("phiral-sdk is used outside a host: load the plugin, or create a `Registry` first")
+}
+
+/// Calls one slot of the host table.
+macro_rules! host {
+    ($slot:ident($($argument:expr),* $(,)?)) => {{
+        let slot = $crate::abi::table().$slot;
+        #[allow(unsafe_code, clippy::macro_metavars_in_unsafe)]
+        // SAFETY: the context comes from a live `Ir`, slices borrow from the caller for the length
+        // of the call, and the host checks every handle.
+        let result = unsafe { slot($($argument),*) };
+        result
+    }};
+}
+pub(crate) use host;

@@ -1,0 +1,55 @@
+//! [`Ir`]: the safe wrapper over the host table, one file for each group of services.
+
+mod analyses;
+mod dialects;
+mod edit;
+mod module;
+mod read;
+mod report;
+mod walk;
+
+use std::cell::RefCell;
+
+pub use dialects::Role;
+pub use edit::{InsertPoint, OpSpec};
+pub use module::Definition;
+pub use read::{Label, Origin};
+pub use report::Subject;
+
+use crate::abi::guard::Interrupted;
+use crate::abi::{Context, host};
+
+/// One entity of a file, usually a function, and a window on the module around it.
+///
+/// Hooks that get `&Ir` may only read and report; passes and parsers get `&mut Ir`.
+pub struct Ir {
+    raw: *mut Context,
+    snapshots: RefCell<analyses::Snapshots>,
+}
+
+impl Ir {
+    /// Wraps a context of the C interface.
+    ///
+    /// # Safety
+    /// `raw` must come from the host and outlive the wrapper, and nothing else may edit through
+    /// it while a slice borrowed from the wrapper is alive.
+    #[allow(unsafe_code)]
+    #[inline]
+    pub unsafe fn from_raw(raw: *mut Context) -> Self {
+        Self { raw, snapshots: RefCell::default() }
+    }
+
+    /// The context, to pass to a C [`Interface`](crate::Interface).
+    #[inline]
+    pub fn as_raw(&self) -> *mut Context {
+        self.raw
+    }
+
+    /// Unwinds to the hook's edge if the host has cancelled this work. Queries do so on their
+    /// own; a long computation that asks none may call this now and then.
+    pub fn stop_if_interrupted(&self) {
+        if host!(is_interrupted(self.raw)) {
+            std::panic::resume_unwind(Box::new(Interrupted));
+        }
+    }
+}

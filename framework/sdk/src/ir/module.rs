@@ -1,0 +1,90 @@
+//! The module, as one function sees it: by symbol only.
+//!
+//! The host records each question, and runs the asker again only if that answer changes.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use crate::abi::host;
+use crate::{Attr, Ir, Name, Op, SYM_NAME, Symbol};
+
+/// The op that defines a symbol, in an [`Ir`] of its own that can only be read.
+pub struct Definition<'a> {
+    ir: Ir,
+    op: Op,
+    asker: PhantomData<&'a Ir>,
+}
+
+impl Definition<'_> {
+    /// The defining op. It and the handles found through it belong to this definition's `Ir`.
+    pub fn op(&self) -> Op {
+        self.op
+    }
+}
+
+impl Deref for Definition<'_> {
+    type Target = Ir;
+
+    fn deref(&self) -> &Ir {
+        &self.ir
+    }
+}
+
+impl Ir {
+    /// The symbol that `op` defines.
+    pub fn symbol_of(&self, op: Op) -> Option<Symbol> {
+        Symbol::defined_by(self.attr(op, &SYM_NAME)?)
+    }
+
+    /// What the module says of `symbol`: a record whose head is the name of the defining op, and
+    /// whose fields are that op's attributes. An outline parse sees no symbols.
+    #[inline]
+    pub fn symbol(&self, symbol: Symbol) -> Option<Attr> {
+        let summary = host!(symbol(self.raw, symbol)).some();
+        if summary.is_none() {
+            self.stop_if_interrupted();
+        }
+        summary
+    }
+
+    /// The whole op that defines `symbol`, as it was read. The asker then depends on its body,
+    /// so prefer [`symbol`](Self::symbol). Parsers get none.
+    pub fn definition(&self, symbol: Symbol) -> Option<Definition<'_>> {
+        self.find_definition(symbol, false)
+    }
+
+    /// The op that defines `symbol`, after the pipeline. Only printers get an answer.
+    pub fn final_definition(&self, symbol: Symbol) -> Option<Definition<'_>> {
+        self.find_definition(symbol, true)
+    }
+
+    #[allow(unsafe_code)]
+    fn find_definition(&self, symbol: Symbol, transformed: bool) -> Option<Definition<'_>> {
+        let found = host!(definition(self.raw, symbol, transformed));
+        if found.context.is_null() {
+            self.stop_if_interrupted();
+            return None;
+        }
+        // SAFETY: the host keeps that context, read-only, for as long as this one.
+        let ir = unsafe { Ir::from_raw(found.context) };
+        Some(Definition { ir, op: found.op, asker: PhantomData })
+    }
+
+    /// Asks the module to declare what `summary` describes, unless it has that symbol. `summary`
+    /// has the form that [`symbol`](Self::symbol) returns, and `symbol` finds it from now on.
+    pub fn declare(&mut self, summary: Attr) {
+        host!(declare(self.raw, summary));
+    }
+
+    /// The value that `pass<key=value>` gave the running pass; empty for a bare `key`.
+    pub fn option(&self, key: &str) -> Option<&'static str> {
+        let key = Name::new(key);
+        host!(option(self.raw, key)).as_attr().some()?.as_str()
+    }
+
+    /// A setting of the command line: `mtriple`, `mcpu`, `mattr` or `allow-unregistered-dialect`.
+    pub fn setting(&self, key: impl Into<Name>) -> Option<&'static str> {
+        let key = key.into();
+        host!(setting(self.raw, key)).as_attr().some()?.as_str()
+    }
+}

@@ -1,0 +1,130 @@
+//! Iterating over ops, blocks, edges and uses. To edit on the way, collect first.
+
+use std::iter::successors;
+
+use crate::abi::host;
+use crate::{Block, Ir, Op, Region, Traits, Use, Value};
+
+fn present(site: Use) -> Option<Use> {
+    site.op.some().map(|_| site)
+}
+
+impl Ir {
+    /// The ops of `block`, in order.
+    #[inline]
+    pub fn ops(&self, block: Block) -> impl Iterator<Item = Op> + '_ {
+        successors(self.first_op(block), |&op| self.next_op(op))
+    }
+
+    /// The blocks of `region`, in the written order.
+    #[inline]
+    pub fn blocks(&self, region: Region) -> impl Iterator<Item = Block> + '_ {
+        successors(self.entry_block(region), |&block| self.next_block(block))
+    }
+
+    /// Every op inside `root`, at any depth, in the written order. `root` is not among them.
+    pub fn walk(&self, root: Op) -> Vec<Op> {
+        let first_ops = |op: Op, pending: &mut Vec<Op>| {
+            let start = pending.len();
+            for &region in self.regions(op) {
+                pending.extend(self.blocks(region).filter_map(|block| self.first_op(block)));
+            }
+            pending[start..].reverse();
+        };
+        let (mut found, mut pending) = (Vec::new(), Vec::new());
+        first_ops(root, &mut pending);
+        while let Some(op) = pending.pop() {
+            found.push(op);
+            pending.extend(self.next_op(op));
+            first_ops(op, &mut pending);
+        }
+        found
+    }
+
+    /// The phis at the top of `block`.
+    #[inline]
+    pub fn phis(&self, block: Block) -> impl Iterator<Item = Op> + '_ {
+        self.ops(block).take_while(|&op| self.is_phi(op))
+    }
+
+    /// A phi's values with the blocks that they arrive from, in order.
+    #[inline]
+    pub fn incomings(&self, phi: Op) -> impl Iterator<Item = (Value, Block)> + '_ {
+        self.operands(phi).iter().copied().zip(self.block_refs(phi).iter().copied())
+    }
+
+    /// The value that reaches `phi` from `predecessor`.
+    pub fn incoming_from(&self, phi: Op, predecessor: Block) -> Option<Value> {
+        self.incomings(phi).find(|&(_, block)| block == predecessor).map(|(value, _)| value)
+    }
+
+    /// Whether the blocks that `op` names are its block's successors.
+    #[inline]
+    fn branches(&self, op: Op) -> bool {
+        let traits = self.declared_traits(op);
+        traits.contains(Traits::TERMINATOR)
+            || traits.contains(Traits::UNREGISTERED) && self.next_op(op).is_none()
+    }
+
+    /// Where control goes from `block`, once for each edge.
+    #[inline]
+    pub fn successors(&self, block: Block) -> &[Block] {
+        self.last_op(block).filter(|&op| self.branches(op)).map_or(&[], |op| self.block_refs(op))
+    }
+
+    /// Where control comes to `block` from, once for each edge, the newest edge first.
+    #[inline]
+    pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
+        let edges = self.block_uses(block).filter(|site| self.branches(site.op));
+        edges.filter_map(|site| self.block_of(site.op))
+    }
+
+    /// Every place that names `block`, the newest first.
+    #[inline]
+    pub fn block_uses(&self, block: Block) -> impl Iterator<Item = Use> + '_ {
+        let first = present(host!(first_block_use(self.raw, block)));
+        successors(first, |&site| present(host!(next_block_use(self.raw, site))))
+    }
+
+    /// Every place that reads `value`, debug ops included, the newest first.
+    #[inline]
+    pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> + '_ {
+        let first = present(host!(first_use(self.raw, value)));
+        successors(first, |&site| present(host!(next_use(self.raw, site))))
+    }
+
+    /// The ops that read `value`, once for each use, without debug ops.
+    #[inline]
+    pub fn users(&self, value: Value) -> impl Iterator<Item = Op> + '_ {
+        self.uses(value).map(|site| site.op).filter(|&op| !self.is_debug(op))
+    }
+
+    /// Whether anything but a debug op reads `value`.
+    #[inline]
+    pub fn is_used(&self, value: Value) -> bool {
+        self.users(value).next().is_some()
+    }
+
+    /// The op that holds the only use of `value`, debug ops aside.
+    #[inline]
+    pub fn sole_user(&self, value: Value) -> Option<Op> {
+        let mut users = self.users(value);
+        users.next().filter(|_| users.next().is_none())
+    }
+
+    /// The block in which a use happens: for a phi, the one that the value arrives from.
+    #[inline]
+    pub fn use_block(&self, site: Use) -> Option<Block> {
+        if self.is_phi(site.op) {
+            return self.block_refs(site.op).get(site.index as usize).copied();
+        }
+        self.block_of(site.op)
+    }
+
+    /// Whether `op` is removable and nothing but debug ops reads its results.
+    #[inline]
+    pub fn is_dead(&self, op: Op) -> bool {
+        !self.results(op).iter().any(|&value| self.is_used(value))
+            && self.has(op, Traits::REMOVABLE)
+    }
+}

@@ -1,0 +1,141 @@
+//! File formats: how a file splits into entities, and how one entity parses and prints.
+
+use super::Plugin;
+use super::entry::{to_data, trampoline};
+use crate::abi::guard::catch;
+use crate::abi::{Data, FormatRecord, Registrar, Slice, host};
+use crate::{Ir, Name, Op};
+
+/// The extent of one entity: a stretch of text that parses on its own, into any number of
+/// top-level ops. An entity is the unit of caching and of parallel work, so a function is one,
+/// and a run of small definitions shares one.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(C)]
+pub struct Piece {
+    /// Its length in bytes, at least 1. Blank space and comments belong to a neighbour.
+    pub length: usize,
+    /// The format's own number for this sort of entity, handed back to its hooks.
+    pub kind: u32,
+    /// If set, the entity is parsed twice: as an outline, for the symbols that it defines, and
+    /// then in full with the module's symbols in view. If not, the outline is all there is.
+    pub has_body: bool,
+}
+
+/// One entity to parse.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Source<'text> {
+    /// Its text, which need not be UTF-8. Spans count from its start.
+    pub text: &'text [u8],
+    /// Its [`Piece::kind`].
+    pub kind: u32,
+    /// Only the top-level ops and their attributes are wanted, and [`Ir::symbol`] finds nothing.
+    /// If the piece has a body, errors are left for the full parse to report.
+    pub outline: bool,
+}
+
+/// A file format, such as `.ll`.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Format {
+    name: &'static str,
+    split: fn(&[u8], u32) -> Piece,
+    parse: fn(&mut Ir, Source<'_>),
+    print: fn(&Ir, &[Op], u32, &mut Vec<u8>),
+    detect: fn(&[u8]) -> u32,
+    separator: fn(Name, Name) -> &'static str,
+}
+
+impl Format {
+    /// A format whose word for `-x` and `--emit`, and whose extension, is `name`.
+    ///
+    /// - `split(rest, previous_kind)` measures the entity at the start of `rest`; the kind before
+    ///   the first is 0. It never fails, and looks no further than the end of the next entity:
+    ///   after an edit, the host splits again only from shortly before it.
+    /// - `parse` appends the entity's ops to [`Ir::top`], and reports what is wrong.
+    /// - `print(ir, ops, kind, out)` appends the text of top-level ops, ending in a newline.
+    ///   `kind` is 0 unless they are one entity that this format read.
+    pub const fn new(
+        name: &'static str,
+        split: fn(&[u8], u32) -> Piece,
+        parse: fn(&mut Ir, Source<'_>),
+        print: fn(&Ir, &[Op], u32, &mut Vec<u8>),
+    ) -> Self {
+        Self { name, split, parse, print, detect: |_| 0, separator: |_, _| "" }
+    }
+
+    /// Scores how much a text without a known extension looks like this format, from 0 (not at
+    /// all) to 100. The highest score wins.
+    pub const fn detect(self, detect: fn(&[u8]) -> u32) -> Self {
+        Self { detect, ..self }
+    }
+
+    /// What goes between two entities, given the names of the ops on either side.
+    pub const fn separator(self, separator: fn(Name, Name) -> &'static str) -> Self {
+        Self { separator, ..self }
+    }
+
+    /// What [`register!`](crate::register) submits.
+    pub const fn into_plugin(self) -> Plugin {
+        Plugin::Format(self)
+    }
+
+    pub(super) fn register(&'static self, registrar: *mut Registrar) {
+        let record = FormatRecord {
+            size: size_of::<FormatRecord<'_>>(),
+            data: to_data(self),
+            name: Slice::of_str(self.name),
+            detect: Some(detect),
+            split: Some(split),
+            parse: Some(parse),
+            print: Some(print),
+            separator: Some(separator),
+        };
+        host!(register_format(registrar, &record));
+    }
+}
+
+/// Defines a C hook that has no context to report a panic to, and so yields `$fallback`.
+macro_rules! plain_trampoline {
+    (fn $name:ident($format:ident $(, $argument:ident: $type:ty)*) -> $result:ty, or $fallback:expr, $body:block) => {
+        #[allow(unsafe_code)]
+        unsafe extern "C" fn $name(data: Data, $($argument: $type),*) -> $result {
+            // SAFETY: the host hands back the `data` of our own record.
+            let $format = unsafe { &*data.cast::<Format>() };
+            catch(|| $body).unwrap_or($fallback)
+        }
+    };
+}
+
+plain_trampoline! {
+    fn detect(format, text: Slice<'_, u8>) -> u32, or 0, { (format.detect)(text.get()) }
+}
+
+plain_trampoline! {
+    fn split(format, rest: Slice<'_, u8>, previous: u32) -> Piece,
+    or Piece { length: 0, kind: 0, has_body: false },
+    { (format.split)(rest.get(), previous) }
+}
+
+plain_trampoline! {
+    fn separator(format, above: Name, below: Name) -> Slice<'static, u8>, or Slice::of_str(""), {
+        Slice::of_str((format.separator)(above, below))
+    }
+}
+
+trampoline! {
+    fn parse(format: Format, ir, text: Slice<'_, u8>, kind: u32, outline: bool) {
+        (format.parse)(ir, Source { text: text.get(), kind, outline });
+    }
+}
+
+trampoline! {
+    fn print(format: Format, ir, ops: Slice<'_, Op>, kind: u32) {
+        thread_local!(static SPARE: std::cell::Cell<Vec<u8>> = const { std::cell::Cell::new(Vec::new()) });
+        let mut out = SPARE.take();
+        (format.print)(ir, ops.get(), kind, &mut out);
+        ir.output(&out);
+        out.clear();
+        SPARE.set(out);
+    }
+}

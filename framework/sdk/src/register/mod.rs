@@ -1,0 +1,45 @@
+//! What a plugin offers, and how it says so.
+
+mod analysis;
+mod dialect;
+pub(crate) mod entry;
+mod format;
+mod pass;
+
+pub use analysis::Analysis;
+pub use dialect::{Arity, Dialect, Interface, OpDef};
+pub use format::{Format, Piece, Source};
+pub use pass::Pass;
+
+use crate::abi::Slice;
+
+/// One thing that an executable or a library offers the host. [`register!`](crate::register)
+/// makes these.
+#[non_exhaustive]
+pub enum Plugin {
+    /// A transform.
+    Pass(Pass),
+    /// A cached analysis.
+    Analysis(Analysis),
+    /// A family of ops.
+    Dialect(Dialect),
+    /// A file format.
+    Format(Format),
+}
+
+inventory::collect!(Plugin);
+
+/// Offers a constant [`Pass`], [`Analysis`], [`Dialect`] or [`Format`] to whatever host this
+/// crate is linked or loaded into.
+///
+/// A crate that others depend on must not register: each of them would register it again.
+#[macro_export]
+macro_rules! register {
+    ($($plugin:expr),+ $(,)?) => {
+        $($crate::__inventory::submit!($plugin.into_plugin());)+
+    };
+}
+
+fn slices<'a>(texts: &[&'a str]) -> Vec<Slice<'a, u8>> {
+    texts.iter().map(|text| Slice::of_str(text)).collect()
+}

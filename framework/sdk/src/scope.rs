@@ -1,0 +1,212 @@
+//! [`Scope`]: the value and block names of one function, while a parser reads it.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use crate::{Block, Ir, Label, Region, Span, Subject, Type, Value};
+
+/// Numbers this far past the count of names seen go to a hash map, so `%4000000000` is cheap.
+const DENSE_SLACK: usize = 4096;
+
+#[derive(Clone, Copy)]
+struct Binding<T> {
+    item: T,
+    defined: bool,
+    first_mention: Span,
+}
+
+struct Bindings<'text, T> {
+    dense: Vec<Option<Binding<T>>>,
+    sparse: FxHashMap<u32, Option<Binding<T>>>,
+    named: FxHashMap<Cow<'text, [u8]>, Option<Binding<T>>>,
+    lookups: usize,
+    undefined: usize,
+}
+
+impl<T> Default for Bindings<'_, T> {
+    fn default() -> Self {
+        let (sparse, named) = Default::default();
+        Self { dense: Vec::new(), sparse, named, lookups: 0, undefined: 0 }
+    }
+}
+
+impl<'text, T: Copy> Bindings<'text, T> {
+    #[inline]
+    fn slot(&mut self, key: &LocalName<'text>) -> &mut Option<Binding<T>> {
+        self.lookups += 1;
+        match *key {
+            LocalName::Text(ref text) => self.named.entry(text.clone()).or_default(),
+            LocalName::Number(number) => {
+                let index = number as usize;
+                let is_far = index >= self.dense.len() && index > self.lookups * 4 + DENSE_SLACK;
+                if is_far || !self.sparse.is_empty() && self.sparse.contains_key(&number) {
+                    return self.sparse.entry(number).or_default();
+                }
+                if index >= self.dense.len() {
+                    self.dense.resize((index + 1).next_power_of_two().max(64), None);
+                }
+                &mut self.dense[index]
+            }
+        }
+    }
+
+    fn missing(&self) -> Vec<(Span, String)> {
+        if self.undefined == 0 {
+            return Vec::new();
+        }
+        let dense = self.dense.iter().zip(0..).map(|(slot, n)| (slot, Label::Number(n)));
+        let sparse = self.sparse.iter().map(|(&n, slot)| (slot, Label::Number(n)));
+        let named = self.named.iter().map(|(text, slot)| (slot, Label::Text(text)));
+        let missing = |(slot, label): (&Option<Binding<T>>, Label<'_>)| {
+            slot.filter(|found| !found.defined)
+                .map(|found| (found.first_mention, label.to_string()))
+        };
+        dense.chain(sparse).chain(named).filter_map(missing).collect()
+    }
+}
+
+/// The name of a value or block in the source, without its sigil.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum LocalName<'text> {
+    /// `%12`.
+    Number(u32),
+    /// `%sum`, with any escapes resolved.
+    Text(Cow<'text, [u8]>),
+}
+
+impl LocalName<'_> {
+    /// The label that the named thing gets.
+    #[inline]
+    pub fn label(&self) -> Label<'_> {
+        match self {
+            Self::Number(number) => Label::Number(*number),
+            Self::Text(text) => Label::Text(text),
+        }
+    }
+}
+
+/// Resolves names, forward references included. It labels what it defines, records mentions for
+/// editors, and reports names that are undefined, defined twice or used at the wrong type.
+pub struct Scope<'text> {
+    values: Bindings<'text, Value>,
+    blocks: Bindings<'text, Block>,
+    block_sigil: &'static str,
+    wants_mentions: bool,
+}
+
+impl<'text> Scope<'text> {
+    /// An empty scope. Messages put `block_sigil` before the name of a block.
+    pub fn new(ir: &Ir, block_sigil: &'static str) -> Self {
+        let (values, blocks) = Default::default();
+        Self { values, blocks, block_sigil, wants_mentions: ir.wants_mentions() }
+    }
+
+    #[inline]
+    fn mention(&self, ir: &Ir, subject: Subject, span: Span, defines: bool) {
+        if self.wants_mentions {
+            ir.mention(subject, span, defines);
+        }
+    }
+
+    /// The value called `name`, which the text at `span` uses as a `ty`.
+    #[inline]
+    pub fn value(&mut self, ir: &mut Ir, name: &LocalName<'text>, ty: Type, span: Span) -> Value {
+        let value = match self.values.slot(name) {
+            Some(Binding { item, .. }) => *item,
+            vacant => {
+                let item = ir.placeholder(ty);
+                *vacant = Some(Binding { item, defined: false, first_mention: span });
+                self.values.undefined += 1;
+                item
+            }
+        };
+        if ir.type_of(value) != ty {
+            report_type_clash(ir, name, span, ir.type_of(value), ty);
+        }
+        self.mention(ir, Subject::Value(value), span, false);
+        value
+    }
+
+    /// Gives `value` the name that the text at `span` defines.
+    #[inline]
+    pub fn define_value(&mut self, ir: &mut Ir, name: &LocalName<'text>, value: Value, span: Span) {
+        let slot = self.values.slot(name);
+        let earlier = *slot;
+        if earlier.is_some_and(|earlier| earlier.defined) {
+            return ir.error_at(span, format_args!("`%{}` is defined twice", name.label()));
+        }
+        *slot = Some(Binding { item: value, defined: true, first_mention: span });
+        if let Some(Binding { item, first_mention, .. }) = earlier {
+            self.values.undefined -= 1;
+            if ir.type_of(item) != ir.type_of(value) {
+                report_type_clash(ir, name, first_mention, ir.type_of(value), ir.type_of(item));
+            }
+            ir.replace_uses(item, value);
+        }
+        ir.set_label(value, name.label());
+        self.mention(ir, Subject::Value(value), span, true);
+    }
+
+    /// The block called `name`, which the text at `span` refers to.
+    #[inline]
+    pub fn block(&mut self, ir: &mut Ir, name: &LocalName<'text>, span: Span) -> Block {
+        let block = self.block_binding(ir, name, span).item;
+        self.mention(ir, Subject::Block(block), span, false);
+        block
+    }
+
+    /// Starts the block called `name` at the end of `region`.
+    #[inline]
+    pub fn define_block(
+        &mut self,
+        ir: &mut Ir,
+        name: &LocalName<'text>,
+        region: Region,
+        span: Span,
+    ) -> Block {
+        let binding = self.block_binding(ir, name, span);
+        let block = binding.item;
+        if std::mem::replace(&mut binding.defined, true) {
+            let (sigil, label) = (self.block_sigil, name.label());
+            ir.error_at(span, format_args!("the block `{sigil}{label}` is defined twice"));
+            return ir.append_block(region);
+        }
+        self.blocks.undefined -= 1;
+        ir.move_block(block, region, None);
+        ir.set_block_label(block, name.label());
+        self.mention(ir, Subject::Block(block), span, true);
+        block
+    }
+
+    #[inline]
+    fn block_binding(
+        &mut self,
+        ir: &mut Ir,
+        name: &LocalName<'text>,
+        span: Span,
+    ) -> &mut Binding<Block> {
+        self.blocks.undefined += usize::from(self.blocks.slot(name).is_none());
+        let create = || Binding { item: ir.create_block(), defined: false, first_mention: span };
+        self.blocks.slot(name).get_or_insert_with(create)
+    }
+
+    /// Reports the names that were used and never defined.
+    pub fn finish(self, ir: &Ir) {
+        for (span, name) in self.values.missing() {
+            ir.error_at(span, format_args!("`%{name}` is not defined"));
+        }
+        for (span, name) in self.blocks.missing() {
+            ir.error_at(
+                span,
+                format_args!("the block `{}{name}` is not defined", self.block_sigil),
+            );
+        }
+    }
+}
+
+#[cold]
+fn report_type_clash(ir: &Ir, name: &LocalName<'_>, span: Span, actual: Type, wanted: Type) {
+    let (name, actual, wanted) = (name.label(), ir.describe_type(actual), ir.describe_type(wanted));
+    ir.error_at(span, format_args!("`%{name}` has type `{actual}`, but is used as `{wanted}`"));
+}

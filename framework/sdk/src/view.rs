@@ -1,0 +1,169 @@
+//! Typed views of ops, and the declarations that they are generated from.
+
+use crate::{Ir, Name, Op};
+
+/// An [`Op`] that is known to be of one kind, with accessors by name.
+pub trait OpView: Copy + Into<Op> {
+    /// The view of `op`, if it is of this kind.
+    fn of(ir: &Ir, op: Op) -> Option<Self>;
+
+    /// The names of all ops that this view accepts.
+    fn names() -> Vec<Name>;
+
+    /// The op itself.
+    #[inline]
+    fn op(self) -> Op {
+        self.into()
+    }
+}
+
+/// Declares ops. Each gets a typed view with accessors, a builder, and an [`OpDef`](crate::OpDef)
+/// from which the verifier checks its counts and attributes.
+///
+/// ```
+/// phiral_sdk::define_ops! {
+///     pub const OPS;
+///
+///     /// Adds two numbers.
+///     AddOp = "calc.add" { operands(lhs, rhs) results(sum) traits(SPECULATABLE, COMMUTATIVE) }
+///
+///     /// Calls a function.
+///     CallOp = "calc.call" { operands(; arguments) results(; outputs) attributes(callee) }
+/// }
+/// assert_eq!(OPS.len(), 2);
+/// ```
+///
+/// The clauses are optional and come in this order: `operands`, `results`, `attributes`,
+/// `regions`, `successors`, `traits`, `verify(function)`, `fold(function)`. A name after `;`
+/// takes all the remaining values. `build` takes a [`Rewriter`](crate::Rewriter), then the
+/// operands, result types, attributes and successors, in that order.
+#[macro_export]
+macro_rules! define_ops {
+    (
+        $visibility:vis const $table:ident;
+        $(
+            $(#[doc = $doc:literal])+
+            $view:ident = $name:literal {
+                $(operands($($operand:ident),* $(; $more_operands:ident)?))?
+                $(results($($result:ident),* $(; $more_results:ident)?))?
+                $(attributes($($attribute:ident),*))?
+                $(regions($($region:ident),*))?
+                $(successors($($successor:ident),* $(; $more_successors:ident)?))?
+                $(traits($($trait:ident),*))?
+                $(verify($verify:expr))?
+                $(fold($fold:expr))?
+            }
+        )*
+    ) => {
+        /// The definitions of these ops, for their [`Dialect`](phiral_sdk::Dialect).
+        $visibility const $table: &[$crate::OpDef] = &[$($view::DEFINITION),*];
+        $(
+            $(#[doc = $doc])+
+            #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+            $visibility struct $view($crate::Op);
+
+            impl From<$view> for $crate::Op {
+                #[inline]
+                fn from(view: $view) -> Self {
+                    view.0
+                }
+            }
+
+            impl $crate::OpView for $view {
+                #[inline]
+                fn of(ir: &$crate::Ir, op: $crate::Op) -> Option<Self> {
+                    (ir.op_name(op) == Self::name()).then_some(Self(op))
+                }
+
+                fn names() -> Vec<$crate::Name> {
+                    vec![Self::name()]
+                }
+            }
+
+            #[allow(dead_code, unreachable_pub, clippy::too_many_arguments)]
+            impl $view {
+                /// What the dialect registers for this op.
+                pub const DEFINITION: $crate::OpDef = $crate::OpDef::new($name, concat!($($doc),+))
+                    $(.operands($crate::__arity!($($operand)* $(; $more_operands)?)))?
+                    $(.results($crate::__arity!($($result)* $(; $more_results)?)))?
+                    $(.attributes(&[$(stringify!($attribute)),*]))?
+                    $(.regions($crate::__arity!($($region)*)))?
+                    $(.blocks($crate::__arity!($($successor)* $(; $more_successors)?)))?
+                    $(.traits($crate::Traits::NONE$(.with($crate::Traits::$trait))*))?
+                    $(.verify(|ir, op| $verify(ir, $view(op))))?
+                    $(.fold(|ir, op| $fold(ir, $view(op))))?;
+
+                /// The op's full name.
+                #[inline]
+                pub fn name() -> $crate::Name {
+                    $crate::name!($name)
+                }
+
+                $($crate::__accessors!(operands, $crate::Value, 0, $($operand)* $(; $more_operands)?);)?
+                $($crate::__accessors!(results, $crate::Value, 0, $($result)* $(; $more_results)?);)?
+                $($crate::__accessors!(regions, $crate::Region, 0, $($region)*);)?
+                $($crate::__accessors!(block_refs, $crate::Block, 0, $($successor)* $(; $more_successors)?);)?
+                $($(
+                    #[doc = concat!("The `", stringify!($attribute), "` attribute.")]
+                    #[inline]
+                    pub fn $attribute(self, ir: &$crate::Ir) -> $crate::Attr {
+                        let found = ir.attr(self.0, $crate::name!(stringify!($attribute)));
+                        found.unwrap_or_else($crate::Attr::unit)
+                    }
+                )*)?
+
+                /// Creates this op, with empty regions.
+                pub fn build(
+                    rewriter: &mut $crate::Rewriter<'_>,
+                    $($($operand: $crate::Value,)* $($more_operands: &[$crate::Value],)?)?
+                    $($($result: $crate::Type,)* $($more_results: &[$crate::Type],)?)?
+                    $($($attribute: impl Into<$crate::Attr>,)*)?
+                    $($($successor: $crate::Block,)* $($more_successors: &[$crate::Block],)?)?
+                ) -> Self {
+                    Self(rewriter.create(
+                        $crate::OpSpec::new(Self::name())
+                            $(.operands(&[&[$($operand),*][..] $(, $more_operands)?].concat()))?
+                            $(.results(&[&[$($result),*][..] $(, $more_results)?].concat()))?
+                            $(.attrs(&[$(
+                                $crate::Field::new($crate::name!(stringify!($attribute)), $attribute)
+                            ),*]))?
+                            $(.blocks(&[&[$($successor),*][..] $(, $more_successors)?].concat()))?
+                            $(.regions($crate::__arity!($($region)*).least))?
+                    ))
+                }
+            }
+        )*
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __arity {
+    ($($fixed:ident)*) => {
+        $crate::Arity::exactly(<[&str]>::len(&[$(stringify!($fixed)),*]) as u32)
+    };
+    ($($fixed:ident)*; $more:ident) => {
+        $crate::Arity::at_least($crate::__arity!($($fixed)*).least)
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __accessors {
+    ($list:ident, $item:ty, $index:expr,) => {};
+    ($list:ident, $item:ty, $index:expr, ; $more:ident) => {
+        #[doc = concat!("Its `", stringify!($more), "`.")]
+        #[inline]
+        pub fn $more(self, ir: &$crate::Ir) -> &[$item] {
+            &ir.$list(self.0)[$index..]
+        }
+    };
+    ($list:ident, $item:ty, $index:expr, $first:ident $($rest:tt)*) => {
+        #[doc = concat!("Its `", stringify!($first), "`.")]
+        #[inline]
+        pub fn $first(self, ir: &$crate::Ir) -> $item {
+            ir.$list(self.0)[$index]
+        }
+        $crate::__accessors!($list, $item, $index + 1, $($rest)*);
+    };
+}
