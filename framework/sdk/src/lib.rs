@@ -11,9 +11,11 @@ mod graph;
 mod handle;
 mod ir;
 mod name;
+mod patterns;
 mod register;
 mod rewriter;
 mod scope;
+mod ssa;
 mod term;
 mod traits;
 mod view;
@@ -22,11 +24,13 @@ pub use graph::{DominatorTree, Loop, Loops};
 pub use handle::{Block, Handle, HandleMap, HandleSet, Op, Region, Span, Use, Value};
 pub use ir::{Definition, InsertPoint, Ir, Label, OpSpec, Origin, Role, Subject};
 pub use name::{Name, NameMap, StaticName, Symbol};
+pub use patterns::{Outcome, Patterns};
 pub use register::{
     Analysis, Arity, Dialect, Format, Interface, OpDef, Pass, Piece, Plugin, Source,
 };
 pub use rewriter::Rewriter;
 pub use scope::{LocalName, Scope};
+pub use ssa::{DialectPhis, MergePoints, PhiBuilder, SsaUpdater};
 pub use term::{Attr, AttrKind, Field, Type};
 pub use traits::Traits;
 pub use view::OpView;
