@@ -1,0 +1,50 @@
+//! Turns a `.pest` grammar into a fast Rust parser, from a build script.
+//!
+//! `build.rs` calls [`generate`], and `phiral_sdk::include_grammar!` includes the result. The
+//! parser matches what pest matches and yields the same spans, over bytes that need not be UTF-8.
+//! It has all of pest but its stack (`PUSH`, `POP`, `PEEK`, `DROP`).
+
+mod byte_set;
+mod emit;
+mod facts;
+mod lower;
+mod matcher;
+mod read;
+#[cfg(feature = "reference")]
+mod reference;
+mod tables;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, process};
+
+#[cfg(feature = "reference")]
+pub use reference::Reference;
+
+/// Generates the parser for the grammar at `path`, relative to the crate's root.
+///
+/// A mistake in the grammar fails the build with a message that shows its line.
+pub fn generate(path: impl AsRef<Path>) {
+    let path = path.as_ref();
+    println!("cargo::rerun-if-changed={}", path.display());
+    if let Err(message) = write_parser(path) {
+        message.lines().for_each(|line| println!("cargo::error={line}"));
+        process::exit(1);
+    }
+}
+
+/// The parser's Rust source, or the mistakes in `grammar`. `path` is used in messages only.
+pub fn to_rust(grammar: &str, path: &str) -> Result<String, String> {
+    let rules = read::rules(grammar, path)?;
+    let program = lower::program(&rules);
+    Ok(tables::module(&rules, &program.entries, &emit::functions(&program)))
+}
+
+fn write_parser(path: &Path) -> Result<(), String> {
+    let shown = path.display().to_string();
+    let grammar = fs::read_to_string(path).map_err(|error| format!("{shown}: {error}"))?;
+    let source = to_rust(&grammar, &shown)?;
+    let directory = env::var_os("OUT_DIR").ok_or("`generate` must run in a build script")?;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let output = PathBuf::from(directory).join(format!("{stem}.pest.rs"));
+    fs::write(&output, source).map_err(|error| format!("{}: {error}", output.display()))
+}

@@ -1,0 +1,161 @@
+//! What generated parsers call. Only `phiral-grammar` of the same version may rely on it.
+
+use crate::NESTING_LIMIT;
+
+/// The offset that a rule returns when it does not match.
+pub const FAIL: usize = usize::MAX;
+
+/// Every cycle of rules counts at least once, and a level of nesting may cross several cycles.
+const DEPTH_LIMIT: usize = 4 * NESTING_LIMIT + 16;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Capture<R> {
+    pub(super) start: u32,
+    pub(super) end: u32,
+    /// How many captures this one and its descendants take.
+    pub(super) size: u32,
+    pub(super) rule: R,
+}
+
+#[derive(Debug)]
+pub struct State<R> {
+    pub(super) captures: Vec<Capture<R>>,
+    depth: usize,
+    pub(super) too_deep: Option<usize>,
+}
+
+impl<R> State<R> {
+    pub(super) const fn new() -> Self {
+        Self { captures: Vec::new(), depth: 0, too_deep: None }
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.captures.clear();
+        self.depth = 0;
+        self.too_deep = None;
+    }
+
+    #[inline]
+    pub fn mark(&self) -> usize {
+        self.captures.len()
+    }
+
+    #[inline]
+    pub fn rewind(&mut self, mark: usize) {
+        self.captures.truncate(mark);
+    }
+
+    #[inline]
+    pub fn leaf(&mut self, rule: R, start: usize, end: usize) {
+        self.captures.push(Capture { start: start as u32, end: end as u32, size: 1, rule });
+    }
+
+    #[inline]
+    pub fn open(&mut self, rule: R, start: usize) -> usize {
+        let mark = self.mark();
+        self.leaf(rule, start, start);
+        mark
+    }
+
+    #[inline]
+    pub fn close(&mut self, mark: usize, end: usize) {
+        let size = self.captures.len() - mark;
+        let capture = &mut self.captures[mark];
+        capture.end = end as u32;
+        capture.size = size as u32;
+    }
+
+    /// Once it has refused it always does, so that no alternative descends again.
+    #[inline]
+    pub fn enter(&mut self, at: usize) -> bool {
+        if self.depth >= DEPTH_LIMIT {
+            self.too_deep.get_or_insert(at);
+            self.depth = usize::MAX / 2;
+            return false;
+        }
+        self.depth += 1;
+        true
+    }
+
+    #[inline]
+    pub fn leave(&mut self) {
+        self.depth -= 1;
+    }
+}
+
+/// The byte at `at` as an index into a table. The end of the text reads as zero.
+#[inline(always)]
+pub fn peek(text: &[u8], at: usize) -> usize {
+    if at < text.len() { text[at] as usize } else { 0 }
+}
+
+#[inline]
+pub fn literal<const N: usize>(text: &[u8], at: usize, word: &[u8; N]) -> bool {
+    matches!(text.get(at..at + N), Some(found) if found == word)
+}
+
+#[inline]
+pub fn insensitive(text: &[u8], at: usize, word: &[u8]) -> bool {
+    matches!(text.get(at..at + word.len()), Some(found) if found.eq_ignore_ascii_case(word))
+}
+
+/// The end of the character at `at`. A byte that starts no UTF-8 sequence is a character.
+#[inline]
+pub fn next_char(text: &[u8], at: usize) -> usize {
+    if text[at] < 0x80 { at + 1 } else { at + decode(text, at).map_or(1, char::len_utf8) }
+}
+
+fn decode(text: &[u8], at: usize) -> Option<char> {
+    text.get(at..text.len().min(at + 4))?.utf8_chunks().next()?.valid().chars().next()
+}
+
+/// Matches one character of the sorted `ranges`.
+pub fn char_in(text: &[u8], at: usize, ranges: &[(char, char)]) -> usize {
+    let Some(found) = decode(text, at) else { return FAIL };
+    match ranges.get(ranges.partition_point(|range| range.1 < found)) {
+        Some(range) if range.0 <= found => at + found.len_utf8(),
+        _ => FAIL,
+    }
+}
+
+/// The grammar as data, for explaining a failure. Numbers are indices into `steps` or `rules`.
+#[derive(Debug)]
+pub struct Tables {
+    pub rules: &'static [RuleInfo],
+    pub steps: &'static [Step],
+    /// The rules `WHITESPACE` and `COMMENT`.
+    pub trivia: &'static [u32],
+}
+
+#[derive(Debug)]
+pub struct RuleInfo {
+    pub name: &'static str,
+    pub silent: bool,
+    pub spacing: Spacing,
+    pub body: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Spacing {
+    Inherited,
+    Token,
+    Tight,
+    Loose,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    Literal(&'static str),
+    Insensitive(&'static str),
+    Chars(&'static [(char, char)]),
+    Any,
+    Start,
+    End,
+    Rule(u32),
+    Sequence(&'static [u32]),
+    Choice(&'static [u32]),
+    Optional(u32),
+    Repeat(u32),
+    Ahead(u32),
+    NotAhead(u32),
+}
