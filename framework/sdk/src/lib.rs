@@ -7,6 +7,7 @@
 //! Bundled and loaded plugins reach the host the same way, through the C table in [`abi`].
 
 pub mod abi;
+mod equivalence;
 pub mod grammar;
 mod graph;
 mod handle;
