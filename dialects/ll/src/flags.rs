@@ -1,0 +1,134 @@
+//! Poison-generating and fast-math flags. On an op, each is a unit attribute.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign};
+
+use phiral_sdk::{Attr, Field, Name, NameMap, StaticName};
+
+use crate::Opcode;
+
+/// A set of an instruction's flags.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+pub struct Flags(u16);
+
+macro_rules! flags {
+    ($($flag:ident $keyword:literal = $bits:expr;)*) => {
+        impl Flags {
+            $(#[doc = concat!("`", $keyword, "`.")] pub const $flag: Self = Self($bits);)*
+
+            /// Each flag with its keyword, in the order that LLVM prints them.
+            pub const KEYWORDS: &[(&str, Self)] = &[$(($keyword, Self::$flag)),*];
+        }
+
+        static NAMES: [StaticName; Flags::KEYWORDS.len()] = [$(StaticName::new($keyword)),*];
+    };
+}
+
+flags! {
+    REASSOC "reassoc" = 1;
+    NNAN "nnan" = 1 << 1;
+    NINF "ninf" = 1 << 2;
+    NSZ "nsz" = 1 << 3;
+    ARCP "arcp" = 1 << 4;
+    CONTRACT "contract" = 1 << 5;
+    AFN "afn" = 1 << 6;
+    INBOUNDS "inbounds" = 1 << 7 | 1 << 8;
+    NUSW "nusw" = 1 << 8;
+    NUW "nuw" = 1 << 9;
+    NSW "nsw" = 1 << 10;
+    EXACT "exact" = 1 << 11;
+    DISJOINT "disjoint" = 1 << 12;
+    NNEG "nneg" = 1 << 13;
+    SAMESIGN "samesign" = 1 << 14;
+}
+
+static BY_NAME: NameMap<Flags> = NameMap::new(Flags::KEYWORDS);
+
+impl Flags {
+    /// No flag.
+    pub const NONE: Self = Self(0);
+    /// `fast`, which is all seven fast-math flags and has no attribute of its own.
+    pub const FAST: Self = Self(0x7f);
+
+    /// The flag that the attribute `name` sets.
+    #[inline]
+    pub fn from_name(name: Name) -> Option<Self> {
+        BY_NAME.get(name)
+    }
+
+    /// The flags among an op's attributes.
+    #[inline]
+    pub fn from_fields(fields: &[Field]) -> Self {
+        fields.iter().filter_map(|field| Self::from_name(field.name)).fold(Self::NONE, Self::bitor)
+    }
+
+    /// The flags that `opcode` may have. Fast-math flags also need a floating-point type.
+    pub fn allowed_on(opcode: Opcode) -> Self {
+        use Opcode::*;
+        match opcode {
+            Add | Sub | Mul | Shl | Trunc => Self::NUW | Self::NSW,
+            UDiv | SDiv | LShr | AShr => Self::EXACT,
+            Or => Self::DISJOINT,
+            ZExt | UIToFP => Self::NNEG,
+            ICmp => Self::SAMESIGN,
+            GetElementPtr => Self::INBOUNDS | Self::NUW,
+            FAdd | FSub | FMul | FDiv | FRem | FNeg | FPTrunc | FPExt | FCmp => Self::FAST,
+            Phi | Select | Call => Self::FAST,
+            _ => Self::NONE,
+        }
+    }
+
+    /// Whether all of `wanted` are set. `inbounds` contains `nusw`.
+    #[inline]
+    pub const fn contains(self, wanted: Self) -> bool {
+        self.0 & wanted.0 == wanted.0
+    }
+
+    /// Whether none is set.
+    #[inline]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The set without `unwanted`. To drop `nusw` is to drop `inbounds`, and the other way round.
+    #[must_use]
+    pub const fn without(self, unwanted: Self) -> Self {
+        let implying = if unwanted.contains(Self::NUSW) { Self::INBOUNDS.0 } else { 0 };
+        Self(self.0 & !(unwanted.0 | implying))
+    }
+
+    /// The attributes that set these flags, in LLVM's order. `inbounds` stands without `nusw`.
+    pub fn fields(self) -> impl Iterator<Item = Field> {
+        let count = if self.is_empty() { 0 } else { NAMES.len() };
+        let is_written = move |flag: Self| {
+            self.contains(flag) && !(flag == Self::NUSW && self.contains(Self::INBOUNDS))
+        };
+        (0..count)
+            .filter(move |&index| is_written(Self::KEYWORDS[index].1))
+            .map(|index| Field::new(&NAMES[index], cached!(Attr, Attr::unit())))
+    }
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, more: Self) -> Self {
+        Self(self.0 | more.0)
+    }
+}
+
+impl BitOrAssign for Flags {
+    #[inline]
+    fn bitor_assign(&mut self, more: Self) {
+        self.0 |= more.0;
+    }
+}
+
+impl BitAnd for Flags {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}

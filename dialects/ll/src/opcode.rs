@@ -1,0 +1,361 @@
+//! Every op of the dialect, with the layout of its operands, blocks and attributes.
+
+use phiral_sdk::{Arity, Ir, Name, NameMap, Op, OpDef, StaticName, Traits};
+
+macro_rules! arity {
+    (($least:literal..)) => {
+        Arity::at_least($least)
+    };
+    (($least:literal..=$most:literal)) => {
+        Arity { least: $least, most: $most }
+    };
+    ($count:literal) => {
+        Arity::exactly($count)
+    };
+}
+
+/// Each row reads: `Variant keyword: operands -> results, blocks, [attributes], traits;`.
+macro_rules! opcodes {
+    ($(
+        $(#[doc = $doc:literal])+
+        $variant:ident $keyword:literal: $operands:tt -> $results:tt, $blocks:tt,
+        [$($attribute:ident),*] $(, $trait:ident)*;
+    )*) => {
+        /// The ops of the dialect. Each is called `ll.` and its [`keyword`](Self::keyword).
+        ///
+        /// Operands stand in the order that LLVM writes them, and a `void` instruction has no
+        /// result. [`keys`](crate::keys) describes the attributes. Any instruction may also have
+        /// [`Flags`](crate::Flags), and an attribute `!kind` for each metadata attachment.
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+        #[non_exhaustive]
+        pub enum Opcode {
+            $($(#[doc = $doc])+ $variant,)*
+        }
+
+        impl Opcode {
+            /// All of them.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The op's name without `ll.`: for an instruction, LLVM's keyword.
+            #[inline]
+            pub const fn keyword(self) -> &'static str {
+                const KEYWORDS: &[&str] = &[$($keyword),*];
+                KEYWORDS[self as usize]
+            }
+
+            /// The opcode of that keyword.
+            pub fn from_keyword(keyword: &str) -> Option<Self> {
+                match keyword {
+                    $($keyword => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+
+        static NAMES: [StaticName; Opcode::ALL.len()] =
+            [$(StaticName::new(concat!("ll.", $keyword))),*];
+        static BY_NAME: NameMap<Opcode> =
+            NameMap::new(&[$((concat!("ll.", $keyword), Opcode::$variant)),*]);
+
+        pub(crate) const DEFINITIONS: &[OpDef] = &[$(
+            OpDef::new(concat!("ll.", $keyword), concat!($($doc),+))
+                .operands(arity!($operands))
+                .results(arity!($results))
+                .blocks(arity!($blocks))
+                .regions(Arity::exactly(matches!(Opcode::$variant, Opcode::Func) as u32))
+                .attributes(&[$(stringify!($attribute)),*])
+                .traits(Traits::NONE$(.with(Traits::$trait))*)
+        ),*];
+    };
+}
+
+opcodes! {
+    /// Returns from the function, with its operand if it has one.
+    Ret "ret": (0..=1) -> 0, 0, [], TERMINATOR;
+    /// Jumps to its one block, or by its operand to the first (true) or second (false).
+    Br "br": (0..=1) -> 0, (1..=2), [], TERMINATOR;
+    /// Jumps by an integer. Operands: it, then each case's constant. Blocks: the default, then
+    /// each case's.
+    Switch "switch": (1..) -> 0, (1..), [], TERMINATOR;
+    /// Jumps to the address in its operand, which is that of one of its blocks.
+    IndirectBr "indirectbr": 1 -> 0, (0..), [], TERMINATOR;
+    /// A `call` that may unwind. Blocks: the normal one, then the one to unwind to.
+    Invoke "invoke": (1..) -> (0..=1), 2, [function_type], TERMINATOR;
+    /// A `call` that may jump. Blocks: the default, then the indirect ones.
+    CallBr "callbr": (1..) -> (0..=1), (1..), [function_type], TERMINATOR;
+    /// Goes on unwinding with the exception in its operand.
+    Resume "resume": 1 -> 0, 0, [], TERMINATOR;
+    /// Picks a handler. Operand: the parent pad or `none`. Blocks: the handlers, then, if it has
+    /// `unwinds`, the one to unwind to.
+    CatchSwitch "catchswitch": 1 -> 1, (1..), [], TERMINATOR;
+    /// Leaves the `catchpad` in its operand for its block.
+    CatchRet "catchret": 1 -> 0, 1, [], TERMINATOR;
+    /// Leaves the `cleanuppad` in its operand, unwinding to its block or else to the caller.
+    CleanupRet "cleanupret": 1 -> 0, (0..=1), [], TERMINATOR;
+    /// Is never reached.
+    Unreachable "unreachable": 0 -> 0, 0, [], TERMINATOR;
+
+    /// Adds integers.
+    Add "add": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    /// Subtracts integers.
+    Sub "sub": 2 -> 1, 0, [], SPECULATABLE;
+    /// Multiplies integers.
+    Mul "mul": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    /// Divides unsigned integers.
+    UDiv "udiv": 2 -> 1, 0, [], PURE, DYNAMIC;
+    /// Divides signed integers.
+    SDiv "sdiv": 2 -> 1, 0, [], PURE, DYNAMIC;
+    /// The remainder of an unsigned division.
+    URem "urem": 2 -> 1, 0, [], PURE, DYNAMIC;
+    /// The remainder of a signed division.
+    SRem "srem": 2 -> 1, 0, [], PURE, DYNAMIC;
+    /// Shifts left.
+    Shl "shl": 2 -> 1, 0, [], SPECULATABLE;
+    /// Shifts right, filling with zeros.
+    LShr "lshr": 2 -> 1, 0, [], SPECULATABLE;
+    /// Shifts right, filling with the sign.
+    AShr "ashr": 2 -> 1, 0, [], SPECULATABLE;
+    /// Bitwise and.
+    And "and": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    /// Bitwise or.
+    Or "or": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    /// Bitwise exclusive or.
+    Xor "xor": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    /// Adds floats.
+    FAdd "fadd": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    /// Subtracts floats.
+    FSub "fsub": 2 -> 1, 0, [], SPECULATABLE;
+    /// Multiplies floats.
+    FMul "fmul": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    /// Divides floats.
+    FDiv "fdiv": 2 -> 1, 0, [], SPECULATABLE;
+    /// The remainder of a division of floats.
+    FRem "frem": 2 -> 1, 0, [], SPECULATABLE;
+    /// Flips the sign of a float.
+    FNeg "fneg": 1 -> 1, 0, [], SPECULATABLE;
+
+    /// Drops the high bits of an integer.
+    Trunc "trunc": 1 -> 1, 0, [], SPECULATABLE;
+    /// Widens an integer with zeros.
+    ZExt "zext": 1 -> 1, 0, [], SPECULATABLE;
+    /// Widens an integer with its sign.
+    SExt "sext": 1 -> 1, 0, [], SPECULATABLE;
+    /// Rounds a float to a narrower format.
+    FPTrunc "fptrunc": 1 -> 1, 0, [], SPECULATABLE;
+    /// Widens a float.
+    FPExt "fpext": 1 -> 1, 0, [], SPECULATABLE;
+    /// Converts a float to an unsigned integer.
+    FPToUI "fptoui": 1 -> 1, 0, [], SPECULATABLE;
+    /// Converts a float to a signed integer.
+    FPToSI "fptosi": 1 -> 1, 0, [], SPECULATABLE;
+    /// Converts an unsigned integer to a float.
+    UIToFP "uitofp": 1 -> 1, 0, [], SPECULATABLE;
+    /// Converts a signed integer to a float.
+    SIToFP "sitofp": 1 -> 1, 0, [], SPECULATABLE;
+    /// Converts a pointer to an integer.
+    PtrToInt "ptrtoint": 1 -> 1, 0, [], SPECULATABLE;
+    /// The address in a pointer, without its provenance.
+    PtrToAddr "ptrtoaddr": 1 -> 1, 0, [], SPECULATABLE;
+    /// Converts an integer to a pointer.
+    IntToPtr "inttoptr": 1 -> 1, 0, [], SPECULATABLE;
+    /// Reads the same bits as another type.
+    BitCast "bitcast": 1 -> 1, 0, [], SPECULATABLE;
+    /// Moves a pointer to another address space.
+    AddrSpaceCast "addrspacecast": 1 -> 1, 0, [], SPECULATABLE;
+
+    /// Reserves stack memory for one `element_type`, or for as many as its operand says. It may
+    /// have `align`, `inalloca` and `swifterror`.
+    Alloca "alloca": (0..=1) -> 1, 0, [element_type], REMOVABLE;
+    /// Reads through a pointer. It may have `align`, `volatile`, `ordering` and `syncscope`.
+    Load "load": 1 -> 1, 0, [], DYNAMIC;
+    /// Writes its first operand through its second, with the attributes of a `load`.
+    Store "store": 2 -> 0, 0, [];
+    /// Orders memory accesses. It may have `syncscope`.
+    Fence "fence": 0 -> 0, 0, [ordering];
+    /// Compares and exchanges. Operands: pointer, expected, new. It may have `weak`, `align`,
+    /// `volatile` and `syncscope`.
+    CmpXchg "cmpxchg": 3 -> 1, 0, [ordering, failure_ordering];
+    /// Updates memory atomically. Operands: pointer, value. It may have `align`, `volatile` and
+    /// `syncscope`.
+    AtomicRmw "atomicrmw": 2 -> 1, 0, [operation, ordering];
+    /// Computes an address. Operands: the base, then the indices into `element_type`.
+    GetElementPtr "getelementptr": (1..) -> 1, 0, [element_type], SPECULATABLE;
+
+    /// Compares integers or pointers.
+    ICmp "icmp": 2 -> 1, 0, [predicate], SPECULATABLE, DYNAMIC;
+    /// Compares floats.
+    FCmp "fcmp": 2 -> 1, 0, [predicate], SPECULATABLE, DYNAMIC;
+    /// The operand that belongs to the block that control came from.
+    Phi "phi": (0..) -> 1, (0..), [], PHI, REMOVABLE;
+    /// Chooses a value. Operands: the condition, the value if true, the value if false.
+    Select "select": 3 -> 1, 0, [], SPECULATABLE;
+    /// Turns poison or undef into some fixed value.
+    Freeze "freeze": 1 -> 1, 0, [], SPECULATABLE;
+    /// Calls a function. Operands: the callee, the arguments, then those of the `bundles`. It may
+    /// have `tail`, `cc`, `result_attrs`, `param_attrs`, `function_attrs` and `forwards_varargs`.
+    Call "call": (1..) -> (0..=1), 0, [function_type], DYNAMIC;
+    /// Takes the next variadic argument from the list that its operand points to.
+    VaArg "va_arg": 1 -> 1, 0, [];
+    /// Reads a lane. Operands: vector, index.
+    ExtractElement "extractelement": 2 -> 1, 0, [], SPECULATABLE;
+    /// Replaces a lane. Operands: vector, element, index.
+    InsertElement "insertelement": 3 -> 1, 0, [], SPECULATABLE;
+    /// Picks lanes. Operands: two vectors, then the mask, which is a constant.
+    ShuffleVector "shufflevector": 3 -> 1, 0, [], SPECULATABLE;
+    /// Reads a member of an aggregate.
+    ExtractValue "extractvalue": 1 -> 1, 0, [indices], SPECULATABLE;
+    /// Replaces a member. Operands: aggregate, member.
+    InsertValue "insertvalue": 2 -> 1, 0, [indices], SPECULATABLE;
+    /// Receives an exception. Each operand is a clause: a `filter` if it is an array, else a
+    /// `catch`. It may have `cleanup`.
+    LandingPad "landingpad": (0..) -> 1, 0, [];
+    /// Starts a handler. Operands: its `catchswitch`, then the arguments.
+    CatchPad "catchpad": (1..) -> 1, 0, [];
+    /// Starts a cleanup. Operands: the parent pad or `none`, then the arguments.
+    CleanupPad "cleanuppad": (1..) -> 1, 0, [];
+
+    /// Gives a variable's value: its operand, or with `arg_list` all of them. A location that is
+    /// a node, such as `!{}`, is a `metadata` constant. The record's `DILocation` is its `!dbg`.
+    DbgValue "dbg_value": (0..) -> 0, 0, [variable, expression], DEBUG;
+    /// Gives a variable's address, laid out as `dbg_value` is.
+    DbgDeclare "dbg_declare": (0..) -> 0, 0, [variable, expression], DEBUG;
+    /// Gives a variable's value for its whole life, laid out as `dbg_value` is.
+    DbgDeclareValue "dbg_declare_value": (0..) -> 0, 0, [variable, expression], DEBUG;
+    /// A `dbg_value` that is tied to a store. One more operand, the last, is the address.
+    DbgAssign "dbg_assign": (1..) -> 0, 0, [variable, expression, assign_id, address_expression], DEBUG;
+    /// Marks a source label, which is its `variable`.
+    DbgLabel "dbg_label": 0 -> 0, 0, [variable], DEBUG;
+    /// Orders the uses of its operand or its block; it then stands before the function's last
+    /// terminator. At the top of a module it orders those of the constant in its `value`.
+    UseListOrder "uselistorder": (0..=1) -> 0, (0..=1), [indices], USE_ORDER, DEBUG;
+
+    /// Orders the uses of a block, whose `blockaddress` is its `value`.
+    UseListOrderBb "uselistorder_bb": 0 -> 0, 0, [value, indices], USE_ORDER;
+    /// A function. The arguments of its entry block are its parameters; a `declaration` has an
+    /// empty region.
+    Func "func": 0 -> 0, 0, [sym_name, function_type], FUNCTION, DYNAMIC;
+    /// A global variable. Unless it is a declaration, its `value` is its initializer.
+    Global "global": 0 -> 0, 0, [sym_name, element_type];
+    /// Another name for the address in its `value`, whose address space it has.
+    Alias "alias": 0 -> 0, 0, [sym_name, element_type, value];
+    /// A function that the resolver in its `value` picks at load time.
+    IFunc "ifunc": 0 -> 0, 0, [sym_name, element_type, value];
+    /// A comdat, `$c`. Its `value` is the selection kind, such as `"any"`.
+    Comdat "comdat": 0 -> 0, 0, [sym_name, value];
+    /// A named struct, `%T`. Its `value` is its body, a literal struct type, unless it is opaque.
+    Type "type": 0 -> 0, 0, [sym_name];
+    /// An attribute group, `#0`, with its `function_attrs`.
+    Attributes "attributes": 0 -> 0, 0, [sym_name, function_attrs], REDEFINABLE;
+    /// A metadata node, `!12`. Its `value` is a tuple or a specialized node. It may be `distinct`.
+    Metadata "metadata": 0 -> 0, 0, [sym_name, value];
+    /// Named metadata, `!name`. Its `value` is a list of nodes.
+    NamedMetadata "named_metadata": 0 -> 0, 0, [sym_name, value], REDEFINABLE;
+    /// The data layout, which is the string in its `value`.
+    DataLayout "datalayout": 0 -> 0, 0, [sym_name, value], REDEFINABLE;
+    /// The target triple, which is the string in its `value`.
+    Triple "triple": 0 -> 0, 0, [sym_name, value], REDEFINABLE;
+    /// The name of the source file, which is the string in its `value`.
+    SourceFilename "source_filename": 0 -> 0, 0, [sym_name, value], REDEFINABLE;
+    /// A line of module-level assembly, which is the string in its `value`.
+    ModuleAsm "module_asm": 0 -> 0, 0, [value];
+    /// An entry of a ThinLTO summary, `^0`. Its `value` nests as its parentheses do.
+    Summary "summary": 0 -> 0, 0, [sym_name, value], REDEFINABLE;
+}
+
+impl Opcode {
+    /// The opcode of `op`; none if it belongs to another dialect.
+    #[inline]
+    pub fn of(ir: &Ir, op: Op) -> Option<Self> {
+        BY_NAME.get(ir.op_name(op))
+    }
+
+    /// The opcode whose op is called `name`.
+    #[inline]
+    pub fn from_name(name: Name) -> Option<Self> {
+        BY_NAME.get(name)
+    }
+
+    /// The op's full name, such as `ll.add`.
+    #[inline]
+    pub fn name(self) -> Name {
+        NAMES[self as usize].get()
+    }
+
+    #[inline]
+    fn is_between(self, first: Self, last: Self) -> bool {
+        (first..=last).contains(&self)
+    }
+
+    /// Whether it ends a block.
+    #[inline]
+    pub fn is_terminator(self) -> bool {
+        self.is_between(Self::Ret, Self::Unreachable)
+    }
+
+    /// Whether it is arithmetic or logic on two operands of its result's type.
+    #[inline]
+    pub fn is_binary(self) -> bool {
+        self.is_between(Self::Add, Self::FRem)
+    }
+
+    /// Whether it is such an op on integers.
+    #[inline]
+    pub fn is_int_binary(self) -> bool {
+        self.is_between(Self::Add, Self::Xor)
+    }
+
+    /// Whether it is an integer division or remainder, which can trap.
+    #[inline]
+    pub fn is_division(self) -> bool {
+        self.is_between(Self::UDiv, Self::SRem)
+    }
+
+    /// Whether it is `shl`, `lshr` or `ashr`.
+    #[inline]
+    pub fn is_shift(self) -> bool {
+        self.is_between(Self::Shl, Self::AShr)
+    }
+
+    /// Whether it converts its operand to another type.
+    #[inline]
+    pub fn is_cast(self) -> bool {
+        self.is_between(Self::Trunc, Self::AddrSpaceCast)
+    }
+
+    /// Whether it is `call`, `invoke` or `callbr`.
+    #[inline]
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Call | Self::Invoke | Self::CallBr)
+    }
+
+    /// Whether it must come first in its block, after the phis, and be reached only by unwinding.
+    #[inline]
+    pub fn is_pad(self) -> bool {
+        self == Self::CatchSwitch || self.is_between(Self::LandingPad, Self::CleanupPad)
+    }
+
+    /// Whether it is a debug record.
+    #[inline]
+    pub fn is_debug_record(self) -> bool {
+        self.is_between(Self::DbgValue, Self::DbgLabel)
+    }
+
+    /// Whether it stands only at the top of a module.
+    #[inline]
+    pub fn is_top_level(self) -> bool {
+        self >= Self::UseListOrderBb
+    }
+}
+
+impl From<Opcode> for Name {
+    #[inline]
+    fn from(opcode: Opcode) -> Self {
+        opcode.name()
+    }
+}
+
+impl std::fmt::Display for Opcode {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.keyword())
+    }
+}
