@@ -17,6 +17,7 @@ mod patterns;
 mod register;
 mod rewriter;
 mod scope;
+pub mod semantics;
 mod ssa;
 mod term;
 mod traits;
