@@ -13,6 +13,9 @@ use crate::abi::guard::catch;
 use crate::abi::{Context, Slice, guarded};
 use crate::{Attr, Interface, Ir, Op, Symbol, Traits, Type};
 
+/// The one doubt after which a run is still a real execution.
+pub const CHOICE: &str = "the outcome depends on a nondeterministic choice";
+
 /// Borrowed items that may be changed. `data` is never null.
 #[repr(C)]
 pub struct SliceMut<'a, T> {

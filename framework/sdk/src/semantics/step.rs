@@ -2,7 +2,7 @@
 
 use std::ops::RangeFrom;
 
-use super::raw::{Machine, RawStep, SliceMut};
+use super::raw::{CHOICE, Machine, RawStep, SliceMut};
 use super::{Argument, Cell, Effects, Extent, Flow, Object, Quality, Scalar, Stop, Storage, Word};
 use crate::abi::Slice;
 use crate::{Ir, Symbol};
@@ -235,7 +235,7 @@ impl Step<'_> {
     /// Another execution could have gone another way from here.
     #[cold]
     pub fn chose(&mut self) {
-        self.doubt("the outcome depends on a nondeterministic choice");
+        self.doubt(CHOICE);
     }
 
     /// This run is not the whole truth, so a difference from it proves nothing.

@@ -1,0 +1,239 @@
+//! Testing that a pass kept a function's meaning.
+//!
+//! A trial makes up an input and runs both versions on it. It counts only if the first version
+//! ends well. Trials depend on the function alone, so a failure comes back in a smaller file.
+
+mod environment;
+mod inputs;
+mod refine;
+mod report;
+
+use std::rc::Rc;
+
+use phiral_sdk::semantics::{Scalar, ScalarKind, Storage, Word};
+use phiral_sdk::{Ir, Op};
+
+pub(crate) use environment::{Environment, UnknownCall};
+use environment::{Snapshot, Trace, snapshot};
+use inputs::Inputs;
+use refine::{Comparison, Difference};
+use report::Report;
+
+use crate::code::Code;
+use crate::machine::Machine;
+use crate::module::{Module, Unit};
+use crate::state::{Outside, State};
+use crate::{Halt, Limits};
+
+const MOST_TRIALS: usize = 140;
+/// No trial starts once the first version has run this many steps in all.
+const STEP_BUDGET: u64 = 60_000;
+const TRIAL_LIMITS: Limits = Limits { steps: 8_000, depth: 200, memory: 16 << 20 };
+/// How many times longer than its first version a function may run.
+const SLOWDOWN: u64 = 20;
+
+/// What testing found.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Judgement {
+    /// The second version refined the first on this many inputs, and differed on none.
+    Agrees(usize),
+    /// Nothing can be said, for this reason.
+    NotJudged(String),
+    /// The pass changed the meaning.
+    Wrong(Counterexample),
+}
+
+/// An input on which the second version does what the first could not.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// The arguments, the memory that was read and the answers of unknown callees, one a line.
+    pub input: Vec<String>,
+    /// What the first version does.
+    pub before: String,
+    /// What the second version does.
+    pub after: String,
+}
+
+/// All that one run did.
+struct Outcome {
+    end: Result<Vec<Word>, Halt>,
+    /// Where the function itself stood at the end.
+    last_op: Option<Op>,
+    trace: Trace,
+    memory: Snapshot,
+}
+
+enum Trial {
+    Agrees,
+    /// The input tells nothing.
+    Idle(String),
+    /// The versions differ, perhaps rightly.
+    Undecided(String),
+    Wrong(Counterexample),
+}
+
+/// Tests whether the function `after` refines the function `before`. Callees and globals are
+/// those of the module around `before`.
+pub fn validate(before: (&Ir, Op), after: (&Ir, Op)) -> Judgement {
+    let [Some(old), Some(new)] = [before, after].map(|(ir, op)| Code::new(Unit::Shared(ir), op))
+    else {
+        return Judgement::NotJudged("it has no body".to_owned());
+    };
+    if old.parameter_scalars() != new.parameter_scalars() {
+        return Judgement::NotJudged("its parameters changed".to_owned());
+    }
+    let outside = Outside::Simulated(Box::new(Environment::new(Inputs::new(0, &[]), false)));
+    let mut machine = Machine::new(State::new(Module::Around(before.0), outside, TRIAL_LIMITS));
+    let (constants, parameters) = (constants(&mut machine, &old), old.parameter_scalars());
+    Validation { machine, codes: [Rc::new(old), Rc::new(new)], parameters, constants, steps: 0 }
+        .judge()
+}
+
+/// The numbers that a function mentions, as pooled constants or as the attributes of ops that
+/// stand for a constant or choose a successor.
+fn constants<'a>(machine: &mut Machine<'a>, code: &Code<'a>) -> Vec<(Scalar, u64)> {
+    let mut found = Vec::new();
+    for constant in &code.constants {
+        let scalars = code.scalars(constant.ty);
+        if scalars.iter().all(|scalar| scalar.kind != ScalarKind::Pointer && scalar.words() == 1)
+            && let Ok(words) = machine.constant(code, constant)
+        {
+            let pairs = scalars.into_iter().zip(words).filter(|(_, word)| word.is_exact());
+            found.extend(pairs.map(|(scalar, word)| (scalar, word.bits)));
+        }
+    }
+    let is_literal = |op| code.ir.operands(op).is_empty() || !code.ir.block_refs(op).is_empty();
+    for op in
+        code.instructions[1..].iter().map(|instruction| instruction.op).filter(|&op| is_literal(op))
+    {
+        let values = code
+            .ir
+            .attrs(op)
+            .iter()
+            .flat_map(|field| field.value.items().iter().chain([&field.value]));
+        found
+            .extend(values.filter_map(|value| Some((Scalar::integer(64), value.as_int()? as u64))));
+    }
+    found.sort_by_key(|&(scalar, bits)| (scalar.kind as u8, scalar.bits, bits));
+    found.dedup();
+    found
+}
+
+struct Validation<'a> {
+    machine: Machine<'a>,
+    codes: [Rc<Code<'a>>; 2],
+    parameters: Vec<Scalar>,
+    constants: Vec<(Scalar, u64)>,
+    /// Those of the first version, in all trials.
+    steps: u64,
+}
+
+impl Validation<'_> {
+    fn judge(mut self) -> Judgement {
+        let (mut agreed, mut undecided, mut idle) = (0, None, Vec::<(String, usize)>::new());
+        for index in 0..MOST_TRIALS {
+            match self.trial(index) {
+                Trial::Agrees => agreed += 1,
+                Trial::Wrong(counterexample) => return Judgement::Wrong(counterexample),
+                Trial::Undecided(reason) => undecided = undecided.or(Some(reason)),
+                Trial::Idle(reason) => match idle.iter_mut().find(|(known, _)| *known == reason) {
+                    Some((_, count)) => *count += 1,
+                    None => idle.push((reason, 1)),
+                },
+            }
+            // A function that no input has suited yet gets more time.
+            if self.steps > STEP_BUDGET * if agreed == 0 { 3 } else { 1 } {
+                break;
+            }
+        }
+        let commonest = idle.into_iter().max_by_key(|&(_, count)| count).map(|(reason, _)| reason);
+        match undecided.or(commonest.filter(|_| agreed == 0)) {
+            Some(reason) => Judgement::NotJudged(reason),
+            None => Judgement::Agrees(agreed),
+        }
+    }
+
+    fn trial(&mut self, index: usize) -> Trial {
+        let state = &mut self.machine.state;
+        state.memory.rewind();
+        state.memory.forget_inputs();
+        let mut inputs = Inputs::new(index, &self.constants);
+        let arguments = match inputs.value(&mut state.memory, &self.parameters, 0) {
+            Ok(arguments) => arguments,
+            Err(halt) => return Trial::Idle(halt.to_string()),
+        };
+        state.outside = Outside::Simulated(Box::new(Environment::new(inputs, index % 4 == 3)));
+
+        let before = self.run(0, &arguments, 0, TRIAL_LIMITS.steps);
+        let steps = self.machine.state.steps.min(TRIAL_LIMITS.steps);
+        self.steps += steps;
+        match &before.end {
+            Ok(_) | Err(Halt::Exit(_) | Halt::Left) => {}
+            Err(Halt::Undefined(_)) => {
+                return Trial::Idle("every input tried has undefined behaviour".into());
+            }
+            Err(Halt::Steps(_) | Halt::Depth(_) | Halt::Memory(_)) => {
+                return Trial::Idle("it runs too long".into());
+            }
+            Err(halt) => return Trial::Idle(halt.to_string()),
+        }
+        // Other choices for undef and freeze show a pass that has made the outcome depend on them.
+        let filler = if index % 3 == 2 { 0xa5a5_a5a5_a5a5_a5a5 } else { 0 };
+        let after = self.run(1, &arguments, filler, TRIAL_LIMITS.steps + steps * SLOWDOWN);
+        match self.compare(&arguments, &before, &after) {
+            Trial::Undecided(reason) if filler != 0 => Trial::Idle(reason),
+            trial => trial,
+        }
+    }
+
+    fn run(&mut self, side: usize, arguments: &[Word], filler: u64, steps: u64) -> Outcome {
+        let state = &mut self.machine.state;
+        state.memory.rewind();
+        (state.steps, state.limits.steps, state.filler) = (0, steps, filler);
+        let end = self.machine.run(&self.codes[side], arguments);
+        let last_op = self.machine.call_stack().next();
+        let State { memory, outside, .. } = &mut self.machine.state;
+        let trace = match outside {
+            Outside::Simulated(environment) => std::mem::take(&mut environment.trace),
+            Outside::Host(_) => Trace::default(),
+        };
+        Outcome {
+            end,
+            last_op,
+            trace,
+            memory: snapshot(memory, memory.all(Storage::Heap).into_iter()),
+        }
+    }
+
+    fn compare(&mut self, arguments: &[Word], before: &Outcome, after: &Outcome) -> Trial {
+        match &after.end {
+            Ok(_) | Err(Halt::Exit(_) | Halt::Left | Halt::Undefined(_)) => {}
+            Err(Halt::Steps(_) | Halt::Depth(_) | Halt::Memory(_)) => {
+                return Trial::Undecided(
+                    "it runs much longer after the pass, perhaps for ever".into(),
+                );
+            }
+            Err(halt) => return Trial::Undecided(halt.to_string()),
+        }
+        let State { memory, outside: Outside::Simulated(environment), .. } =
+            &mut self.machine.state
+        else {
+            unreachable!("validation always simulates the outside");
+        };
+        let fault = match Comparison::new(memory, &mut environment.inputs).runs(before, after) {
+            Ok(()) => return Trial::Agrees,
+            Err(Difference::Undecided(reason)) => return Trial::Undecided(reason.into()),
+            Err(Difference::Wrong(fault)) => fault,
+        };
+        if environment.inputs.has_aliases && before.trace.trusts_no_aliasing {
+            return Trial::Idle("the input breaks a promise that pointers do not alias".into());
+        }
+        if let Some(reason) = before.trace.doubt.as_ref().or(after.trace.distrust.as_ref()) {
+            return Trial::Undecided(reason.clone());
+        }
+        let report = Report { codes: [&self.codes[0], &self.codes[1]], memory, environment };
+        Trial::Wrong(report.counterexample(arguments, [before, after], fault))
+    }
+}
