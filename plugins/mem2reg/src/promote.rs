@@ -1,0 +1,139 @@
+//! Replacing the loads of one slot by the values that were stored.
+
+use std::mem::take;
+
+use phiral_ll::prelude::*;
+use phiral_sdk::{Block, Ir, Label, MergePoints, Op, OpView, Region, SsaUpdater, Type, Value};
+
+use crate::debug::Descriptions;
+use crate::flow::{Orders, Phis};
+use crate::slot::{Access, Slot, respelled_address};
+
+pub(crate) struct Promoter {
+    body: Region,
+    entry: Block,
+    merges: Option<MergePoints>,
+    orders: Option<Orders>,
+    round: Round,
+    /// For the slot at hand: the loads that no store precedes in their block.
+    exposed: Vec<Access>,
+    /// For the slot at hand: the last store of each block.
+    last_stores: Vec<Access>,
+}
+
+/// What a round of promotions leaves to do.
+#[derive(Default)]
+pub(crate) struct Round {
+    pub(crate) phis: Vec<Op>,
+    /// The slots whose addresses were stored in the promoted ones.
+    pub(crate) uncovered: Vec<AllocaOp>,
+}
+
+impl Promoter {
+    pub(crate) fn new(body: Region, entry: Block) -> Self {
+        let (round, exposed, last_stores) = Default::default();
+        Self { body, entry, merges: None, orders: None, round, exposed, last_stores }
+    }
+
+    pub(crate) fn promote(&mut self, ir: &mut Ir, alloca: AllocaOp, slot: &Slot) {
+        let (ty, known_phis) = (alloca.element_type(ir), self.round.phis.len());
+        slot.drop_markers(ir);
+        self.forward_within_blocks(ir, &slot.accesses);
+        self.forward_between_blocks(ir, ty);
+
+        let phis = &mut self.round.phis[known_phis..];
+        if let Some(orders) = &self.orders
+            && matches!(ir.label(alloca.result(ir)), Label::Text(_))
+        {
+            orders.name_phis(ir, phis, alloca.result(ir));
+        }
+        let descriptions = Descriptions::take(ir, &slot.records, ty);
+        for &phi in phis.iter() {
+            descriptions.describe_phi(ir, phi);
+        }
+        for store in slot.accesses.iter().filter(|access| access.stores) {
+            self.round.uncovered.extend(slot_at(ir, ir.operand(store.op, 0)));
+            descriptions.describe_store(ir, store.op);
+            ir.erase(store.op);
+        }
+        ir.erase(alloca.op());
+    }
+
+    pub(crate) fn finish_round(&mut self, ir: &Ir) -> Round {
+        let mut round = take(&mut self.round);
+        round.uncovered.retain(|alloca| ir.block_of(alloca.op()) == Some(self.entry));
+        round.uncovered.sort_unstable_by_key(|alloca| alloca.op());
+        round.uncovered.dedup();
+        round
+    }
+
+    fn forward_within_blocks(&mut self, ir: &mut Ir, accesses: &[Access]) {
+        self.exposed.clear();
+        self.last_stores.clear();
+        for in_block in accesses.chunk_by(|a, b| a.block == b.block) {
+            let mut last_store: Option<Access> = None;
+            for &access in in_block {
+                match last_store {
+                    _ if access.stores => last_store = Some(access),
+                    Some(store) => replace_load(ir, access.op, ir.operand(store.op, 0)),
+                    None => self.exposed.push(access),
+                }
+            }
+            self.last_stores.extend(last_store);
+        }
+    }
+
+    fn forward_between_blocks(&mut self, ir: &mut Ir, ty: Type) {
+        if self.exposed.is_empty() {
+            return;
+        }
+        if let Some(value) = self.value_everywhere(ir, ty) {
+            return self.exposed.iter().for_each(|load| replace_load(ir, load.op, value));
+        }
+        let merges = self.merges.get_or_insert_with(|| MergePoints::new(ir, self.body));
+        let builder = Phis { body: self.body, orders: &mut self.orders };
+        let mut updater = SsaUpdater::with_builder(merges, ty, builder);
+        for store in &self.last_stores {
+            updater.define(store.block, ir.operand(store.op, 0));
+        }
+        // One load's value may be another of the loads. Each holds its value as its operand until
+        // it goes, so that replacing one updates the rest.
+        for load in &self.exposed {
+            let value = updater.value_at_start(ir, load.block);
+            ir.set_operand(load.op, 0, value);
+        }
+        self.round.phis.extend(updater.inserted().iter().filter_map(|&phi| ir.defining_op(phi)));
+        for load in &self.exposed {
+            replace_load(ir, load.op, ir.operand(load.op, 0));
+        }
+    }
+
+    /// The one value that all exposed loads may take, where that is plain without the CFG.
+    fn value_everywhere(&self, ir: &mut Ir, ty: Type) -> Option<Value> {
+        let store = match self.last_stores[..] {
+            [] => return Some(Constant::undef(ty).value(ir)),
+            [store] => store,
+            _ => return None,
+        };
+        let value = ir.operand(store.op, 0);
+        let runs_first =
+            store.block == self.entry && self.exposed.iter().all(|load| load.block != self.entry);
+        // A load that comes before the store reads `undef`, which may be anything but poison.
+        let fits_undef =
+            || ir.defining_op(value).is_none() && phiral_ll::is_never_poison(ir, value);
+        (runs_first || fits_undef()).then_some(value)
+    }
+}
+
+fn replace_load(ir: &mut Ir, load: Op, mut value: Value) {
+    // Only in an unreachable block can a load read what it stored itself.
+    if value == ir.result(load) {
+        value = ir.poison(ir.type_of(value));
+    }
+    ir.replace(load, value);
+}
+
+fn slot_at(ir: &Ir, address: Value) -> Option<AllocaOp> {
+    let op = ir.defining_op(address)?;
+    ir.view(op).or_else(|| ir.producer(respelled_address(ir, op)?))
+}

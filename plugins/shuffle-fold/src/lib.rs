@@ -1,0 +1,43 @@
+//! `shuffle-fold`: removes `shufflevector`s, or moves them to where fewer of them run.
+//!
+//! The patterns end because each one removes a shuffle or an operand, or makes a shuffle read a
+//! value that is defined earlier in reverse postorder, or moves one to its users' block.
+
+mod lanes;
+mod local;
+mod merges;
+
+use phiral_ll::prelude::*;
+use phiral_sdk::{HandleMap, Ir, Op, Pass, Patterns};
+
+phiral_sdk::register!(
+    Pass::on_functions("shuffle-fold", "Folds vector shuffles, also through selects and phis", run)
+        .for_dialect("ll")
+);
+
+fn run(ir: &mut Ir, function: Op) {
+    let body = ir.body(function);
+    let is_shuffle = |op: Op| ir.view::<ShuffleOp>(op).is_some();
+    if !ir.blocks(body).flat_map(|block| ir.ops(block)).any(is_shuffle) {
+        return;
+    }
+    let mut order = HandleMap::default();
+    for (block, position) in ir.reverse_postorder(body).into_iter().zip(0..) {
+        order.insert(block, position);
+    }
+    // A chain of shuffles collapses fastest from its start, and a chain of selects from its end.
+    local_folds().apply(ir, function);
+    local_folds()
+        .with("pushed into a select", merges::push_into_select)
+        .with("pushed into a phi", |rw, shuffle| merges::push_into_phi(rw, shuffle, &order))
+        .with("sunk to its users", local::sink)
+        .bottom_up()
+        .apply(ir, function);
+}
+
+fn local_folds<'a>() -> Patterns<'a> {
+    Patterns::new()
+        .with("constant or identity", local::simplify)
+        .with("unread operand dropped", local::drop_unread_operand)
+        .with("shuffle of a shuffle", local::combine)
+}
