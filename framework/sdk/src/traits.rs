@@ -1,5 +1,6 @@
 //! Traits: what generic code may assume of an op without knowing its name.
 
+use std::fmt;
 use std::ops::BitOr;
 
 /// A set of facts about an op.
@@ -70,5 +71,40 @@ impl BitOr for Traits {
     #[inline]
     fn bitor(self, more: Self) -> Self {
         self.with(more)
+    }
+}
+
+/// The names of the traits, without those that another implies.
+impl fmt::Display for Traits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let named = [
+            (Self::FUNCTION, "function"),
+            (Self::TERMINATOR, "terminator"),
+            (Self::PHI, "phi"),
+            (Self::SPECULATABLE, "speculatable"),
+            (Self::PURE, "pure"),
+            (Self::REMOVABLE, "removable"),
+            (Self::COMMUTATIVE, "commutative"),
+            (Self::ISOLATED, "isolated"),
+            (Self::SYMBOL_TABLE, "symbol table"),
+            (Self::GRAPH_REGIONS, "graph regions"),
+            (Self::NO_TERMINATOR, "no terminator"),
+            (Self::DEBUG, "debug"),
+            (Self::DYNAMIC, "dynamic"),
+            (Self::USE_ORDER, "use order"),
+            (Self::REDEFINABLE, "redefinable"),
+            (Self::NO_OPTIMIZE, "no optimize"),
+            (Self::UNREGISTERED, "unregistered"),
+            (Self::FRAMING, "framing"),
+            (Self::FORWARDS_OPERANDS, "forwards operands"),
+        ];
+        let mut shown = Self::NONE;
+        for (traits, name) in named {
+            if self.contains(traits) && !shown.contains(traits) {
+                write!(f, "{}{name}", if shown == Self::NONE { "" } else { ", " })?;
+                shown = shown | traits;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,0 +1,89 @@
+//! The command line, and the options that all commands share.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser};
+use phiral_engine::Registry;
+
+use crate::commands::Command;
+use crate::failure::Outcome;
+
+/// Reads, checks and transforms LLVM IR, AMDGPU MIR and MLIR, with passes that load as plugins.
+#[derive(Parser)]
+#[command(name = "phiral", version, after_help = AFTER_HELP)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+
+    #[command(flatten)]
+    pub(crate) plugins: Plugins,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  phiral opt -passes=mem2reg,cse,sink-operands,dce x.ll -o y.ll
+
+Long options take one dash or two, and their value after `=` or a space.
+The exit status is 0 when done, 1 for bad input or a failed pass, and 2 for bad usage.";
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Plugins")]
+pub(crate) struct Plugins {
+    /// Load the passes and analyses of a shared library; may be repeated
+    #[arg(long, value_name = "LIB", global = true)]
+    load_pass_plugin: Vec<PathBuf>,
+
+    /// Load the dialects of a shared library; may be repeated
+    #[arg(long, value_name = "LIB", global = true)]
+    load_dialect_plugin: Vec<PathBuf>,
+}
+
+impl Plugins {
+    pub(crate) fn libraries(&self) -> impl Iterator<Item = &PathBuf> {
+        self.load_dialect_plugin.iter().chain(&self.load_pass_plugin)
+    }
+
+    pub(crate) fn registry(&self) -> Outcome<Registry> {
+        let mut registry = Registry::bundled()?;
+        self.libraries().try_for_each(|library| registry.load(library))?;
+        Ok(registry)
+    }
+}
+
+/// Gives long options their second dash, which LLVM's users leave out.
+pub(crate) fn with_two_dashes(
+    command: &clap::Command,
+    words: impl Iterator<Item = OsString>,
+) -> Vec<OsString> {
+    let options =
+        || command.get_subcommands().chain([command]).flat_map(clap::Command::get_arguments);
+    let is_long = |name: &str| {
+        matches!(name, "help" | "version")
+            || options().any(|option| option.get_long() == Some(name))
+    };
+    // `-ofile` and `-j4` carry their value; a word that starts otherwise is a misspelt long option.
+    let starts_short = |name: &str| {
+        options().any(|it| {
+            it.get_action().takes_values()
+                && it.get_short().is_some_and(|short| name.starts_with(short))
+        })
+    };
+    let mut is_past_options = false;
+    let spell = |word: OsString| {
+        is_past_options |= word == "--";
+        let text = word.to_string_lossy();
+        let name = text.strip_prefix('-').and_then(|rest| rest.split('=').next()).unwrap_or("");
+        if is_past_options
+            || name.starts_with('-')
+            || name.len() < 2
+            || !is_long(name) && starts_short(name)
+        {
+            return word;
+        }
+        let mut longer = OsString::from("-");
+        longer.push(&word);
+        longer
+    };
+    words.map(spell).collect()
+}

@@ -1,0 +1,91 @@
+//! `phiral list`.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Args;
+use phiral_engine::{Listing, OpListing, PluginKind};
+use phiral_sdk::Arity;
+
+use crate::arguments::Plugins;
+use crate::failure::{Failure, Outcome};
+use crate::output;
+
+#[derive(Args)]
+pub(crate) struct List {
+    /// Print this dialect's reference page, in Markdown
+    #[arg(long, value_name = "NAME")]
+    dialect: Option<String>,
+}
+
+impl List {
+    pub(crate) fn run(&self, plugins: &Plugins) -> Outcome {
+        let registry = plugins.registry()?;
+        match &self.dialect {
+            None => output::write(None, |out| write_listing(out, &registry.list()))?,
+            Some(dialect) => {
+                let unknown = || {
+                    Failure::Usage(format!(
+                        "no dialect `{dialect}` is loaded; `phiral list` shows them"
+                    ))
+                };
+                let ops = registry.ops(dialect).ok_or_else(unknown)?;
+                output::write(None, |out| write_reference(out, &ops))?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn write_listing(out: &mut dyn Write, listings: &[Listing<'_>]) -> io::Result<()> {
+    let width = listings.iter().map(|listing| listing.name.len()).max().unwrap_or(0);
+    let sections = [
+        (PluginKind::Format, "Formats"),
+        (PluginKind::Dialect, "Dialects"),
+        (PluginKind::Pass, "Passes"),
+        (PluginKind::Analysis, "Analyses"),
+    ];
+    for (kind, title) in sections {
+        writeln!(out, "{title}:")?;
+        for Listing { name, summary, origin, options, .. } in
+            listings.iter().filter(|it| it.kind == kind)
+        {
+            let options = if options.is_empty() {
+                String::new()
+            } else {
+                format!(" <{}>", options.join(";"))
+            };
+            writeln!(
+                out,
+                "{}",
+                format!("  {name:width$}  [{origin}]  {summary}{options}").trim_end()
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn write_reference(out: &mut dyn Write, ops: &[OpListing<'_>]) -> io::Result<()> {
+    let count = |arity: Arity| match (arity.least, arity.most) {
+        (least, most) if least == most => least.to_string(),
+        (least, u32::MAX) => format!("{least} or more"),
+        (least, most) => format!("{least} to {most}"),
+    };
+    writeln!(
+        out,
+        "| Op | Summary | Operands | Results | Regions | Successors | Attributes | Traits |"
+    )?;
+    writeln!(out, "|---|---|---|---|---|---|---|---|")?;
+    for op in ops {
+        let summary = op.summary.replace('|', "\\|").replace('\n', " ");
+        let counts = [op.operands, op.results, op.regions, op.successors].map(count).join(" | ");
+        writeln!(
+            out,
+            "| `{}` | {summary} | {counts} | {} | {} |",
+            op.name,
+            op.attributes.join(", "),
+            op.traits
+        )?;
+    }
+    Ok(())
+}

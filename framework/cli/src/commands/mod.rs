@@ -1,0 +1,30 @@
+//! One module for each command.
+
+mod analyze;
+mod list;
+mod opt;
+
+use clap::Subcommand;
+
+use crate::arguments::Plugins;
+use crate::failure::Outcome;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Parse, verify, transform, verify and print a file
+    Opt(Box<opt::Opt>),
+    /// Show each function's dominators, post-dominators and loops, and what analyses say
+    Analyze(analyze::Analyze),
+    /// Show the formats, dialects, passes and analyses, and where each came from
+    List(list::List),
+}
+
+impl Command {
+    pub(crate) fn run(self, plugins: &Plugins) -> Outcome {
+        match self {
+            Self::Opt(opt) => opt.run(plugins),
+            Self::Analyze(analyze) => analyze.run(plugins),
+            Self::List(list) => list.run(plugins),
+        }
+    }
+}

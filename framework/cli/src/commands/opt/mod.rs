@@ -1,0 +1,111 @@
+//! `phiral opt`.
+
+mod reports;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use phiral_engine::{Build, Diagnostic, Document, Job, Pipeline, Registry, Severity};
+
+use crate::arguments::Plugins;
+use crate::failure::{Failure, Outcome};
+use crate::input::Input;
+use crate::output::{self, say};
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  phiral opt -passes=mem2reg,cse,sink-operands,dce x.ll -o y.ll")]
+pub(crate) struct Opt {
+    #[command(flatten)]
+    input: Input,
+
+    /// The passes, such as `mem2reg,loop(indvars),dce`; `name<key=value>` gives options
+    #[arg(short, long, value_name = "PIPELINE")]
+    passes: Vec<String>,
+
+    /// Write here, whole or not at all [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// The syntax to print: ll, mir, mlir or generic [default: the input's]
+    #[arg(long, value_name = "SYNTAX")]
+    emit: Option<String>,
+
+    /// Print text; accepted for scripts written for LLVM's opt, as phiral always does
+    #[arg(short = 'S')]
+    text: bool,
+
+    /// Print no IR
+    #[arg(long)]
+    disable_output: bool,
+
+    /// Verify after each pass, not only after the last
+    #[arg(long, help_heading = "Checks")]
+    verify_each: bool,
+
+    /// Show each function after each pass that changed it
+    #[arg(long, help_heading = "Reports, on standard error")]
+    print_changed: bool,
+
+    /// Show what passes say they did, or why they did not
+    #[arg(long, help_heading = "Reports, on standard error")]
+    remarks: bool,
+
+    /// Show what passes have counted, and how many queries were run and reused
+    #[arg(long, help_heading = "Reports, on standard error")]
+    stats: bool,
+
+    /// Show the time that each pass took
+    #[arg(long, help_heading = "Reports, on standard error")]
+    time_passes: bool,
+}
+
+impl Opt {
+    pub(crate) fn run(&self, plugins: &Plugins) -> Outcome {
+        let registry = plugins.registry()?;
+        let job = self.job(&registry)?;
+        let mut options = self.input.reading.options();
+        options.single_use = job.checker.is_none();
+        let mut document = self.input.document(&registry, self.input.read()?, &options)?;
+        document.set_job(job).map_err(Failure::usage)?;
+        let build = document.build();
+        self.deliver(&document, &build)?;
+        // The process is about to end, which frees all this much faster.
+        std::mem::forget((document, build));
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn job(&self, registry: &Registry) -> Outcome<Job> {
+        let mut job = Job::default();
+        job.pipeline = Pipeline::parse(&self.passes.join(","), registry).map_err(Failure::usage)?;
+        job.emit.clone_from(&self.emit);
+        job.disable_output = self.disable_output;
+        job.verify_each = self.verify_each;
+        job.print_changed = self.print_changed;
+        job.time_passes = self.time_passes;
+        Ok(job)
+    }
+
+    /// Shows the reports that were asked for, and writes the output unless there is an error.
+    fn deliver(&self, document: &Document, build: &Build) -> Outcome<()> {
+        say(reports::changes(build));
+        let is_shown =
+            |diagnostic: &&Diagnostic| self.remarks || diagnostic.severity != Severity::Remark;
+        let shown: Vec<Diagnostic> = build.diagnostics.iter().filter(is_shown).cloned().collect();
+        if !build.succeeded() {
+            return Err(self.input.failure(document, &shown));
+        }
+        say(document.render(&self.input.name(), &shown));
+        if !self.disable_output {
+            output::write(self.output.as_deref(), |out| build.write_to(out))?;
+        }
+        if self.stats {
+            say(reports::statistics(build)
+                + &reports::queries(document.take_query_counts(), document.entity_count()));
+        }
+        if self.time_passes {
+            say(reports::times(build));
+        }
+        Ok(())
+    }
+}

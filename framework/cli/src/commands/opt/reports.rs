@@ -1,0 +1,53 @@
+//! The text of `--print-changed`, `--stats` and `--time-passes`.
+
+use std::cmp::Reverse;
+
+use phiral_engine::{Build, Change, QueryCounts};
+
+pub(super) fn changes(build: &Build) -> Vec<u8> {
+    let dump = |change: &Change| {
+        let subject = change
+            .function
+            .as_ref()
+            .map_or("the module".to_owned(), |name| name.escape_debug().to_string());
+        [format!("*** IR Dump After {} on {subject} ***\n", change.pass).as_bytes(), &change.text]
+            .concat()
+    };
+    build.changes.iter().flat_map(dump).collect()
+}
+
+pub(super) fn statistics(build: &Build) -> String {
+    let line = |((pass, statistic), count): (&(String, String), &u64)| {
+        format!("{count:>9} {pass} - {statistic}\n")
+    };
+    "Statistics\n".to_owned() + &build.statistics.iter().map(line).collect::<String>()
+}
+
+pub(super) fn queries(counts: QueryCounts, entities: usize) -> String {
+    let per_entity = [
+        ("parse", counts.parsed),
+        ("verify", counts.verified),
+        ("transform", counts.transformed),
+        ("print", counts.printed),
+    ];
+    let on_demand = [
+        ("dominators", counts.dominators),
+        ("post-dominators", counts.post_dominators),
+        ("loops", counts.loops),
+        ("plugin analyses", counts.analyses),
+    ];
+    let per_entity = per_entity
+        .map(|(query, run)| format!("{run:>9} {:>9} {query}\n", entities.saturating_sub(run)));
+    let on_demand = on_demand.map(|(query, run)| format!("{run:>9} {:>9} {query}\n", "-"));
+    format!("Queries\n{:>9} {:>9}\n{}{}", "run", "reused", per_entity.concat(), on_demand.concat())
+}
+
+pub(super) fn times(build: &Build) -> String {
+    let mut times: Vec<_> = build.times.iter().collect();
+    times.sort_by_key(|&(_, &time)| Reverse(time));
+    let lines: String = times
+        .iter()
+        .map(|(pass, time)| format!("{:>9.4} s {pass}\n", time.as_secs_f64()))
+        .collect();
+    format!("Time in passes, summed over all threads\n{lines}")
+}

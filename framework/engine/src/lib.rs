@@ -1,0 +1,34 @@
+//! phiral's incremental engine, for tools to embed.
+//!
+//! A [`Registry`] holds the plugins. A [`Document`] holds one file: set or edit its text, then ask
+//! for diagnostics, analyses or output. After an edit, only what the edit touched is done again.
+//! The engine reads no file but plugin libraries, and writes none but their private copies.
+
+mod build;
+mod db;
+mod diagnostic;
+mod document;
+mod error;
+mod facts;
+mod inspect;
+mod job;
+mod library;
+mod pipeline;
+mod queries;
+mod registry;
+mod runner;
+mod whole_module;
+mod workers;
+
+pub use build::Build;
+pub use db::QueryCounts;
+pub use diagnostic::Diagnostic;
+pub use document::{Document, Options, Snapshot};
+pub use error::Error;
+pub use facts::{FunctionFacts, LoopFacts};
+pub use inspect::EntityView;
+pub use job::{Job, PassChecker, Printer, Verdict};
+pub use phiral_ir::{Mention, Severity};
+pub use pipeline::Pipeline;
+pub use registry::{Listing, OpListing, PluginKind, Registry};
+pub use runner::{Change, Judgement};

@@ -1,0 +1,156 @@
+//! [`Registry`]: the plugins that an engine works with.
+
+use std::path::{Path, PathBuf};
+
+use phiral_ir::{Catalog, FormatEntry};
+use phiral_sdk::{Arity, Plugin, Traits};
+
+use crate::{Error, library};
+
+/// The dialects, file formats, passes and analyses that are bundled or loaded.
+#[derive(Clone)]
+pub struct Registry {
+    pub(crate) catalog: Catalog,
+    libraries: Vec<PathBuf>,
+}
+
+/// What a plugin offers.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum PluginKind {
+    /// A file format.
+    Format,
+    /// A family of ops.
+    Dialect,
+    /// A transform.
+    Pass,
+    /// A cached analysis.
+    Analysis,
+}
+
+/// One thing in a [`Registry`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Listing<'a> {
+    /// What it is.
+    pub kind: PluginKind,
+    /// Its name.
+    pub name: &'a str,
+    /// What it does.
+    pub summary: &'a str,
+    /// The library that it came from, or "bundled".
+    pub origin: &'a str,
+    /// The keys of a pass's options.
+    pub options: &'a [String],
+}
+
+/// One op of a dialect.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OpListing<'a> {
+    /// Its full name.
+    pub name: &'a str,
+    /// What it does.
+    pub summary: &'a str,
+    /// What holds of every such op.
+    pub traits: Traits,
+    /// How many operands it has.
+    pub operands: Arity,
+    /// How many results it has.
+    pub results: Arity,
+    /// How many regions it has.
+    pub regions: Arity,
+    /// How many blocks it refers to.
+    pub successors: Arity,
+    /// The attributes that it must have.
+    pub attributes: Vec<&'a str>,
+}
+
+impl Registry {
+    /// Everything that crates of this executable have passed to [`phiral_sdk::register!`].
+    pub fn bundled() -> Result<Self, Error> {
+        let mut catalog = Catalog::default();
+        catalog.add_bundled().map_err(Error)?;
+        Ok(Self { catalog, libraries: Vec::new() })
+    }
+
+    /// Adds a plugin of this executable that was not registered.
+    pub fn add(&mut self, plugin: &'static Plugin) -> Result<(), Error> {
+        self.catalog.add(plugin).map_err(Error)
+    }
+
+    /// Adds all that a plugin library offers, or on an error nothing. The library runs with this
+    /// process's rights, and stays loaded for good. Naming one library twice loads it once.
+    pub fn load(&mut self, path: &Path) -> Result<(), Error> {
+        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if !self.libraries.contains(&identity) {
+            library::load(&mut self.catalog, path).map_err(|cause| {
+                Error(format!("cannot load the plugin `{}`: {cause}", path.display()))
+            })?;
+            self.libraries.push(identity);
+        }
+        Ok(())
+    }
+
+    /// All of it, by kind and then by name.
+    pub fn list(&self) -> Vec<Listing<'_>> {
+        let listing =
+            |kind, name, summary, origin| Listing { kind, name, summary, origin, options: &[] };
+        let catalog = &self.catalog;
+        let formats = catalog
+            .formats
+            .values()
+            .map(|it| listing(PluginKind::Format, &it.name, "", &it.origin));
+        let dialects = catalog
+            .dialects()
+            .iter()
+            .map(|it| listing(PluginKind::Dialect, &it.name, &it.summary, &it.origin));
+        let passes = catalog.passes.values().map(|it| Listing {
+            options: &it.options,
+            ..listing(PluginKind::Pass, &it.name, &it.summary, &it.origin)
+        });
+        let analyses = catalog
+            .analyses
+            .iter()
+            .map(|(name, it)| listing(PluginKind::Analysis, name, &it.summary, &it.origin));
+        formats.chain(dialects).chain(passes).chain(analyses).collect()
+    }
+
+    /// The ops that `dialect` declares; none if it is not loaded.
+    pub fn ops(&self, dialect: &str) -> Option<Vec<OpListing<'_>>> {
+        let ops = self.catalog.dialect(dialect.as_bytes())?.ops.iter().map(|op| OpListing {
+            name: op.name.as_str(),
+            summary: &op.summary,
+            traits: op.traits,
+            operands: op.operands,
+            results: op.results,
+            regions: op.regions,
+            successors: op.blocks,
+            attributes: op.attributes.iter().map(|name| name.as_str()).collect(),
+        });
+        Some(ops.collect())
+    }
+
+    /// The format of a file: the one that its extension names, else the one that its text is most
+    /// like. None only if no format is loaded.
+    pub fn language_of(&self, path: &Path, text: &[u8]) -> Option<&str> {
+        let formats = &self.catalog.formats;
+        let extension =
+            path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        let text = &text[crate::document::text_start(text)..];
+        // On a tie the first name wins, and "generic" is only a way to print.
+        let likeliest =
+            || formats.values().rev().max_by_key(|it| (it.detect(text), it.name != "generic"));
+        extension
+            .and_then(|extension| formats.get(&extension))
+            .or_else(likeliest)
+            .map(|it| it.name.as_str())
+    }
+
+    pub(crate) fn format(&self, name: &str) -> Result<&FormatEntry, Error> {
+        self.catalog.formats.get(name).ok_or_else(|| {
+            let known: Vec<&str> = self.catalog.formats.keys().map(String::as_str).collect();
+            Error(format!("there is no language `{name}`; the languages are {}", known.join(", ")))
+        })
+    }
+}

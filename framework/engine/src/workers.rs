@@ -1,0 +1,80 @@
+//! The threads that run queries. Work is shared out only here, outside every query.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::Error;
+use crate::db::Database;
+
+/// Parsers and printers recurse as deep as the nesting limit lets them.
+const STACK_BYTES: usize = 64 << 20;
+const MOST_DEFAULT_THREADS: usize = 32;
+const MOST_THREADS: usize = 256;
+
+#[derive(Clone)]
+pub(crate) struct Workers(Arc<ThreadPool>);
+
+impl Workers {
+    /// The pool of this many threads, which documents share; 0 means one for each core.
+    pub(crate) fn new(threads: usize) -> Result<Self, Error> {
+        static POOLS: Mutex<BTreeMap<usize, Workers>> = Mutex::new(BTreeMap::new());
+        let cores = || {
+            std::thread::available_parallelism().map_or(1, usize::from).min(MOST_DEFAULT_THREADS)
+        };
+        let threads = if threads == 0 { cores() } else { threads.min(MOST_THREADS) };
+        let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(workers) = pools.get(&threads) {
+            return Ok(workers.clone());
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+        let pool =
+            pool.map_err(|error| Error(format!("cannot start {threads} threads: {error}")))?;
+        Ok(pools.entry(threads).or_insert(Self(Arc::new(pool))).clone())
+    }
+
+    /// Runs `work` on a worker's stack.
+    pub(crate) fn run<R: Send>(
+        &self,
+        db: &Database,
+        work: impl FnOnce(&Database) -> R + Send,
+    ) -> R {
+        let db = db.clone();
+        self.0.install(move || work(&db))
+    }
+
+    /// `work` of each item, in the order of the items. Threads take the next few items as they
+    /// get free, since functions differ widely in size.
+    pub(crate) fn map<T: Sync, R: Send>(
+        &self,
+        db: &Database,
+        items: &[T],
+        work: impl Fn(&Database, &T) -> R + Sync,
+    ) -> Vec<R> {
+        let threads = self.0.current_num_threads().min(items.len());
+        let batch = (items.len() / (threads.max(1) * 128)).max(1);
+        let next = AtomicUsize::new(0);
+        let take_batches = |db: Database| {
+            let mut done = Vec::new();
+            loop {
+                let start = next.fetch_add(batch, Ordering::Relaxed);
+                let Some(rest) = items.get(start..).filter(|rest| !rest.is_empty()) else {
+                    return done;
+                };
+                done.push((
+                    start,
+                    rest.iter().take(batch).map(|item| work(&db, item)).collect::<Vec<R>>(),
+                ));
+            }
+        };
+        let handles = vec![db.clone(); threads];
+        let mut batches: Vec<_> = self.0.install(|| {
+            handles.into_par_iter().with_max_len(1).flat_map_iter(take_batches).collect()
+        });
+        batches.sort_unstable_by_key(|&(start, _)| start);
+        batches.into_iter().flat_map(|(_, results)| results).collect()
+    }
+}

@@ -1,0 +1,279 @@
+//! Every edit to a body. Each one counts itself, so that caches can tell what is stale.
+
+use phiral_sdk::abi::{Tag, Tagged};
+use phiral_sdk::{Attr, Block, Field, Handle, Label, Name, Op, Region, Span, Traits, Type, Value};
+
+use super::pool::List;
+use super::{BlockData, Body, NO_ORIGIN, OpData, RegionData, StoredLabel, ValueData};
+
+pub(crate) struct NewOp<'a> {
+    pub(crate) name: Name,
+    pub(crate) traits: Traits,
+    pub(crate) span: Span,
+    pub(crate) operands: &'a [Value],
+    pub(crate) result_types: &'a [Type],
+    pub(crate) attrs: &'a [Field],
+    pub(crate) block_refs: &'a [Block],
+    pub(crate) regions: u32,
+}
+
+impl Body {
+    /// Counts from here, so that zero edits means "as it was read".
+    pub fn forget_edits(&mut self) {
+        self.edits = 0;
+    }
+
+    #[inline]
+    fn touch(&mut self, op: Op) {
+        self.edits += 1;
+        if let Some(journal) = &mut self.journal {
+            journal.push(op);
+        }
+    }
+
+    /// Counts an edit to the place or the block references of `op`.
+    #[inline]
+    fn touch_edges(&mut self, op: Op) {
+        let traits = self.op(op).traits;
+        if traits.contains(Traits::TERMINATOR) || traits.contains(Traits::UNREGISTERED) {
+            self.cfg_edits += 1;
+        }
+        self.touch(op);
+    }
+
+    /// Tells a watcher of the ops that are about to lose the uses at `indices` of `user`.
+    #[inline]
+    fn touch_definers(&mut self, user: Op, indices: std::ops::Range<usize>) {
+        if let Some(mut journal) = self.journal.take() {
+            let origins =
+                self.operands(user)[indices].iter().map(|&value| self.value(value).origin);
+            journal.extend(
+                origins.filter(|from| from.tag == Tag::OP).map(|from| Op::from_raw(from.handle)),
+            );
+            self.journal = Some(journal);
+        }
+    }
+
+    #[inline]
+    fn create_value(&mut self, ty: Type, origin: Tagged) -> Value {
+        self.values.push(ValueData { ty, origin, label: StoredLabel::NONE });
+        self.operands.add_target();
+        Value::from_raw(self.values.len() as u32 - 1)
+    }
+
+    #[inline]
+    pub(crate) fn create_op(&mut self, new: &NewOp<'_>, block: Block, before: Op) -> Op {
+        let op = Op::from_raw(self.ops.len() as u32);
+        let (first_result, first_region) = (self.values.len() as u32, self.regions.len() as u32);
+        for &ty in new.result_types {
+            self.create_value(ty, Tagged { tag: Tag::OP, handle: op.raw() });
+        }
+        for _ in 0..new.regions {
+            self.regions.push(RegionData { owner: op, first: Block::NONE, last: Block::NONE });
+        }
+        let data = OpData {
+            name: new.name,
+            traits: new.traits,
+            span: new.span,
+            erased: false,
+            operands: self.operands.add(op, new.operands),
+            results: self
+                .definitions
+                .add((first_result..self.values.len() as u32).map(Value::from_raw)),
+            block_refs: self.block_refs.add(op, new.block_refs),
+            regions: self
+                .region_lists
+                .add((first_region..first_region + new.regions).map(Region::from_raw)),
+            attrs: self.attrs.add(new.attrs.iter().copied()),
+            ..OpData::BLANK
+        };
+        self.ops.push(data);
+        self.seen_traits = self.seen_traits | new.traits;
+        if block.some().is_some() {
+            self.link_op(op, block, before);
+        }
+        self.touch_edges(op);
+        op
+    }
+
+    pub(crate) fn move_op(&mut self, op: Op, block: Block, before: Op) {
+        if op != before {
+            self.unlink_op(op);
+            self.link_op(op, block, before);
+            self.touch_edges(op);
+        }
+    }
+
+    /// Erases `op` and all inside it.
+    pub fn erase_op(&mut self, op: Op) {
+        let (mut next, mut pending) = (Some(op), Vec::new());
+        while let Some(op) = next {
+            for index in 0..self.regions(op).len() {
+                while let Some(block) = self.region(self.regions(op)[index]).first.some() {
+                    pending.extend(self.ops_in(block));
+                    self.unlink_block(block);
+                    self.cfg_edits += 1;
+                }
+            }
+            self.touch_definers(op, 0..self.operands(op).len());
+            self.touch_edges(op);
+            self.unlink_op(op);
+            let data = &mut self.ops[op.index()];
+            data.erased = true;
+            self.operands.clear(std::mem::replace(&mut data.operands, List::EMPTY));
+            self.block_refs.clear(std::mem::replace(&mut data.block_refs, List::EMPTY));
+            next = pending.pop();
+        }
+    }
+
+    /// Erases every op that has `traits`.
+    pub fn erase_all_with(&mut self, traits: Traits) {
+        for op in (1..self.ops.len() as u32).map(Op::from_raw) {
+            if !self.op(op).erased && self.op(op).traits.contains(traits) {
+                self.erase_op(op);
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_operand(&mut self, op: Op, index: usize, value: Value) {
+        if self.operands(op)[index] != value {
+            self.touch_definers(op, index..index + 1);
+            self.operands.set(self.ops[op.index()].operands, index, value);
+            self.touch(op);
+        }
+    }
+
+    pub(crate) fn set_operands(&mut self, op: Op, values: &[Value]) {
+        self.touch_definers(op, 0..self.operands(op).len());
+        let list = &mut self.ops[op.index()].operands;
+        *list = self.operands.assign(*list, op, values);
+        self.touch(op);
+    }
+
+    pub(crate) fn push_operand(&mut self, op: Op, value: Value) {
+        let list = &mut self.ops[op.index()].operands;
+        *list = self.operands.push(*list, op, value);
+        self.touch(op);
+    }
+
+    #[inline]
+    pub(crate) fn replace_uses(&mut self, old: Value, new: Value) {
+        while old != new
+            && let Some(user) = self.operands.move_one(old, new)
+        {
+            self.touch(user);
+        }
+        if let (Some(journal), Tagged { tag: Tag::OP, handle }) =
+            (&mut self.journal, self.values[old.index()].origin)
+        {
+            journal.push(Op::from_raw(handle));
+        }
+    }
+
+    pub(crate) fn set_block_ref(&mut self, op: Op, index: usize, block: Block) {
+        self.block_refs.set(self.ops[op.index()].block_refs, index, block);
+        self.touch_edges(op);
+    }
+
+    pub(crate) fn set_block_refs(&mut self, op: Op, blocks: &[Block]) {
+        let list = &mut self.ops[op.index()].block_refs;
+        *list = self.block_refs.assign(*list, op, blocks);
+        self.touch_edges(op);
+    }
+
+    pub(crate) fn push_block_ref(&mut self, op: Op, block: Block) {
+        let list = &mut self.ops[op.index()].block_refs;
+        *list = self.block_refs.push(*list, op, block);
+        self.touch_edges(op);
+    }
+
+    pub(crate) fn set_attr(&mut self, op: Op, name: Name, value: Option<Attr>) {
+        let list = self.op(op).attrs;
+        let position = self.attrs(op).iter().position(|field| field.name == name);
+        self.ops[op.index()].attrs = match (position, value) {
+            (None, None) => return,
+            (Some(index), Some(value)) if self.attrs(op)[index].value == value => return,
+            (Some(index), Some(value)) => {
+                self.attrs.get_mut(list)[index].value = value;
+                list
+            }
+            (Some(index), None) => self.attrs.remove(list, index),
+            (None, Some(value)) => self.attrs.push(list, Field { name, value }),
+        };
+        self.touch(op);
+    }
+
+    pub(crate) fn set_span(&mut self, op: Op, span: Span) {
+        self.ops[op.index()].span = span;
+    }
+
+    #[inline]
+    pub(crate) fn create_block(&mut self) -> Block {
+        self.blocks.push(BlockData::BLANK);
+        self.block_refs.add_target();
+        Block::from_raw(self.blocks.len() as u32 - 1)
+    }
+
+    pub(crate) fn move_block(&mut self, block: Block, region: Region, before: Block) {
+        if block != before {
+            self.unlink_block(block);
+            self.link_block(block, region, before);
+            (self.edits, self.cfg_edits) = (self.edits + 1, self.cfg_edits + 1);
+        }
+    }
+
+    pub(crate) fn erase_block(&mut self, block: Block) {
+        while let Some(op) = self.block(block).last.some() {
+            self.erase_op(op);
+        }
+        self.unlink_block(block);
+        (self.edits, self.cfg_edits) = (self.edits + 1, self.cfg_edits + 1);
+    }
+
+    pub(crate) fn add_argument(&mut self, block: Block, ty: Type) -> Value {
+        let value = self.create_value(ty, Tagged { tag: Tag::BLOCK, handle: block.raw() });
+        let list = &mut self.blocks[block.index()].arguments;
+        *list = self.definitions.push(*list, value);
+        self.edits += 1;
+        value
+    }
+
+    pub(crate) fn remove_argument(&mut self, block: Block, index: usize) {
+        let value = self.arguments(block)[index];
+        self.values[value.index()].origin = NO_ORIGIN;
+        let list = &mut self.blocks[block.index()].arguments;
+        *list = self.definitions.remove(*list, index);
+        self.edits += 1;
+    }
+
+    #[inline]
+    pub(crate) fn constant(&mut self, ty: Type, content: Attr) -> Value {
+        if let Some(&known) = self.constants.get(&(ty, content)) {
+            return known;
+        }
+        let value = self.create_value(ty, Tagged { tag: Tag::TERM, handle: content.raw() });
+        self.constants.insert((ty, content), value);
+        value
+    }
+
+    pub(crate) fn placeholder(&mut self, ty: Type) -> Value {
+        self.create_value(ty, NO_ORIGIN)
+    }
+
+    pub(crate) fn set_type(&mut self, value: Value, ty: Type) {
+        self.values[value.index()].ty = ty;
+        self.edits += 1;
+    }
+
+    #[inline]
+    pub(crate) fn set_value_label(&mut self, value: Value, label: Label<'_>) {
+        self.values[value.index()].label = self.store_label(label);
+        self.edits += 1;
+    }
+
+    pub(crate) fn set_block_label(&mut self, block: Block, label: Label<'_>) {
+        self.blocks[block.index()].label = self.store_label(label);
+        self.edits += 1;
+    }
+}

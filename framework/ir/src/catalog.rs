@@ -1,0 +1,161 @@
+//! [`Catalog`]: the dialects, formats, passes and analyses that plugins have registered.
+
+use std::collections::BTreeMap;
+
+use phiral_sdk::{Arity, Name, Traits};
+
+use crate::host::hooks::{AnalysisHooks, DialectHooks, FormatHooks, PassHooks};
+
+/// A registered transform.
+#[derive(Clone)]
+pub struct PassEntry {
+    /// Its name in a pipeline.
+    pub name: String,
+    /// What it does.
+    pub summary: String,
+    /// The library that it came from, or "bundled".
+    pub origin: String,
+    /// The only dialect whose functions it sees.
+    pub dialect: Option<String>,
+    /// The keys of its options.
+    pub options: Vec<String>,
+    /// Whether it runs on the whole module.
+    pub on_module: bool,
+    pub(crate) hooks: PassHooks,
+}
+
+/// A registered analysis.
+#[derive(Clone)]
+pub struct AnalysisEntry {
+    /// What plugins ask for.
+    pub name: Name,
+    /// What it finds.
+    pub summary: String,
+    /// The library that it came from, or "bundled".
+    pub origin: String,
+    /// The only dialect whose functions it sees.
+    pub dialect: Option<String>,
+    pub(crate) hooks: AnalysisHooks,
+}
+
+/// A registered file format.
+#[derive(Clone)]
+pub struct FormatEntry {
+    /// Its word for `-x` and `--emit`.
+    pub name: String,
+    /// The library that it came from, or "bundled".
+    pub origin: String,
+    pub(crate) hooks: FormatHooks,
+}
+
+/// A registered dialect.
+#[derive(Clone)]
+pub struct DialectEntry {
+    /// The prefix of its ops.
+    pub name: String,
+    /// What it is for.
+    pub summary: String,
+    /// The library that it came from, or "bundled".
+    pub origin: String,
+    /// Its ops, in the order given.
+    pub ops: Vec<OpEntry>,
+    pub(crate) open: bool,
+    pub(crate) phi: Option<Name>,
+    pub(crate) hints: Vec<Name>,
+    pub(crate) locations: Vec<Name>,
+    pub(crate) hooks: DialectHooks,
+}
+
+/// A registered kind of op.
+#[derive(Clone)]
+pub struct OpEntry {
+    /// Its full name.
+    pub name: Name,
+    /// What it does.
+    pub summary: String,
+    /// What holds of every such op.
+    pub traits: Traits,
+    /// How many operands it has.
+    pub operands: Arity,
+    /// How many results it has.
+    pub results: Arity,
+    /// How many regions it has.
+    pub regions: Arity,
+    /// How many blocks it refers to.
+    pub blocks: Arity,
+    /// The attributes that it must have.
+    pub attributes: Vec<Name>,
+}
+
+/// All that is registered. Each list is in the order of its names.
+#[derive(Clone, Default)]
+pub struct Catalog {
+    /// The transforms.
+    pub passes: BTreeMap<String, PassEntry>,
+    /// The analyses.
+    pub analyses: BTreeMap<String, AnalysisEntry>,
+    /// The file formats.
+    pub formats: BTreeMap<String, FormatEntry>,
+    pub(crate) dialects: Vec<DialectEntry>,
+    /// By the handle of an op's name: the positions of its dialect and of itself there.
+    op_places: Vec<Option<(u16, u16)>>,
+}
+
+impl Catalog {
+    /// The dialects.
+    pub fn dialects(&self) -> &[DialectEntry] {
+        &self.dialects
+    }
+
+    /// The dialect called `name`.
+    pub fn dialect(&self, name: &[u8]) -> Option<&DialectEntry> {
+        self.dialects.iter().find(|dialect| dialect.name.as_bytes() == name)
+    }
+
+    /// The definition of the op called `name`.
+    #[inline]
+    pub fn op(&self, name: Name) -> Option<&OpEntry> {
+        let (dialect, op) = (*self.op_places.get(name.raw() as usize)?)?;
+        Some(&self.dialects[usize::from(dialect)].ops[usize::from(op)])
+    }
+
+    /// The position of the dialect that the op or type called `name` belongs to.
+    #[inline]
+    pub(crate) fn dialect_index(&self, name: Name) -> Option<usize> {
+        if let Some(&Some((dialect, _))) = self.op_places.get(name.raw() as usize) {
+            return Some(dialect.into());
+        }
+        let owns = |dialect: &DialectEntry| {
+            name.as_bytes()
+                .strip_prefix(dialect.name.as_bytes())
+                .is_some_and(|rest| rest.starts_with(b"."))
+        };
+        self.dialects.iter().position(owns)
+    }
+
+    #[inline]
+    pub(crate) fn dialect_of(&self, name: Name) -> Option<&DialectEntry> {
+        Some(&self.dialects[self.dialect_index(name)?])
+    }
+
+    #[inline]
+    pub(crate) fn traits_of(&self, name: Name) -> Traits {
+        match self.op(name) {
+            Some(op) => op.traits,
+            None if self.dialect_of(name).is_some_and(|dialect| dialect.open) => Traits::DYNAMIC,
+            None => Traits::UNREGISTERED,
+        }
+    }
+
+    pub(crate) fn add_dialect(&mut self, dialect: DialectEntry) {
+        self.dialects.push(dialect);
+        self.dialects.sort_by(|left, right| left.name.cmp(&right.name));
+        for (dialect, dialect_index) in self.dialects.iter().zip(0..=u16::MAX) {
+            for (op, op_index) in dialect.ops.iter().zip(0..=u16::MAX) {
+                let slot = op.name.raw() as usize;
+                self.op_places.resize(self.op_places.len().max(slot + 1), None);
+                self.op_places[slot] = Some((dialect_index, op_index));
+            }
+        }
+    }
+}

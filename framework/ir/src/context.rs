@@ -1,0 +1,254 @@
+//! [`Context`]: the host's state behind one [`Ir`](phiral_sdk::Ir).
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use phiral_cfg::{Forest, Tree};
+use phiral_sdk::{Attr, Name, Op, SYM_NAME, Span, Subject, Symbol, Value};
+use rustc_hash::FxHashMap;
+
+use crate::body::NewOp;
+use crate::flow::{Flows, Question};
+use crate::host::access::{Access, Neighbour};
+use crate::{Body, Catalog, Finding, Report, Severity};
+
+/// What a context asks of the engine. A method may unwind, to cancel the work.
+pub trait Services {
+    /// A setting of the command line.
+    fn setting(&self, key: Name) -> Option<Name>;
+
+    /// The summary of `symbol`.
+    fn symbol(&self, symbol: Symbol) -> Option<Attr>;
+
+    /// The op that defines `symbol`, as it was read or as the pipeline left it.
+    fn definition(&self, symbol: Symbol, transformed: bool) -> Option<(Arc<Body>, Op)>;
+
+    /// The cached result of an analysis on the unedited body; none to have it computed here.
+    fn analysis(&self, _name: Name, _function: Op) -> Option<(Arc<[u8]>, Vec<Finding>)> {
+        None
+    }
+
+    /// The dominator tree of a graph.
+    fn dominators(&self, question: Question<'_>) -> Arc<Tree> {
+        Arc::new(Tree::dominators(question.graph))
+    }
+
+    /// The post-dominator tree of a graph.
+    fn post_dominators(&self, question: Question<'_>) -> Arc<Tree> {
+        Arc::new(Tree::post_dominators(question.graph))
+    }
+
+    /// The loops of a graph.
+    fn loops(&self, question: Question<'_>) -> Arc<Forest> {
+        Arc::new(Forest::new(question.graph, &self.dominators(question)))
+    }
+}
+
+/// The module of other services without their caches, for a body that is not theirs.
+pub struct Uncached<'a>(pub &'a dyn Services);
+
+impl Services for Uncached<'_> {
+    fn setting(&self, key: Name) -> Option<Name> {
+        self.0.setting(key)
+    }
+
+    fn symbol(&self, symbol: Symbol) -> Option<Attr> {
+        self.0.symbol(symbol)
+    }
+
+    fn definition(&self, symbol: Symbol, transformed: bool) -> Option<(Arc<Body>, Op)> {
+        self.0.definition(symbol, transformed)
+    }
+}
+
+/// One body, the module around it, and what hooks have reported about it.
+pub struct Context<'a> {
+    pub(crate) access: Access<'a>,
+    pub(crate) catalog: &'a Catalog,
+    services: Uncached<'a>,
+    /// Whether the engine's caches are about this body.
+    is_cached: bool,
+    pub(crate) flows: Flows,
+    pub(crate) report: RefCell<Report>,
+    pub(crate) output: RefCell<Vec<u8>>,
+    pub(crate) options: RefCell<Vec<(Name, Name)>>,
+    pub(crate) declared: RefCell<Vec<(Symbol, Attr)>>,
+    pub(crate) wants_mentions: bool,
+    /// What each placeholder became, while mentions are wanted.
+    pub(crate) resolved: RefCell<FxHashMap<Value, Value>>,
+    /// By analysis and function: the edit count that a result is true of, and the result.
+    pub(crate) analyses: RefCell<FxHashMap<(Name, Op), (u64, Arc<[u8]>)>>,
+    pub(crate) neighbours: RefCell<FxHashMap<(Symbol, bool), Option<Neighbour<'a>>>>,
+    pub(crate) changes: RefCell<Vec<Op>>,
+    /// Why the running plugin is broken: it panicked, or misused the table.
+    failure: RefCell<Option<String>>,
+    interruption: Cell<Option<Box<dyn Any + Send>>>,
+    pub(crate) is_interrupted: Cell<bool>,
+}
+
+impl<'a> Context<'a> {
+    /// A context through which `body` can be read.
+    pub fn reading(body: &'a Body, catalog: &'a Catalog, services: &'a dyn Services) -> Self {
+        Self::new(Access::shared(body), catalog, services)
+    }
+
+    /// A context through which `body` can be edited.
+    pub fn editing(body: &'a mut Body, catalog: &'a Catalog, services: &'a dyn Services) -> Self {
+        Self::new(Access::exclusive(body), catalog, services)
+    }
+
+    fn new(access: Access<'a>, catalog: &'a Catalog, services: &'a dyn Services) -> Self {
+        Self {
+            access,
+            catalog,
+            services: Uncached(services),
+            is_cached: true,
+            flows: Flows::default(),
+            report: RefCell::default(),
+            output: RefCell::default(),
+            options: RefCell::default(),
+            declared: RefCell::default(),
+            wants_mentions: false,
+            resolved: RefCell::default(),
+            analyses: RefCell::default(),
+            neighbours: RefCell::default(),
+            changes: RefCell::default(),
+            failure: RefCell::default(),
+            interruption: Cell::default(),
+            is_interrupted: Cell::default(),
+        }
+    }
+
+    /// A read-only context on another body of the same module.
+    pub(crate) fn beside(&self, access: Access<'a>) -> Self {
+        Self { is_cached: false, ..Self::new(access, self.catalog, self.services.0) }
+    }
+
+    /// Has parsers record mentions.
+    #[must_use]
+    pub fn with_mentions(self) -> Self {
+        Self { wants_mentions: true, ..self }
+    }
+
+    /// Shows the hooks these summaries too, as if the module had them.
+    #[must_use]
+    pub fn with_declarations(self, summaries: &[Attr]) -> Self {
+        summaries.iter().for_each(|&summary| self.declare(summary));
+        self
+    }
+
+    #[inline]
+    pub(crate) fn services(&self) -> &dyn Services {
+        if self.is_cached { self.services.0 } else { &self.services }
+    }
+
+    pub(crate) fn declare(&self, summary: Attr) {
+        let symbol = summary.field(&SYM_NAME).and_then(Symbol::defined_by);
+        let Some(symbol) = symbol.filter(|_| summary.head().is_some()) else {
+            return self.fail("declared something that is not a record with a `sym_name`");
+        };
+        if self.symbol(symbol).is_none() {
+            self.declared.borrow_mut().push((symbol, summary));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn symbol(&self, symbol: Symbol) -> Option<Attr> {
+        self.services.0.symbol(symbol).or_else(|| {
+            let declared = self.declared.borrow();
+            declared.iter().find(|(known, _)| *known == symbol).map(|&(_, summary)| summary)
+        })
+    }
+
+    /// The summaries that hooks have asked the module to declare.
+    pub fn declarations(&self) -> Vec<Attr> {
+        self.declared.borrow().iter().map(|&(_, summary)| summary).collect()
+    }
+
+    /// Hands over what has been reported so far.
+    pub fn take_report(&self) -> Report {
+        let mut report = self.report.take();
+        let resolved = self.resolved.borrow();
+        for mention in &mut report.mentions {
+            if let Subject::Value(value) = &mut mention.subject {
+                *value = resolved.get(value).copied().unwrap_or(*value);
+            }
+        }
+        report
+    }
+
+    /// Whether an error has been reported and not taken.
+    pub fn has_errors(&self) -> bool {
+        self.report.borrow().findings.iter().any(Finding::is_error)
+    }
+
+    /// Reports an error of the host's own.
+    #[cold]
+    pub fn error(&self, span: Span, message: String) {
+        self.report.borrow_mut().findings.push(Finding {
+            severity: Severity::Error,
+            span,
+            message,
+        });
+    }
+
+    /// Marks the running plugin as broken. `cause` completes a sentence that starts with its name.
+    #[cold]
+    pub(crate) fn fail(&self, cause: &str) {
+        self.failure.borrow_mut().get_or_insert_with(|| cause.to_owned());
+    }
+
+    /// Asks the engine from inside a hook. An unwind must not cross the plugin, so it is kept,
+    /// and `settle` resumes it.
+    #[inline]
+    pub(crate) fn ask<R>(&self, question: impl FnOnce() -> R) -> Option<R> {
+        if self.is_interrupted.get() {
+            return None;
+        }
+        let outcome = panic::catch_unwind(AssertUnwindSafe(question));
+        let keep = |payload: Box<dyn Any + Send>| {
+            self.interruption.set(Some(payload));
+            self.is_interrupted.set(true);
+        };
+        outcome.map_err(keep).ok()
+    }
+
+    /// Deals with what a hook left behind: resumes an interruption, or reports a failure at `span`.
+    pub(crate) fn settle(&self, span: Span, culprit: impl Fn() -> String) {
+        let mut causes = Vec::new();
+        self.collect_trouble(&mut causes);
+        if let Some(cause) = causes.into_iter().next() {
+            self.error(span, format!("{} {cause}", culprit()));
+        }
+    }
+
+    fn collect_trouble(&self, causes: &mut Vec<String>) {
+        if let Some(payload) = self.interruption.take() {
+            panic::resume_unwind(payload);
+        }
+        for neighbour in self.neighbours.borrow().values().flatten() {
+            neighbour.context.collect_trouble(causes);
+        }
+        causes.extend(self.failure.take());
+    }
+}
+
+impl Body {
+    /// Creates the declaration that `summary` describes at the top level, before `before`.
+    pub fn declare(&mut self, catalog: &Catalog, summary: Attr, before: Option<Op>) {
+        let Some(name) = summary.head() else { return };
+        let new = NewOp {
+            name,
+            traits: catalog.traits_of(name),
+            span: Span::default(),
+            operands: &[],
+            result_types: &[],
+            attrs: summary.fields(),
+            block_refs: &[],
+            regions: catalog.op(name).map_or(0, |op| op.regions.least),
+        };
+        self.create_op(&new, Self::TOP, before.unwrap_or(Op::NONE));
+    }
+}

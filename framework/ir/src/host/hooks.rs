@@ -1,0 +1,279 @@
+//! Calls into plugins' hooks.
+
+use std::cell::RefCell;
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use phiral_sdk::abi::{Context as Raw, Data, Slice};
+use phiral_sdk::{Block, Name, Op, Piece, Span, Traits, Type, Use, Value};
+
+use crate::{AnalysisEntry, Body, Context, DialectEntry, FormatEntry, PassEntry, Report};
+
+/// A plugin's own pointer.
+#[derive(Clone, Copy)]
+pub(super) struct Shared(pub(super) *const c_void);
+
+// SAFETY: the records' contract lets hooks run on any thread, several at a time.
+unsafe impl Send for Shared {}
+// SAFETY: as above.
+unsafe impl Sync for Shared {}
+
+#[derive(Clone)]
+pub(crate) struct PassHooks {
+    pub(super) data: Shared,
+    pub(super) run: Option<unsafe extern "C" fn(Data, *mut Raw, Op)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct AnalysisHooks {
+    pub(super) data: Shared,
+    pub(super) run: Option<unsafe extern "C" fn(Data, *mut Raw, Op)>,
+    pub(super) describe: Option<unsafe extern "C" fn(Data, *mut Raw, Op, Slice<'_, u8>)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct DialectHooks {
+    pub(super) data: Shared,
+    pub(super) interfaces: Vec<(Name, Shared)>,
+    pub(super) verify: Option<unsafe extern "C" fn(Data, *mut Raw, Slice<'_, Op>)>,
+    pub(super) traits: Option<unsafe extern "C" fn(Data, *mut Raw, Op) -> Traits>,
+    pub(super) fold: Option<unsafe extern "C" fn(Data, *mut Raw, Op) -> Value>,
+    pub(super) undefined: Option<unsafe extern "C" fn(Data, *mut Raw, Type, Block) -> Value>,
+    pub(super) drop_debug_use: Option<unsafe extern "C" fn(Data, *mut Raw, Use)>,
+    pub(super) describe_type: Option<unsafe extern "C" fn(Data, *mut Raw, Type)>,
+}
+
+impl DialectHooks {
+    pub(super) fn interface(&self, name: Name) -> *const c_void {
+        let found = self.interfaces.iter().find(|(known, _)| *known == name);
+        found.map_or(std::ptr::null(), |(_, table)| table.0)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct FormatHooks {
+    pub(super) data: Shared,
+    pub(super) detect: Option<unsafe extern "C" fn(Data, Slice<'_, u8>) -> u32>,
+    pub(super) split: Option<unsafe extern "C" fn(Data, Slice<'_, u8>, u32) -> Piece>,
+    pub(super) parse: Option<unsafe extern "C" fn(Data, *mut Raw, Slice<'_, u8>, u32, bool)>,
+    pub(super) print: Option<unsafe extern "C" fn(Data, *mut Raw, Slice<'_, Op>, u32)>,
+    pub(super) separator: Option<unsafe extern "C" fn(Data, Name, Name) -> Slice<'static, u8>>,
+}
+
+/// Calls a hook if the plugin has it.
+macro_rules! call {
+    ($hooks:expr, $hook:ident($($argument:expr),*)) => {
+        $hooks.$hook.map(|hook| {
+            #[allow(clippy::macro_metavars_in_unsafe)]
+            // SAFETY: the hook gets the data of its own record, and arguments that outlive the call.
+            unsafe { hook($hooks.data.0, $($argument),*) }
+        })
+    };
+}
+
+impl FormatEntry {
+    /// How much `text` looks like this format.
+    pub fn detect(&self, text: &[u8]) -> u32 {
+        call!(self.hooks, detect(Slice::new(text))).unwrap_or(0)
+    }
+
+    /// The entity at the start of `rest`. If the format gives no answer, that is all of it.
+    pub fn split(&self, rest: &[u8], previous_kind: u32) -> Piece {
+        let piece = call!(self.hooks, split(Slice::new(rest), previous_kind));
+        let whole = Piece { length: rest.len(), kind: 0, has_body: true };
+        piece.filter(|piece| (1..=rest.len()).contains(&piece.length)).unwrap_or(whole)
+    }
+
+    /// What goes between two entities.
+    pub fn separator(&self, above: Name, below: Name) -> &'static [u8] {
+        call!(self.hooks, separator(above, below)).map_or(&[], Slice::get)
+    }
+
+    fn culprit(&self) -> String {
+        format!("the format `{}` ({})", self.name, self.origin)
+    }
+}
+
+thread_local! {
+    static RUNNING_ANALYSES: RefCell<Vec<Name>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Marks an analysis as running on this thread, until it is dropped.
+struct Running;
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        RUNNING_ANALYSES.with_borrow_mut(Vec::pop);
+    }
+}
+
+impl<'a> Context<'a> {
+    /// What `hook` gives to `output`. Hooks nest, so an outer one's output waits.
+    fn capture(&self, hook: impl FnOnce()) -> Vec<u8> {
+        let outer = self.output.take();
+        hook();
+        self.output.replace(outer)
+    }
+
+    /// Runs `pass` on `function`, or on the module if there is none.
+    pub fn run_pass(&mut self, pass: &PassEntry, options: &[(Name, Name)], function: Option<Op>) {
+        let function = function.unwrap_or(Op::NONE);
+        *self.options.get_mut() = options.to_vec();
+        call!(pass.hooks, run(self.as_raw(), function));
+        self.edit("run", |_| true, |body| body.journal = None);
+        self.settle(self.body().span(function), || {
+            format!("the pass `{}` ({})", pass.name, pass.origin)
+        });
+    }
+
+    /// Parses one entity into the body.
+    pub fn parse(&mut self, format: &FormatEntry, text: &[u8], kind: u32, outline: bool) {
+        call!(format.hooks, parse(self.as_raw(), Slice::new(text), kind, outline));
+        self.settle(Span::default(), || format.culprit());
+    }
+
+    /// The text of top-level ops.
+    pub fn print(&self, format: &FormatEntry, ops: &[Op], kind: u32) -> Vec<u8> {
+        let text = self.capture(|| {
+            call!(format.hooks, print(self.as_raw(), Slice::new(ops), kind));
+        });
+        self.settle(ops.first().map_or_else(Span::default, |&op| self.body().span(op)), || {
+            format.culprit()
+        });
+        text
+    }
+
+    pub(crate) fn verify_dialect(&self, dialect: &DialectEntry, ops: &[Op]) {
+        call!(dialect.hooks, verify(self.as_raw(), Slice::new(ops)));
+        self.settle(self.body().span(ops[0]), || {
+            format!("the dialect `{}` ({})", dialect.name, dialect.origin)
+        });
+    }
+
+    /// Computes an analysis, with no cache.
+    pub fn run_analysis(&self, analysis: &AnalysisEntry, function: Op) -> Vec<u8> {
+        if !self.is_in_dialect(function, analysis.dialect.as_deref()) {
+            return Vec::new();
+        }
+        RUNNING_ANALYSES.with_borrow_mut(|running| running.push(analysis.name));
+        let _running = Running;
+        let result = self.capture(|| {
+            call!(analysis.hooks, run(self.as_raw(), function));
+        });
+        self.settle(self.body().span(function), || analysis.culprit());
+        result
+    }
+
+    /// Has every analysis explain its result on `function`, and takes the report.
+    pub fn describe_all(&self, function: Op) -> Report {
+        for analysis in self.catalog.analyses.values() {
+            if self.is_in_dialect(function, analysis.dialect.as_deref()) {
+                let result = self.analysis(analysis.name, function);
+                if !self.has_errors() {
+                    call!(analysis.hooks, describe(self.as_raw(), function, Slice::new(&result)));
+                }
+                self.settle(self.body().span(function), || analysis.culprit());
+            }
+        }
+        self.take_report()
+    }
+
+    /// Whether `op` belongs to `dialect`, if one is given.
+    pub fn is_in_dialect(&self, op: Op, dialect: Option<&str>) -> bool {
+        dialect.is_none_or(|dialect| self.body().name(op).dialect() == dialect)
+    }
+
+    pub(super) fn analysis(&self, name: Name, function: Op) -> Arc<[u8]> {
+        let edits = self.body().edits();
+        if let Some((_, known)) =
+            self.analyses.borrow().get(&(name, function)).filter(|(at, _)| *at == edits)
+        {
+            return Arc::clone(known);
+        }
+        let result = match self.catalog.analyses.get(name.as_str()) {
+            None => Err(format!("asked for the analysis `{name}`, which is not loaded")),
+            Some(_) if RUNNING_ANALYSES.with_borrow(|running| running.contains(&name)) => {
+                Err(format!("asked for `{name}` while computing it"))
+            }
+            Some(analysis) => {
+                Ok(match (edits == 0).then(|| self.services().analysis(name, function)).flatten() {
+                    Some((result, findings)) => {
+                        self.report.borrow_mut().findings.extend(findings);
+                        result
+                    }
+                    None => self.run_analysis(analysis, function).into(),
+                })
+            }
+        };
+        let result = result.inspect_err(|cause| self.fail(cause)).unwrap_or_default();
+        self.analyses.borrow_mut().insert((name, function), (edits, Arc::clone(&result)));
+        result
+    }
+
+    #[inline]
+    fn dialect_of(&self, op: Op) -> Option<&'a DialectEntry> {
+        self.catalog.dialect_of(self.body().name(op))
+    }
+
+    /// The dialect of the function that holds `block`.
+    pub(super) fn dialect_around(&self, block: Block) -> Option<&'a DialectEntry> {
+        let body: &Body = self.body();
+        let outward = |&op: &Op| body.owner_of(body.op(op).block).some();
+        let mut owners = std::iter::successors(body.owner_of(block).some(), outward);
+        self.dialect_of(owners.find(|&op| body.traits(op).contains(Traits::FUNCTION))?)
+    }
+
+    /// All that holds of `op`.
+    #[inline]
+    pub fn traits(&self, op: Op) -> Traits {
+        let declared = self.body().traits(op);
+        if !declared.contains(Traits::DYNAMIC) {
+            return declared;
+        }
+        let more =
+            self.dialect_of(op).and_then(|dialect| call!(dialect.hooks, traits(self.as_raw(), op)));
+        declared | more.unwrap_or_default()
+    }
+
+    pub(super) fn fold(&self, op: Op) -> Value {
+        let folded =
+            self.dialect_of(op).and_then(|dialect| call!(dialect.hooks, fold(self.as_raw(), op)));
+        folded.unwrap_or(Value::NONE)
+    }
+
+    pub(super) fn undefined(&self, ty: Type, block: Block) -> Value {
+        let dialect = self.dialect_around(block);
+        dialect
+            .and_then(|dialect| call!(dialect.hooks, undefined(self.as_raw(), ty, block)))
+            .unwrap_or(Value::NONE)
+    }
+
+    pub(super) fn drop_debug_use(&self, site: Use) {
+        let dialect = self.dialect_of(site.op);
+        if dialect
+            .and_then(|dialect| call!(dialect.hooks, drop_debug_use(self.as_raw(), site)))
+            .is_none()
+        {
+            self.edit(
+                "drop_debug_use",
+                |body| !body.is_erased(site.op),
+                |body| body.erase_op(site.op),
+            );
+        }
+    }
+
+    pub(super) fn describe_type(&self, ty: Type) -> Vec<u8> {
+        let spelled = self.capture(|| {
+            if let Some(dialect) = self.catalog.dialect_of(ty.head()) {
+                call!(dialect.hooks, describe_type(self.as_raw(), ty));
+            }
+        });
+        if spelled.is_empty() { format!("{ty:?}").into_bytes() } else { spelled }
+    }
+}
+
+impl AnalysisEntry {
+    fn culprit(&self) -> String {
+        format!("the analysis `{}` ({})", self.name, self.origin)
+    }
+}

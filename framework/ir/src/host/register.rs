@@ -1,0 +1,222 @@
+//! The slots through which a plugin registers, and the call to its entry point.
+
+use phiral_sdk::abi::{
+    self, AnalysisRecord, DialectRecord, FormatRecord, HostTable, OpRecord, PassRecord, Slice,
+};
+use phiral_sdk::{Name, Plugin};
+
+use super::HOST_TABLE;
+use super::hooks::{AnalysisHooks, DialectHooks, FormatHooks, PassHooks, Shared};
+use crate::{AnalysisEntry, Catalog, DialectEntry, FormatEntry, OpEntry, PassEntry, interner};
+
+/// The function that a plugin library exports as `phiral_plugin`.
+pub type EntryPoint = unsafe extern "C" fn(*const HostTable, *mut abi::Registrar) -> usize;
+
+struct Registrar {
+    catalog: Catalog,
+    origin: String,
+    offered: usize,
+    errors: Vec<String>,
+}
+
+impl Catalog {
+    /// Adds what this executable has bundled.
+    pub fn add_bundled(&mut self) -> Result<(), String> {
+        // SAFETY: this is the sdk's own entry point.
+        unsafe { self.add_from(abi::phiral_plugin, "bundled") }.map(drop)
+    }
+
+    /// Adds one plugin of this executable that was not submitted.
+    pub fn add(&mut self, plugin: &'static Plugin) -> Result<(), String> {
+        // SAFETY: the registrar is this host's, which the sdk is connected to.
+        self.register("bundled", |registrar| unsafe { plugin.register(registrar) }).map(drop)
+    }
+
+    /// Adds all that `entry` registers, or nothing, and returns how much that is.
+    ///
+    /// # Safety
+    /// `entry` must keep the contract of `phiral_plugin`, and stay loaded for good.
+    pub unsafe fn add_from(&mut self, entry: EntryPoint, origin: &str) -> Result<usize, String> {
+        let mut needed = 0;
+        // SAFETY: the caller vouches for `entry`, and the table lives for good.
+        let offered =
+            self.register(origin, |registrar| needed = unsafe { entry(&HOST_TABLE, registrar) })?;
+        if needed > HOST_TABLE.size {
+            let size = HOST_TABLE.size;
+            return Err(format!(
+                "it was built for a newer phiral: it needs a host table of {needed} bytes, and this one has {size}"
+            ));
+        }
+        Ok(offered)
+    }
+
+    fn register(
+        &mut self,
+        origin: &str,
+        offer: impl FnOnce(*mut abi::Registrar),
+    ) -> Result<usize, String> {
+        interner::start();
+        abi::connect(&HOST_TABLE);
+        let mut registrar = Registrar {
+            catalog: self.clone(),
+            origin: origin.to_owned(),
+            offered: 0,
+            errors: Vec::new(),
+        };
+        offer(std::ptr::from_mut(&mut registrar).cast());
+        match registrar.errors.into_iter().min() {
+            Some(error) => Err(error),
+            None => {
+                *self = registrar.catalog;
+                Ok(registrar.offered)
+            }
+        }
+    }
+}
+
+impl Registrar {
+    /// Whether a `kind` called `name` may be added; `taken` is the origin of one that has the name.
+    fn admits(&mut self, kind: &str, name: &str, taken: Option<String>) -> bool {
+        self.offered += 1;
+        let is_word = |c: char| {
+            c.is_ascii_alphanumeric() || c == '-' || c == '_' || c == '.' && kind != "dialect"
+        };
+        let error = match taken {
+            _ if name.is_empty() || !name.chars().all(is_word) => {
+                format!("`{name}` cannot name a {kind}: use letters, digits, `-` and `_`")
+            }
+            Some(first) => {
+                format!("the {kind} `{name}` is registered twice ({first} and {})", self.origin)
+            }
+            None => return true,
+        };
+        self.errors.push(error);
+        false
+    }
+}
+
+fn text(bytes: Slice<'_, u8>) -> String {
+    String::from_utf8_lossy(bytes.get()).into_owned()
+}
+
+fn optional_text(bytes: Slice<'_, u8>) -> Option<String> {
+    Some(text(bytes)).filter(|text| !text.is_empty())
+}
+
+fn names(texts: Slice<'_, Slice<'_, u8>>) -> Vec<Name> {
+    texts.get().iter().map(|text| Name::new(text.get())).collect()
+}
+
+/// Defines slots that take a registrar and a record. A record longer than ours comes from a newer
+/// sdk, and what we do not know of it is optional.
+macro_rules! registration_slots {
+    ($(fn $name:ident($registrar:ident, $record:ident: $type:ident) $body:block)*) => {$(
+        pub(super) unsafe extern "C" fn $name(raw: *mut abi::Registrar, $record: &$type<'_>) {
+            // SAFETY: a plugin passes back only the registrar that its entry point was given.
+            let $registrar = unsafe { &mut *raw.cast::<Registrar>() };
+            if $record.size < size_of::<$type<'_>>() {
+                let message = concat!("the `size` of a `", stringify!($type), "` is too small");
+                return $registrar.errors.push(message.to_owned());
+            }
+            $body
+        }
+    )*};
+}
+
+registration_slots! {
+    fn register_pass(registrar, record: PassRecord) {
+        let name = text(record.name);
+        let taken = registrar.catalog.passes.get(&name).map(|first| first.origin.clone());
+        if registrar.admits("pass", &name, taken.or_else(|| (name == "verify").then(|| "bundled".to_owned()))) {
+            let entry = PassEntry {
+                name: name.clone(),
+                summary: text(record.summary),
+                origin: registrar.origin.clone(),
+                dialect: optional_text(record.dialect),
+                options: record.options.get().iter().copied().map(text).collect(),
+                on_module: record.on_module,
+                hooks: PassHooks { data: Shared(record.data), run: record.run },
+            };
+            registrar.catalog.passes.insert(name, entry);
+        }
+    }
+
+    fn register_analysis(registrar, record: AnalysisRecord) {
+        let name = text(record.name);
+        let taken = registrar.catalog.analyses.get(&name).map(|first| first.origin.clone());
+        if registrar.admits("analysis", &name, taken) {
+            let entry = AnalysisEntry {
+                name: Name::new(&name),
+                summary: text(record.summary),
+                origin: registrar.origin.clone(),
+                dialect: optional_text(record.dialect),
+                hooks: AnalysisHooks { data: Shared(record.data), run: record.run, describe: record.describe },
+            };
+            registrar.catalog.analyses.insert(name, entry);
+        }
+    }
+
+    fn register_format(registrar, record: FormatRecord) {
+        let name = text(record.name);
+        let taken = registrar.catalog.formats.get(&name).map(|first| first.origin.clone());
+        if registrar.admits("format", &name, taken) {
+            let &FormatRecord { data, detect, split, parse, print, separator, .. } = record;
+            let hooks = FormatHooks { data: Shared(data), detect, split, parse, print, separator };
+            let entry = FormatEntry { name: name.clone(), origin: registrar.origin.clone(), hooks };
+            registrar.catalog.formats.insert(name, entry);
+        }
+    }
+
+    fn register_dialect(registrar, record: DialectRecord) {
+        let dialect = dialect_entry(record, &registrar.origin);
+        let taken = registrar.catalog.dialect(dialect.name.as_bytes()).map(|first| first.origin.clone());
+        let mut seen = rustc_hash::FxHashSet::default();
+        for OpEntry { name, .. } in &dialect.ops {
+            if name.dialect() != dialect.name {
+                registrar.errors.push(format!("the op `{name}` must start with `{}.`", dialect.name));
+            } else if !seen.insert(name) {
+                registrar.errors.push(format!("the op `{name}` is declared twice"));
+            }
+        }
+        if registrar.admits("dialect", &dialect.name, taken) {
+            registrar.catalog.add_dialect(dialect);
+        }
+    }
+}
+
+fn dialect_entry(record: &DialectRecord<'_>, origin: &str) -> DialectEntry {
+    let &DialectRecord {
+        data, verify, traits, fold, undefined, drop_debug_use, describe_type, ..
+    } = record;
+    let interfaces = record.interfaces.get().iter();
+    let interfaces =
+        interfaces.map(|offer| (Name::new(offer.name.get()), Shared(offer.table))).collect();
+    let data = Shared(data);
+    DialectEntry {
+        name: text(record.name),
+        summary: text(record.summary),
+        origin: origin.to_owned(),
+        ops: record.ops.get().iter().map(op_entry).collect(),
+        open: record.open,
+        phi: optional_text(record.phi).map(Name::new),
+        hints: names(record.hint_attributes),
+        locations: names(record.location_attributes),
+        hooks: DialectHooks {
+            data,
+            interfaces,
+            verify,
+            traits,
+            fold,
+            undefined,
+            drop_debug_use,
+            describe_type,
+        },
+    }
+}
+
+fn op_entry(record: &OpRecord<'_>) -> OpEntry {
+    let &OpRecord { traits, operands, results, regions, blocks, .. } = record;
+    let (name, summary) = (Name::new(record.name.get()), text(record.summary));
+    let attributes = names(record.required_attributes);
+    OpEntry { name, summary, traits, operands, results, regions, blocks, attributes }
+}

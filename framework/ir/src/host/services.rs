@@ -1,0 +1,121 @@
+//! The slots that ask dialects and the engine, and that take reports.
+
+use std::ffi::c_void;
+
+use phiral_sdk::abi::{Level, RawDefinition, RawLoops, Slice, Tagged, TreeNode};
+use phiral_sdk::{Attr, Block, Name, Op, Region, Span, Subject, Symbol, Type, Use, Value};
+
+use super::access::Neighbour;
+use super::lend;
+use crate::{Finding, Mention, Severity};
+
+const NO_NAME: Name = Name::from_raw(0);
+
+fn text(bytes: Slice<'_, u8>) -> String {
+    String::from_utf8_lossy(bytes.get()).into_owned()
+}
+
+slots! {
+    fn fold(cx, op: Op) -> Value { cx.fold(cx.known(op)) }
+    fn undefined(cx, ty: Type, block: Block) -> Value { cx.undefined(ty, cx.known(block)) }
+    fn drop_debug_use(cx, site: Use) { cx.drop_debug_use(Use { op: cx.known(site.op), ..site }) }
+    fn describe_type(cx, ty: Type) -> Name { Name::new(cx.describe_type(ty)) }
+    fn has_dialect(cx, name: Name) -> bool { cx.catalog.dialect(name.as_bytes()).is_some() }
+
+    fn phi_name(cx, block: Block) -> Name {
+        cx.dialect_around(cx.known(block)).and_then(|dialect| dialect.phi).unwrap_or(NO_NAME)
+    }
+
+    fn attr_role(cx, op: Op, name: Name) -> u32 {
+        match cx.catalog.dialect_of(cx.body().name(cx.known(op))) {
+            Some(dialect) if dialect.locations.contains(&name) => 2,
+            Some(dialect) if dialect.hints.contains(&name) => 1,
+            _ => 0,
+        }
+    }
+
+    fn interface(cx, dialect: Name, interface: Name) -> *const c_void {
+        let dialect = cx.catalog.dialect(dialect.as_bytes());
+        dialect.map_or(std::ptr::null(), |dialect| dialect.hooks.interface(interface))
+    }
+
+    fn cfg_version(cx) -> u64 { cx.body().cfg_edits() }
+
+    fn reverse_postorder(cx, region: Region) -> Slice<'static, Block> {
+        lend(cx.flows.of(cx.body(), cx.known(region)).reverse_postorder())
+    }
+
+    fn dominators(cx, region: Region, post: bool) -> Slice<'static, TreeNode> {
+        let flow = cx.flows.of(cx.body(), cx.known(region));
+        lend(cx.ask(|| flow.listed_tree(cx.services(), post)).unwrap_or(&[]))
+    }
+
+    fn loops(cx, region: Region) -> RawLoops<'static> {
+        let flow = cx.flows.of(cx.body(), cx.known(region));
+        match cx.ask(|| flow.listed_loops(cx.services())) {
+            Some((loops, blocks)) => RawLoops { loops: lend(loops), blocks: lend(blocks) },
+            None => RawLoops { loops: lend(&[]), blocks: lend(&[]) },
+        }
+    }
+
+    fn analysis(cx, name: Name, function: Op) -> Slice<'static, u8> {
+        // The context keeps the result until the next edit.
+        lend(cx.ask(|| cx.analysis(name, cx.known(function))).as_deref().unwrap_or(&[]))
+    }
+
+    fn symbol(cx, symbol: Symbol) -> Attr {
+        cx.ask(|| cx.symbol(symbol)).flatten().unwrap_or(Attr::NONE)
+    }
+
+    fn definition(cx, symbol: Symbol, transformed: bool) -> RawDefinition {
+        let key = (symbol, transformed);
+        if !cx.neighbours.borrow().contains_key(&key) {
+            let found = cx.ask(|| cx.services().definition(symbol, transformed)).flatten();
+            cx.neighbours.borrow_mut().insert(key, found.map(|(body, op)| Neighbour::new(cx, body, op)));
+        }
+        match &cx.neighbours.borrow()[&key] {
+            Some(found) => RawDefinition { context: found.context.as_raw(), op: found.op },
+            None => RawDefinition { context: std::ptr::null_mut(), op: Op::NONE },
+        }
+    }
+
+    fn declare(cx, summary: Attr) { cx.ask(|| cx.declare(summary)); }
+    fn is_interrupted(cx) -> bool { cx.is_interrupted.get() }
+    fn setting(cx, key: Name) -> Name { cx.services().setting(key).unwrap_or(NO_NAME) }
+
+    fn option(cx, key: Name) -> Name {
+        cx.options.borrow().iter().rfind(|(known, _)| *known == key).map_or(NO_NAME, |&(_, value)| value)
+    }
+
+    fn report(cx, level: Level, span: Span, message: Slice<'_, u8>) {
+        let severity = match level {
+            Level::FAILURE => return cx.fail(&text(message)),
+            Level::WARNING => Severity::Warning,
+            Level::REMARK => Severity::Remark,
+            _ => Severity::Error,
+        };
+        cx.report.borrow_mut().findings.push(Finding { severity, span, message: text(message) });
+    }
+
+    fn count(cx, statistic: Slice<'_, u8>, amount: u64) {
+        let (counts, name) = (&mut cx.report.borrow_mut().counts, String::from_utf8_lossy(statistic.get()));
+        match counts.get_mut(&*name) {
+            Some(total) => *total = total.saturating_add(amount),
+            None => drop(counts.insert(name.into_owned(), amount)),
+        }
+    }
+
+    fn note(cx, subject: Tagged, note: Slice<'_, u8>) {
+        cx.report.borrow_mut().notes.extend(Subject::from_raw(subject).map(|subject| (subject, text(note))));
+    }
+
+    fn wants_mentions(cx) -> bool { cx.wants_mentions }
+
+    fn mention(cx, subject: Tagged, span: Span, defines: bool) {
+        if let Some(subject) = Subject::from_raw(subject).filter(|_| cx.wants_mentions) {
+            cx.report.borrow_mut().mentions.push(Mention { subject, span, defines });
+        }
+    }
+
+    fn output(cx, bytes: Slice<'_, u8>) { cx.output.borrow_mut().extend_from_slice(bytes.get()) }
+}

@@ -1,0 +1,20 @@
+//! The host's side of the sdk: IR storage, the interner, the verifier and the host table.
+//!
+//! This crate is internal to phiral. Plugins use `phiral-sdk`, and tools use `phiral-engine`.
+
+mod body;
+mod catalog;
+mod context;
+mod flow;
+mod host;
+mod interner;
+mod report;
+mod verify;
+
+pub use body::Body;
+pub use catalog::{AnalysisEntry, Catalog, DialectEntry, FormatEntry, OpEntry, PassEntry};
+pub use context::{Context, Services, Uncached};
+pub use flow::Question;
+pub use host::{EntryPoint, HOST_TABLE};
+pub use report::{Finding, Mention, Report, Severity};
+pub use verify::verify;

@@ -1,0 +1,60 @@
+//! What plugins tell the host while they run.
+
+use std::collections::BTreeMap;
+
+use phiral_sdk::{Span, Subject};
+
+/// How much a message matters.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[non_exhaustive]
+pub enum Severity {
+    /// No output is written.
+    Error,
+    /// The work goes on.
+    Warning,
+    /// A pass says what it did, or why it did not.
+    Remark,
+}
+
+/// A message about a place in one entity.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Finding {
+    /// How much it matters.
+    pub severity: Severity,
+    /// Its place, from the start of the entity.
+    pub span: Span,
+    /// What to tell the user.
+    pub message: String,
+}
+
+impl Finding {
+    /// Whether it stops the work.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// A name in the source.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Mention {
+    /// What it names.
+    pub subject: Subject,
+    /// Its place, from the start of the entity.
+    pub span: Span,
+    /// Whether this is the definition.
+    pub defines: bool,
+}
+
+/// Everything that hooks have reported through one context.
+#[derive(Default, Debug)]
+pub struct Report {
+    /// Errors, warnings and remarks, in the order given.
+    pub findings: Vec<Finding>,
+    /// Statistics by name.
+    pub counts: BTreeMap<String, u64>,
+    /// What analyses have described.
+    pub notes: Vec<(Subject, String)>,
+    /// What the parser has recorded for editors.
+    pub mentions: Vec<Mention>,
+}

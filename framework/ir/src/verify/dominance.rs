@@ -1,0 +1,106 @@
+//! Every use must see its definition: in scope, and before it on every path that can run.
+
+use std::sync::Arc;
+
+use phiral_cfg::{Node, Tree};
+use phiral_sdk::abi::Tag;
+use phiral_sdk::{Block, Handle, Op, Region, Traits, Value};
+
+use super::value_name;
+use crate::{Body, Context};
+
+pub(super) fn check(context: &Context<'_>, regions: &[Region]) {
+    let body = context.body();
+    let mut checker = Checker { body, trees: Vec::new(), places: vec![None; body.block_count()] };
+    for &region in regions {
+        if body.region(region).first != body.region(region).last {
+            let flow = context.flows.of(body, region);
+            for (block, node) in flow.blocks.iter().zip(0..) {
+                checker.places[block.index()] = Some((checker.trees.len() as u32, node));
+            }
+            checker.trees.push(Arc::clone(flow.dominators(context.services())));
+        }
+    }
+    for block in regions.iter().flat_map(|&region| body.blocks_in(region)).chain([Body::TOP]) {
+        for op in body.ops_in(block) {
+            for (index, &value) in body.operands(op).iter().enumerate() {
+                if let Err(fault) = checker.operand(op, index, value) {
+                    context.error(body.span(op), format!("{} {fault}", value_name(body, value)));
+                }
+            }
+        }
+    }
+}
+
+struct Checker<'a> {
+    body: &'a Body,
+    trees: Vec<Arc<Tree>>,
+    /// By block, its region's tree and its node there; none if it is alone in its region.
+    places: Vec<Option<(u32, Node)>>,
+}
+
+impl Checker<'_> {
+    #[inline]
+    fn operand(&self, user: Op, index: usize, value: Value) -> Result<(), &'static str> {
+        let (body, origin) = (self.body, self.body.value(value).origin);
+        let (definer, home) = match origin.tag {
+            Tag::TERM => return Ok(()),
+            Tag::OP => (Op::from_raw(origin.handle), body.op(Op::from_raw(origin.handle)).block),
+            Tag::BLOCK => (Op::NONE, Block::from_raw(origin.handle)),
+            _ => return Err("is used but never defined"),
+        };
+        let region = body.block(home).region;
+        if region.some().is_none() && home != Body::TOP {
+            return Err("was erased, but is still used");
+        }
+        let traits = body.traits(user);
+        let mut enclosing = user;
+        while body.block(body.op(enclosing).block).region != region {
+            enclosing = body.owner_of(body.op(enclosing).block);
+            if enclosing.some().is_none() {
+                return Err("is used outside the region that defines it");
+            }
+            if body.traits(enclosing).contains(Traits::ISOLATED) {
+                return Err("is defined outside an isolated op, and cannot be used inside it");
+            }
+        }
+        let is_incoming = traits.contains(Traits::PHI) && enclosing == user;
+        let at = if is_incoming { body.block_refs(user)[index] } else { body.op(enclosing).block };
+        let in_order = || {
+            is_incoming
+                || definer.some().is_none()
+                || body.op(definer).order < body.op(enclosing).order
+        };
+        let dominated = if at == home { in_order() } else { self.dominates(home, at) };
+        if dominated || traits.contains(Traits::DEBUG) || self.is_exempt(at) {
+            Ok(())
+        } else if definer == user {
+            Err("is used in its own definition")
+        } else if at == home {
+            Err("is used before it is defined")
+        } else {
+            Err("does not dominate this use: a path reaches here without passing its definition")
+        }
+    }
+
+    #[inline]
+    fn dominates(&self, above: Block, below: Block) -> bool {
+        match (self.places[above.index()], self.places[below.index()]) {
+            (Some((tree, above)), Some((_, below))) => {
+                self.trees[tree as usize].dominates(above, below)
+            }
+            _ => false,
+        }
+    }
+
+    /// Order does not matter in a block that cannot run, nor in a graph region. A lone block of
+    /// an unknown op may be one.
+    fn is_exempt(&self, block: Block) -> bool {
+        let owner = self.body.traits(self.body.owner_of(block));
+        owner.contains(Traits::GRAPH_REGIONS)
+            || match self.places[block.index()] {
+                Some((tree, node)) => !self.trees[tree as usize].contains(node),
+                None => block == Body::TOP || owner.contains(Traits::UNREGISTERED),
+            }
+    }
+}

@@ -1,0 +1,51 @@
+//! The verifier: structure, then dominance, then each dialect's rules.
+//!
+//! A stage runs only if those before it found nothing, so it may rely on them. Each reports all
+//! that it finds.
+
+mod dominance;
+mod structure;
+
+use phiral_sdk::{Block, Label, Op, Region, Value};
+
+use crate::{Body, Context};
+
+/// Verifies the whole body, and says whether it is sound. Errors go to the context's report.
+pub fn verify(context: &Context<'_>) -> bool {
+    let errors =
+        || context.report.borrow().findings.iter().filter(|found| found.is_error()).count();
+    let errors_before = errors();
+    let inventory = structure::check(context);
+    if errors() == errors_before {
+        dominance::check(context, &inventory.regions);
+    }
+    if errors() == errors_before {
+        for (dialect, ops) in context.catalog.dialects().iter().zip(&inventory.ops_by_dialect) {
+            if !ops.is_empty() {
+                context.verify_dialect(dialect, ops);
+            }
+        }
+    }
+    errors() == errors_before
+}
+
+/// What the structural check has walked over, for the later stages.
+struct Inventory {
+    /// The regions that have blocks, each before those inside it.
+    regions: Vec<Region>,
+    ops_by_dialect: Vec<Vec<Op>>,
+}
+
+fn value_name(body: &Body, value: Value) -> String {
+    match body.value_label(value) {
+        Label::None => "an unnamed value".to_owned(),
+        label => format!("`%{label}`"),
+    }
+}
+
+fn block_name(body: &Body, block: Block) -> String {
+    match body.block_label(block) {
+        Label::None => "an unnamed block".to_owned(),
+        label => format!("the block `{label}`"),
+    }
+}

@@ -1,0 +1,234 @@
+//! What must hold of any op, block and region, whatever its dialect.
+
+use phiral_sdk::{Arity, Block, Field, NESTING_LIMIT, Op, Region, Traits, name};
+
+use super::{Inventory, block_name};
+use crate::{Body, Context, OpEntry};
+
+pub(super) fn check(context: &Context<'_>) -> Inventory {
+    let ops_by_dialect = vec![Vec::new(); context.catalog.dialects().len()];
+    let inventory = Inventory { regions: Vec::new(), ops_by_dialect };
+    let mut checker =
+        Checker { context, body: context.body(), inventory, edges: Vec::new(), listed: Vec::new() };
+    checker.ops_of(Body::TOP, 0);
+    checker.inventory
+}
+
+struct Checker<'a, 'body> {
+    context: &'a Context<'body>,
+    body: &'a Body,
+    inventory: Inventory,
+    /// The predecessors of the current block, and the blocks of the current phi, both sorted.
+    edges: Vec<Block>,
+    listed: Vec<Block>,
+}
+
+impl Checker<'_, '_> {
+    #[cold]
+    fn error(&self, op: Op, message: String) {
+        self.context.error(self.body.span(op), message);
+    }
+
+    fn ops_of(&mut self, block: Block, depth: usize) {
+        let body = self.body;
+        let mut past_phis = false;
+        for op in body.ops_in(block) {
+            let data = body.op(op);
+            self.against_definition(op);
+            if !data.traits.contains(Traits::PHI) {
+                past_phis = true;
+            } else if past_phis {
+                self.error(op, "a phi must come before the other ops of its block".to_owned());
+            } else {
+                self.phi(op, block);
+            }
+            if data.traits.contains(Traits::TERMINATOR) && data.next.some().is_some() {
+                self.error(op, format!("`{}` ends its block, so nothing may follow it", data.name));
+            }
+            if !body.block_refs(op).is_empty() {
+                self.block_refs(op, block);
+            }
+            for &region in body.regions(op) {
+                self.region(op, region, depth + 1);
+            }
+        }
+    }
+
+    fn region(&mut self, owner: Op, region: Region, depth: usize) {
+        let body = self.body;
+        if body.region(region).first.some().is_none() {
+            return;
+        }
+        // Twice the parsers' limit: lowering may nest what was read a little deeper.
+        if depth > 2 * NESTING_LIMIT {
+            return self
+                .error(owner, format!("regions nest deeper than the limit of {NESTING_LIMIT}"));
+        }
+        self.inventory.regions.push(region);
+        let traits = body.traits(owner);
+        let may_end_open =
+            traits.contains(Traits::NO_TERMINATOR) || traits.contains(Traits::UNREGISTERED);
+        for block in body.blocks_in(region) {
+            self.ops_of(block, depth);
+            let last = body.block(block).last;
+            let ends = |traits: Traits| {
+                traits.contains(Traits::TERMINATOR) || traits.contains(Traits::UNREGISTERED)
+            };
+            if !may_end_open && !ends(body.traits(last)) {
+                let message = format!("{} does not end in a terminator", block_name(body, block));
+                self.error(last.some().unwrap_or(owner), message);
+            }
+        }
+    }
+
+    #[inline]
+    fn against_definition(&mut self, op: Op) {
+        let (catalog, name) = (self.context.catalog, self.body.name(op));
+        let dialect = catalog.dialect_index(name);
+        match (catalog.op(name), dialect) {
+            (Some(definition), _) => self.counts(op, definition),
+            (None, Some(index)) if catalog.dialects()[index].open => {}
+            (None, Some(_)) if self.allows_unregistered() => return,
+            (None, Some(_)) => {
+                return self
+                    .error(op, format!("the dialect `{}` has no op `{name}`", name.dialect()));
+            }
+            (None, None) if self.allows_unregistered() => return,
+            (None, None) => {
+                let advice = "load its dialect with --load-dialect-plugin, or give --allow-unregistered-dialect";
+                return self.error(op, format!("`{name}` is not a known op; {advice}"));
+            }
+        }
+        if let Some(index) = dialect {
+            self.inventory.ops_by_dialect[index].push(op);
+        }
+    }
+
+    fn allows_unregistered(&self) -> bool {
+        self.context.services().setting(name!("allow-unregistered-dialect")).is_some()
+    }
+
+    #[inline]
+    fn counts(&self, op: Op, definition: &OpEntry) {
+        let body = self.body;
+        self.count(op, "operand", definition.operands, body.operands(op).len());
+        self.count(op, "result", definition.results, body.results(op).len());
+        self.count(op, "region", definition.regions, body.regions(op).len());
+        self.count(op, "successor", definition.blocks, body.block_refs(op).len());
+        for &required in &definition.attributes {
+            if Field::find(body.attrs(op), required).is_none() {
+                self.error(op, format!("`{}` needs the attribute `{required}`", definition.name));
+            }
+        }
+    }
+
+    #[inline]
+    fn count(&self, op: Op, noun: &str, wanted: Arity, found: usize) {
+        if !(wanted.least as usize..=wanted.most as usize).contains(&found) {
+            self.wrong_count(op, noun, wanted, found);
+        }
+    }
+
+    #[cold]
+    fn wrong_count(&self, op: Op, noun: &str, wanted: Arity, found: usize) {
+        let (bound, count) = match found < wanted.least as usize {
+            _ if wanted.least == wanted.most => ("", wanted.least),
+            true => ("at least ", wanted.least),
+            false => ("at most ", wanted.most),
+        };
+        let (name, plural) = (self.body.name(op), if count == 1 { "" } else { "s" });
+        self.error(op, format!("`{name}` needs {bound}{count} {noun}{plural}, but has {found}"));
+    }
+
+    fn block_refs(&self, op: Op, block: Block) {
+        let (body, data) = (self.body, self.body.op(op));
+        let region = body.block(block).region;
+        let is_loose = body.traits(body.owner_of(block)).contains(Traits::NO_TERMINATOR);
+        for &target in body.block_refs(op) {
+            if body.block(target).region != region || region.some().is_none() {
+                let target = block_name(body, target);
+                return self.error(
+                    op,
+                    format!("`{}` refers to {target}, which is not in its region", data.name),
+                );
+            }
+            if target == body.region(region).first
+                && data.traits.contains(Traits::TERMINATOR)
+                && !is_loose
+            {
+                return self.error(op, "nothing may branch to the entry block".to_owned());
+            }
+        }
+        if data.traits.contains(Traits::FORWARDS_OPERANDS) {
+            let wanted =
+                body.block_refs(op).iter().flat_map(|&target| body.arguments(target)).rev();
+            let mut given = body.operands(op).iter().rev().map(|&value| body.value(value).ty);
+            if !wanted.into_iter().all(|&argument| given.next() == Some(body.value(argument).ty)) {
+                self.error(
+                    op,
+                    format!(
+                        "the operands of `{}` do not match its successors' arguments",
+                        data.name
+                    ),
+                );
+            }
+        }
+    }
+
+    fn phi(&mut self, phi: Op, block: Block) {
+        let body = self.body;
+        if body.operands(phi).len() != body.block_refs(phi).len() {
+            return self.error(phi, "a phi needs one block for each of its values".to_owned());
+        }
+        if body.block(block).first == phi {
+            self.edges.clear();
+            let mut site = body.first_block_use(block);
+            while site.op.some().is_some() {
+                let from = body.op(site.op).block;
+                if body.block(from).last == site.op && !body.successors(from).is_empty() {
+                    self.edges.push(from);
+                }
+                site = body.next_block_use(site);
+            }
+            self.edges.sort_unstable();
+        }
+        self.listed.clear();
+        self.listed.extend(body.block_refs(phi));
+        self.listed.sort_unstable();
+        if self.listed != self.edges {
+            self.error(phi, self.phi_mismatch());
+        } else if self.listed.windows(2).any(|pair| pair[0] == pair[1]) {
+            self.repeated_incomings(phi);
+        }
+    }
+
+    fn phi_mismatch(&self) -> String {
+        let same =
+            self.listed.iter().zip(&self.edges).take_while(|(listed, edge)| listed == edge).count();
+        let differing = self.listed.get(same).into_iter().chain(self.edges.get(same));
+        let block = differing.copied().min().unwrap_or(Block::NONE);
+        let times = |blocks: &[Block]| blocks.iter().filter(|&&other| other == block).count();
+        let name = block_name(self.body, block);
+        match (times(&self.listed), times(&self.edges)) {
+            (0, _) => format!("this phi has no value for {name}, which is a predecessor"),
+            (_, 0) => format!("this phi has a value for {name}, which is not a predecessor"),
+            (listed, edges) => {
+                format!("this phi needs one value for each edge from {name}: {edges}, not {listed}")
+            }
+        }
+    }
+
+    fn repeated_incomings(&self, phi: Op) {
+        let mut incomings: Vec<_> =
+            self.body.block_refs(phi).iter().zip(self.body.operands(phi)).collect();
+        incomings.sort_unstable();
+        if let Some(pair) =
+            incomings.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
+        {
+            self.error(
+                phi,
+                format!("this phi has different values for {}", block_name(self.body, *pair[0].0)),
+            );
+        }
+    }
+}
