@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use phiral_sdk::abi::{Level, RawDefinition, RawLoops, Slice, Tagged, TreeNode};
-use phiral_sdk::{Attr, Block, Name, Op, Region, Span, Subject, Symbol, Type, Use, Value};
+use phiral_sdk::{Attr, Block, Name, Op, Region, Span, Subject, Symbol, Type, Use, Value, name};
 
 use super::access::Neighbour;
 use super::lend;
@@ -30,6 +30,9 @@ slots! {
         match cx.catalog.dialect_of(cx.body().name(cx.known(op))) {
             Some(dialect) if dialect.locations.contains(&name) => 2,
             Some(dialect) if dialect.hints.contains(&name) => 1,
+            // What MLIR's generic syntax may put on any op.
+            _ if name == name!("builtin.loc") || name == name!("builtin.argument_locs") => 2,
+            _ if name == name!("builtin.properties") && cx.catalog.op(cx.body().name(cx.known(op))).is_some() => 1,
             _ => 0,
         }
     }

@@ -1,0 +1,4 @@
+//! The tests of the executable, in one binary so that they link once.
+
+mod files;
+mod support;
