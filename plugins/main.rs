@@ -9,7 +9,13 @@ phiral_sdk::register!(phiral_ll::DIALECT);
 
 /// A pass registers itself, but only if something names its crate.
 #[cfg(feature = "passes")]
-mod passes {}
+mod passes {
+    use phiral_cse as _;
+    use phiral_dce as _;
+    use phiral_mem2reg as _;
+    use phiral_shuffle_fold as _;
+    use phiral_sink_operands as _;
+}
 
 fn main() -> ExitCode {
     phiral_cli::main()

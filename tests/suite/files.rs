@@ -34,7 +34,8 @@ pub(crate) fn transcript(program: &Path, more: &[String], case: &Path) -> String
     let header = text.lines().next().and_then(|line| line.split_once("run:"));
     let (_, header) = header.unwrap_or_else(|| panic!("{} has no `run:` line", case.display()));
     let mut libraries = Vec::new();
-    let mut expand = |word: &str| match word.strip_suffix('}').and_then(|rest| rest.split_once('{')) {
+    let mut expand = |word: &str| match word.strip_suffix('}').and_then(|rest| rest.split_once('{'))
+    {
         Some((option, package)) => {
             libraries.push((library(package), format!("{{{package}}}")));
             option.to_owned() + &library(package)
@@ -56,10 +57,17 @@ pub(crate) fn transcript(program: &Path, more: &[String], case: &Path) -> String
 /// Says where `actual` first leaves the expected output of `case`, if it does.
 pub(crate) fn difference(case: &Path, actual: &str) -> Option<String> {
     let expected = fs::read_to_string(case.with_extension("out")).unwrap_or_default();
-    let same = expected.lines().zip(actual.lines()).take_while(|(left, right)| left == right).count();
+    let same =
+        expected.lines().zip(actual.lines()).take_while(|(left, right)| left == right).count();
     let line = |text: &str| text.lines().nth(same).unwrap_or("(nothing)").to_owned();
     (expected != actual).then(|| {
-        format!("{}, line {}:\n  expected: {}\n  actual:   {}", case.display(), same + 1, line(&expected), line(actual))
+        format!(
+            "{}, line {}:\n  expected: {}\n  actual:   {}",
+            case.display(),
+            same + 1,
+            line(&expected),
+            line(actual)
+        )
     })
 }
 
@@ -76,5 +84,9 @@ fn each_case_prints_its_expected_output() {
         }
         differences.extend(difference(&case, &actual));
     }
-    assert!(differences.is_empty(), "{}\nUPDATE_EXPECT=1 accepts the new output", differences.join("\n"));
+    assert!(
+        differences.is_empty(),
+        "{}\nUPDATE_EXPECT=1 accepts the new output",
+        differences.join("\n")
+    );
 }

@@ -43,7 +43,8 @@ impl Ran {
 /// Runs `command` with `input` on its standard input.
 pub(crate) fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = piped.spawn().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
+    let mut child =
+        piped.spawn().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
     let output = std::thread::scope(|scope| {
         // A program may end without reading all of it.
@@ -69,7 +70,8 @@ pub(crate) fn library(package: &str) -> String {
     static BUILT: LazyLock<Mutex<HashMap<String, String>>> = LazyLock::new(Mutex::default);
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
     let build = || {
-        let is_library = |path: &PathBuf| path.extension() == Some(std::env::consts::DLL_EXTENSION.as_ref());
+        let is_library =
+            |path: &PathBuf| path.extension() == Some(std::env::consts::DLL_EXTENSION.as_ref());
         let library = cargo_build(&["--lib", "--package", package]).into_iter().find(is_library);
         library.expect("the package is a cdylib").display().to_string()
     };
@@ -79,9 +81,14 @@ pub(crate) fn library(package: &str) -> String {
 /// Runs `cargo build` in the repository, and returns the files of the last thing that it built.
 pub(crate) fn cargo_build(arguments: &[&str]) -> Vec<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(root()).args(["build", "--message-format=json-render-diagnostics"]).args(arguments);
+    cargo
+        .current_dir(root())
+        .args(["build", "--message-format=json-render-diagnostics"])
+        .args(arguments);
     let messages = run(&mut cargo, "").ok();
-    let messages = messages.lines().rev().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
-    let files = messages.filter_map(|message| message["filenames"].as_array().cloned()).next().unwrap();
+    let messages =
+        messages.lines().rev().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let files =
+        messages.filter_map(|message| message["filenames"].as_array().cloned()).next().unwrap();
     files.iter().map(|file| PathBuf::from(file.as_str().unwrap())).collect()
 }

@@ -38,8 +38,10 @@ impl<'db> WholeModule<'db> {
     fn new(db: &'db dyn Db, mut body: Body, declarations: &[Attr]) -> Self {
         let top: Vec<Op> = body.ops_in(Body::TOP).collect();
         let last_function = top.iter().rposition(|&op| body.traits(op).contains(Traits::FUNCTION));
-        let last_content = || top.iter().rposition(|&op| !body.traits(op).contains(Traits::FRAMING));
-        let before = last_function.or_else(last_content).and_then(|position| top.get(position + 1)).copied();
+        let last_content =
+            || top.iter().rposition(|&op| !body.traits(op).contains(Traits::FRAMING));
+        let before =
+            last_function.or_else(last_content).and_then(|position| top.get(position + 1)).copied();
         declarations.iter().for_each(|&summary| body.declare(db.catalog(), summary, before));
 
         let definers = body.ops_in(Body::TOP).filter(|&op| body.symbol_of(op).is_some());
