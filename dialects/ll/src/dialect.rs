@@ -9,6 +9,8 @@ pub const DIALECT: Dialect = Dialect::new("ll", "LLVM IR", opcode::DEFINITIONS)
     .phi("ll.phi")
     .hint_attributes(HINTS)
     .location_attributes(&["!dbg"])
+    .traits(crate::effects::traits)
+    .fold(crate::fold::fold)
     .undefined(|ir, ty, _| Some(Constant::undef(ty).value(ir)))
     .drop_debug_use(drop_debug_use)
     .describe_type(describe_type);
