@@ -24,9 +24,27 @@ pub use reference::Reference;
 ///
 /// A mistake in the grammar fails the build with a message that shows its line.
 pub fn generate(path: impl AsRef<Path>) {
-    let path = path.as_ref();
+    build(path.as_ref(), str::to_owned);
+}
+
+/// Like [`generate`], for the syntax of a dialect inside `.mlir` files. The grammar may use the
+/// rules that `phiral_sdk::syntax` lists, and skips blank space and comments as MLIR does.
+pub fn generate_dialect(path: impl AsRef<Path>) {
+    build(path.as_ref(), with_shared_rules);
+}
+
+/// `grammar` followed by those shared rules that it does not define, so that its lines stay put.
+pub fn with_shared_rules(grammar: &str) -> String {
+    let defined = |line: &str| Some(line.split_once('=')?.0.trim().to_owned());
+    let own: Vec<_> = grammar.lines().filter_map(defined).collect();
+    let shared = include_str!("shared.pest").lines();
+    let missing = shared.filter(|line| defined(line).is_some_and(|name| !own.contains(&name)));
+    missing.fold(grammar.to_owned(), |all, line| all + "\n" + line)
+}
+
+fn build(path: &Path, complete: fn(&str) -> String) {
     println!("cargo::rerun-if-changed={}", path.display());
-    if let Err(message) = write_parser(path) {
+    if let Err(message) = write_parser(path, complete) {
         message.lines().for_each(|line| println!("cargo::error={line}"));
         process::exit(1);
     }
@@ -39,10 +57,10 @@ pub fn to_rust(grammar: &str, path: &str) -> Result<String, String> {
     Ok(tables::module(&rules, &program.entries, &emit::functions(&program)))
 }
 
-fn write_parser(path: &Path) -> Result<(), String> {
+fn write_parser(path: &Path, complete: fn(&str) -> String) -> Result<(), String> {
     let shown = path.display().to_string();
     let grammar = fs::read_to_string(path).map_err(|error| format!("{shown}: {error}"))?;
-    let source = to_rust(&grammar, &shown)?;
+    let source = to_rust(&complete(&grammar), &shown)?;
     let directory = env::var_os("OUT_DIR").ok_or("`generate` must run in a build script")?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let output = PathBuf::from(directory).join(format!("{stem}.pest.rs"));

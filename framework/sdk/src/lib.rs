@@ -7,6 +7,9 @@
 //! Bundled and loaded plugins reach the host the same way, through the C table in [`abi`].
 
 pub mod abi;
+mod builtin;
+#[doc(hidden)]
+pub mod declaration;
 mod equivalence;
 pub mod grammar;
 mod graph;
@@ -19,10 +22,13 @@ mod rewriter;
 mod scope;
 pub mod semantics;
 mod ssa;
+pub mod syntax;
 mod term;
+mod term_view;
 mod traits;
 mod view;
 
+pub use declaration::Declaration;
 pub use graph::{DominatorTree, Loop, Loops};
 pub use handle::{Block, Handle, HandleMap, HandleSet, Op, Region, Span, Use, Value};
 pub use ir::{Definition, InsertPoint, Ir, Label, OpSpec, Origin, Role, Subject};

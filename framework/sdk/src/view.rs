@@ -18,7 +18,7 @@ pub trait OpView: Copy + Into<Op> {
 }
 
 /// Declares ops. Each gets a typed view with accessors, a builder, and an [`OpDef`](crate::OpDef)
-/// from which the verifier checks its counts and attributes.
+/// from which the verifier checks its counts, attributes and types.
 ///
 /// ```
 /// phiral_sdk::define_ops! {
@@ -33,9 +33,16 @@ pub trait OpView: Copy + Into<Op> {
 /// assert_eq!(OPS.len(), 2);
 /// ```
 ///
-/// The clauses are optional and come in this order: `operands`, `results`, `attributes`,
-/// `regions`, `successors`, `traits`, `verify(function)`, `fold(function)`. A name after `;`
-/// takes all the remaining values. `build` takes a [`Rewriter`](crate::Rewriter), then the
+/// The clauses are optional and come in this order:
+/// - `operands`, `results`, `attributes`, `regions` and `successors` name the parts. A name after
+///   `;` takes all the remaining values. `lhs: Type::is_integer` gives an operand or a result a
+///   `fn(Type) -> bool` that its type must satisfy.
+/// - `traits` lists [`Traits`](crate::Traits).
+/// - `same_type` lists operands and results that must have one type.
+/// - `syntax(Rule::name)` gives it [custom syntax](crate::syntax).
+/// - `verify(function)` and `fold(function)` are as in [`OpDef`](crate::OpDef), and take the view.
+///
+/// `build` takes a [`Rewriter`](crate::Rewriter), then the
 /// operands, result types, attributes and successors, in that order.
 #[macro_export]
 macro_rules! define_ops {
@@ -44,12 +51,20 @@ macro_rules! define_ops {
         $(
             $(#[doc = $doc:literal])+
             $view:ident = $name:literal {
-                $(operands($($operand:ident),* $(; $more_operands:ident)?))?
-                $(results($($result:ident),* $(; $more_results:ident)?))?
+                $(operands(
+                    $($operand:ident $(: $operand_is:path)?),*
+                    $(; $more_operands:ident $(: $operands_are:path)?)?
+                ))?
+                $(results(
+                    $($result:ident $(: $result_is:path)?),*
+                    $(; $more_results:ident $(: $results_are:path)?)?
+                ))?
                 $(attributes($($attribute:ident),*))?
                 $(regions($($region:ident),*))?
                 $(successors($($successor:ident),* $(; $more_successors:ident)?))?
                 $(traits($($trait:ident),*))?
+                $(same_type($($alike:ident),*))?
+                $(syntax($rule:expr $(, $read:expr, $write:expr)?))?
                 $(verify($verify:expr))?
                 $(fold($fold:expr))?
             }
@@ -90,8 +105,30 @@ macro_rules! define_ops {
                     $(.regions($crate::__arity!($($region)*)))?
                     $(.blocks($crate::__arity!($($successor)* $(; $more_successors)?)))?
                     $(.traits($crate::Traits::NONE$(.with($crate::Traits::$trait))*))?
+                    .declaration(&Self::DECLARATION)
                     $(.verify(|ir, op| $verify(ir, $view(op))))?
                     $(.fold(|ir, op| $fold(ir, $view(op))))?;
+
+                const DECLARATION: $crate::Declaration = $crate::Declaration {
+                    name: $name,
+                    summary: concat!($($doc),+),
+                    $(operands: $crate::__parts!(
+                        $($operand $(: $operand_is)?),* $(; $more_operands $(: $operands_are)?)?
+                    ),)?
+                    $(results: $crate::__parts!(
+                        $($result $(: $result_is)?),* $(; $more_results $(: $results_are)?)?
+                    ),)?
+                    $(attributes: $crate::__parts!($($attribute),*),)?
+                    $(regions: $crate::__parts!($($region),*),)?
+                    $(successors: $crate::__parts!($($successor),* $(; $more_successors)?),)?
+                    $(traits: &[$(stringify!($trait)),*],)?
+                    $(same_type: &[$({
+                        let _is_declared = Self::$alike;
+                        stringify!($alike)
+                    }),*],)?
+                    $(hooks: $crate::__hooks!(|(op, _)| $view(op), $rule $(, $read, $write)?),)?
+                    ..$crate::Declaration::EMPTY
+                };
 
                 /// The op's full name.
                 #[inline]
@@ -133,6 +170,49 @@ macro_rules! define_ops {
                 }
             }
         )*
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __parts {
+    (@one $name:ident, $is_rest:literal $(, $holds:path)?) => {
+        $crate::declaration::Part {
+            name: stringify!($name),
+            is_rest: $is_rest,
+            constraint: [
+                $(Some($crate::declaration::Constraint { path: stringify!($holds), holds: $holds }),)?
+                None,
+            ][0],
+        }
+    };
+    ($($name:ident $(: $is:path)?),* $(; $more:ident $(: $are:path)?)?) => {
+        &[
+            $($crate::__parts!(@one $name, false $(, $is)?),)*
+            $($crate::__parts!(@one $more, true $(, $are)?))?
+        ]
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __hooks {
+    (|$subject:pat_param| $view:expr, $rule:expr) => {
+        Some($crate::declaration::Hooks {
+            read: |reader| reader.run($rule, $crate::syntax::Reader::parts),
+            write: |writer| writer.parts($rule),
+            show: || $crate::syntax::show_rule($rule),
+        })
+    };
+    (|$subject:pat_param| $view:expr, $rule:expr, $read:expr, $write:expr) => {
+        Some($crate::declaration::Hooks {
+            read: |reader| reader.run($rule, $read),
+            write: |writer| {
+                let $subject = writer.subject();
+                $write(writer, $view)
+            },
+            show: || $crate::syntax::show_rule($rule),
+        })
     };
 }
 

@@ -1,6 +1,6 @@
 //! Views of a dictionary's children as fields, and back.
 
-use crate::{Attr, Field};
+use crate::{Attr, Field, Type};
 
 #[inline]
 pub(crate) fn flatten_fields(fields: &[Field]) -> &[Attr] {
@@ -12,4 +12,16 @@ pub(crate) fn flatten_fields(fields: &[Field]) -> &[Attr] {
 pub(crate) fn pair_fields(children: &[Attr]) -> &[Field] {
     // SAFETY: as above; an odd last child is left out.
     unsafe { std::slice::from_raw_parts(children.as_ptr().cast(), children.len() / 2) }
+}
+
+#[inline]
+pub(crate) fn types_as_attrs(types: &[Type]) -> &[Attr] {
+    // SAFETY: a `Type` is a transparent wrapper of an `Attr`.
+    unsafe { std::slice::from_raw_parts(types.as_ptr().cast(), types.len()) }
+}
+
+#[inline]
+pub(crate) fn attrs_as_types(attrs: &[Attr]) -> &[Type] {
+    // SAFETY: as above; the host checks every handle that it is given.
+    unsafe { std::slice::from_raw_parts(attrs.as_ptr().cast(), attrs.len()) }
 }

@@ -58,6 +58,8 @@ impl Explainer<'_> {
 
     fn rule(&mut self, index: u32, at: usize, outer: Mode) -> Option<usize> {
         let rule = &self.tables.rules[index as usize];
+        // A rule whose name starts with `_` is never spoken of, nor is anything inside it.
+        let outer = Mode { records: outer.records && !rule.name.starts_with('_'), ..outer };
         let inner = match rule.spacing {
             Spacing::Inherited => outer,
             Spacing::Token => Mode { skips: false, records: false },
@@ -72,33 +74,11 @@ impl Explainer<'_> {
                 self.wanted.truncate(before);
                 self.want(at, Wanted::Rule(rule.name));
             } else if added == 0 && end.is_none() {
-                let keyword = self.keyword(rule.body);
+                let keyword = self.tables.keyword(rule.body);
                 self.want(at, keyword.map_or(Wanted::Rule(rule.name), Wanted::Literal));
             }
         }
         end
-    }
-
-    /// The one word that a step matches, apart from looking ahead.
-    fn keyword(&self, index: u32) -> Option<&'static str> {
-        let step = |index: &u32| self.tables.steps[*index as usize];
-        match step(&index) {
-            Step::Literal(word) | Step::Insensitive(word) => Some(word),
-            Step::Sequence(parts) => {
-                let mut consuming = parts.iter().filter(|part| !self.only_looks(**part));
-                let only = consuming.next().filter(|_| consuming.next().is_none())?;
-                self.keyword(*only)
-            }
-            _ => None,
-        }
-    }
-
-    fn only_looks(&self, index: u32) -> bool {
-        match self.tables.steps[index as usize] {
-            Step::Ahead(_) | Step::NotAhead(_) => true,
-            Step::Rule(rule) => self.only_looks(self.tables.rules[rule as usize].body),
-            _ => false,
-        }
     }
 
     fn skip(&mut self, mut at: usize, mode: Mode) -> usize {
@@ -158,6 +138,30 @@ impl Explainer<'_> {
             self.want(at, Wanted::Literal(word));
         }
         end
+    }
+}
+
+impl Tables {
+    /// The one word that a step matches, apart from looking ahead.
+    pub(crate) fn keyword(&self, index: u32) -> Option<&'static str> {
+        let step = |index: &u32| self.steps[*index as usize];
+        match step(&index) {
+            Step::Literal(word) | Step::Insensitive(word) => Some(word),
+            Step::Sequence(parts) => {
+                let mut consuming = parts.iter().filter(|part| !self.only_looks(**part));
+                let only = consuming.next().filter(|_| consuming.next().is_none())?;
+                self.keyword(*only)
+            }
+            _ => None,
+        }
+    }
+
+    fn only_looks(&self, index: u32) -> bool {
+        match self.steps[index as usize] {
+            Step::Ahead(_) | Step::NotAhead(_) => true,
+            Step::Rule(rule) => self.only_looks(self.rules[rule as usize].body),
+            _ => false,
+        }
     }
 }
 

@@ -136,3 +136,10 @@ impl<'a, R: Grammar> Iterator for Children<'a, R> {
         Some(Node::new(self.source, tree))
     }
 }
+
+impl<R: Grammar> From<Node<'_, R>> for Span {
+    #[inline]
+    fn from(node: Node<'_, R>) -> Self {
+        node.span()
+    }
+}

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::entry::{to_data, trampoline};
 use super::{Plugin, slices};
 use crate::abi::{DialectRecord, InterfaceRecord, OpRecord, Registrar, Slice, host};
-use crate::{Block, Ir, Name, Op, Traits, Type, Use, Value};
+use crate::syntax::Syntax;
+use crate::{Block, Declaration, Ir, Name, Op, Traits, Type, Use, Value};
 
 /// How many operands, results, regions or block references an op may have.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -46,6 +47,7 @@ pub struct OpDef {
     regions: Arity,
     blocks: Arity,
     attributes: &'static [&'static str],
+    declaration: Option<&'static Declaration>,
     verify: Option<fn(&Ir, Op)>,
     fold: Option<fn(&mut Ir, Op) -> Option<Value>>,
 }
@@ -73,6 +75,7 @@ impl OpDef {
             regions: none,
             blocks: none,
             attributes: &[],
+            declaration: None,
             verify: None,
             fold: None,
         }
@@ -91,6 +94,8 @@ impl OpDef {
         blocks: Arity = blocks;
         /// The attributes that it must have.
         attributes: &'static [&'static str] = attributes;
+        #[doc(hidden)]
+        declaration: &'static Declaration = Some(declaration);
         /// Its own rules, checked once counts, attributes and dominance are sound.
         verify: fn(&Ir, Op) = Some(verify);
         /// Finds a value that exists already, or a constant, to replace its only result.
@@ -117,6 +122,7 @@ pub struct Dialect {
     name: &'static str,
     summary: &'static str,
     ops: &'static [OpDef],
+    terms: &'static [Declaration],
     open: bool,
     phi: &'static str,
     hint_attributes: &'static [&'static str],
@@ -137,6 +143,7 @@ impl Dialect {
             name,
             summary,
             ops,
+            terms: &[],
             open: false,
             phi: "",
             hint_attributes: &[],
@@ -152,6 +159,8 @@ impl Dialect {
     }
 
     setters! {
+        /// Its types and attributes, from [`define_terms!`](crate::define_terms).
+        terms: &'static [Declaration] = terms;
         /// Accepts ops that it does not list. They have any counts, and dynamic traits.
         open: bool = open;
         /// The full name of its phi. Without one, values merge in block arguments.
@@ -191,6 +200,17 @@ impl Dialect {
         Plugin::Dialect(self)
     }
 
+    fn declarations(&self) -> impl Iterator<Item = &'static Declaration> {
+        self.terms.iter().chain(self.ops.iter().filter_map(|op| op.declaration))
+    }
+
+    /// A reference page in Markdown, made from its declarations and its grammar.
+    pub fn reference(&self) -> String {
+        let mut page = format!("# The `{}` dialect\n\n{}.\n", self.name, self.summary);
+        self.declarations().for_each(|declaration| declaration.write_reference(&mut page));
+        page
+    }
+
     pub(super) fn register(&'static self, registrar: *mut Registrar) {
         let attributes: Vec<_> = self.ops.iter().map(|op| slices(op.attributes)).collect();
         let ops: Vec<_> = self.ops.iter().zip(&attributes).map(op_record).collect();
@@ -199,9 +219,15 @@ impl Dialect {
                 name: Slice::of_str(name),
                 table: std::ptr::from_ref(table).cast::<c_void>(),
             };
-        let interfaces: Vec<_> = self.interfaces.iter().flatten().map(interface_record).collect();
+        let syntax = Syntax::of(self.declarations()).map(|table| (Syntax::NAME, table as _));
+        let interfaces = self.interfaces.iter().chain([&syntax]).flatten();
+        let interfaces: Vec<_> = interfaces.map(interface_record).collect();
         let (hints, locations) = (slices(self.hint_attributes), slices(self.location_attributes));
-        let hooked = self.ops.iter().filter(|op| op.verify.is_some() || op.fold.is_some());
+        let hooked = self.ops.iter().filter(|op| {
+            op.verify.is_some()
+                || op.fold.is_some()
+                || op.declaration.is_some_and(Declaration::constrains_types)
+        });
         let hooked = hooked.map(|op| (Name::new(op.name), op)).collect();
         let record = DialectRecord {
             size: size_of::<DialectRecord<'_>>(),
@@ -249,7 +275,10 @@ trampoline! {
     fn verify(registered: Registered, ir, ops: Slice<'_, Op>) {
         if !registered.hooked.is_empty() {
             for &op in ops.get() {
-                if let Some(verify) = registered.hooked.get(&ir.op_name(op)).and_then(|def| def.verify) {
+                if let Some(def) = registered.hooked.get(&ir.op_name(op))
+                    && def.declaration.is_none_or(|declared| declared.check_types(ir, op))
+                    && let Some(verify) = def.verify
+                {
                     verify(ir, op);
                 }
             }

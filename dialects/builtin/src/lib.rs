@@ -1,0 +1,48 @@
+//! The builtin dialect: modules, and the ops that frame a `.mlir` file.
+
+use phiral_sdk::{Dialect, Ir, OpView};
+
+/// The dialect, for an executable to register.
+pub const DIALECT: Dialect = Dialect::new("builtin", "Modules, and what frames a .mlir file", OPS)
+    .describe_type(|ty| Some(phiral_syntax::spell_type(ty)));
+
+phiral_sdk::define_ops! {
+    const OPS;
+
+    /// Holds functions and other symbols, in one block.
+    ModuleOp = "builtin.module" {
+        regions(body)
+        traits(ISOLATED, SYMBOL_TABLE, GRAPH_REGIONS, NO_TERMINATOR)
+        verify(verify_module)
+    }
+
+    /// Stands for a conversion between types that a later pass will remove.
+    CastOp = "builtin.unrealized_conversion_cast" {
+        operands(; inputs) results(; outputs) traits(SPECULATABLE)
+    }
+
+    /// The start of a file's outermost module, whose contents are top-level ops.
+    ModuleBeginOp = "builtin.module_begin" { attributes(sym_name) traits(FRAMING) }
+
+    /// The end of a file's outermost module.
+    ModuleEndOp = "builtin.module_end" { attributes(sym_name) traits(FRAMING) }
+
+    /// Gives a short name to a type or an attribute.
+    AliasOp = "builtin.alias" { attributes(sym_name, value) traits(FRAMING) }
+
+    /// The resources at the end of a file, as they were written.
+    ResourcesOp = "builtin.resources" { attributes(value) traits(FRAMING) }
+}
+
+fn verify_module(ir: &Ir, module: ModuleOp) {
+    let blocks: Vec<_> = ir.blocks(module.body(ir)).collect();
+    if !matches!(blocks[..], [only] if ir.arguments(only).is_empty()) {
+        return ir.error(module.op(), "a module has one block, without arguments");
+    }
+    let mut defined = std::collections::HashSet::new();
+    for op in ir.ops(blocks[0]) {
+        if let Some(symbol) = ir.symbol_of(op).filter(|&symbol| !defined.insert(symbol)) {
+            ir.error(op, format_args!("`{symbol}` is defined twice"));
+        }
+    }
+}

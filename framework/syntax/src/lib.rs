@@ -1,0 +1,42 @@
+//! Reads and prints `.mlir` files: MLIR's generic syntax, and the custom syntax of loaded dialects.
+//!
+//! The generic form loses nothing of any dialect's IR. What MLIR has no spelling for, such as a
+//! pooled constant or a numbered symbol, is written with the reserved prefix `phiral.`.
+
+mod print;
+mod read;
+mod spelling;
+mod split;
+mod vocabulary;
+
+use phiral_sdk::{Format, Type};
+
+mod grammar {
+    phiral_sdk::include_grammar!("mlir");
+}
+
+/// `.mlir` files. An op is printed in its dialect's own syntax if it has one.
+pub const MLIR: Format = Format::new("mlir", split::piece, read::entity, |ir, ops, kind, out| {
+    print::entity(ir, ops, kind, true, out);
+})
+.detect(split::likelihood);
+
+/// Reads as [`MLIR`] does, and prints every op in the generic form.
+pub const GENERIC: Format =
+    Format::new("generic", split::piece, read::entity, |ir, ops, kind, out| {
+        print::entity(ir, ops, kind, false, out);
+    });
+
+/// A builtin type as MLIR spells it, for a message.
+pub fn spell_type(ty: Type) -> String {
+    print::spell(None, ty.into())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_parser_agrees_with_pest() {
+        let reference = phiral_grammar::Reference::new(include_str!("mlir.pest"));
+        reference.check_random::<super::grammar::Rule>(7, 20);
+    }
+}

@@ -1,0 +1,91 @@
+//! Prints modules, aliases and resources.
+
+use phiral_sdk::{Attr, Field, Op, SYM_NAME};
+
+use super::{Fields, Printer, sort_fields, whole_properties};
+use crate::spelling::push_key;
+use crate::vocabulary::*;
+
+impl Printer<'_> {
+    /// Prints `op` if it only frames the file.
+    pub(super) fn framing(&mut self, op: Op) -> bool {
+        let ir = self.ir;
+        let (name, value) = (ir.op_name(op), ir.attr(op, &VALUE));
+        if name == MODULE_BEGIN.get() {
+            self.module_begin();
+            self.indent = 1;
+        } else if name == MODULE_END.get() {
+            self.module_end(op);
+            self.indent = 0;
+        } else if let (true, Some(symbol), Some(value)) =
+            (name == ALIAS.get(), ir.symbol_of(op), value)
+        {
+            self.put(&format!("{symbol} = "));
+            self.text.field_value(value);
+        } else if let (true, Some(text)) = (name == RESOURCES.get(), value.and_then(Attr::as_bytes))
+        {
+            self.put("\n");
+            self.text.out.extend(text);
+        } else {
+            return false;
+        }
+        self.put("\n");
+        true
+    }
+
+    /// What either end of the outermost module holds under `key`.
+    fn module_fields(&self, key: &'static phiral_sdk::StaticName) -> &'static [Field] {
+        let found = module_ends().into_iter().find_map(|end| self.ir.symbol(end)?.field(key));
+        found.map_or(&[], Attr::fields)
+    }
+
+    fn module_begin(&mut self) {
+        let properties = self.module_fields(&PROPERTIES);
+        if self.custom {
+            self.module_head(properties, self.module_fields(&ATTRIBUTES));
+            self.put("{");
+        } else {
+            self.put("\"builtin.module\"()");
+            self.dictionary(" <", properties, ">");
+            self.put(" ({");
+        }
+    }
+
+    fn module_end(&mut self, op: Op) {
+        self.put("}");
+        if !self.custom {
+            self.put(")");
+            self.dictionary(" ", self.module_fields(&ATTRIBUTES), "");
+            self.put(" : () -> ()");
+        }
+        self.location(self.ir.attr(op, &LOCATION));
+    }
+
+    fn module_head(&mut self, properties: &[Field], attributes: &[Field]) {
+        let mut fields: Fields = properties.iter().chain(attributes).copied().collect();
+        self.put("module ");
+        if let Some(name) = Field::find(&fields, &SYM_NAME).and_then(Attr::as_bytes) {
+            fields.retain(|field| field.name != SYM_NAME.get());
+            self.put("@");
+            push_key(self.text.out, name);
+            self.put(" ");
+        }
+        self.dictionary("attributes ", &fields, " ");
+    }
+
+    /// Prints `op` if it is a module that the custom syntax can express.
+    pub(super) fn custom_module(&mut self, op: Op) -> bool {
+        let ir = self.ir;
+        let &[body] = ir.regions(op) else { return false };
+        let is_plain = ir.op_name(op) == MODULE.get()
+            && ir.operands(op).len() + ir.results(op).len() + ir.block_refs(op).len() == 0
+            && whole_properties(ir, op).is_none()
+            && ir.entry_block(body).is_some_and(|entry| ir.arguments(entry).is_empty());
+        if is_plain {
+            let (properties, attributes) = sort_fields(ir.attrs(op));
+            self.module_head(&properties, &attributes);
+            self.region(body, true);
+        }
+        is_plain
+    }
+}

@@ -1,0 +1,282 @@
+//! Prints ops and regions.
+
+mod framing;
+mod names;
+mod terms;
+mod types;
+
+use phiral_sdk::syntax::{Outcome, WriteHost, WriteRequest};
+use phiral_sdk::{Attr, Block, Field, Ir, Label, Op, Region, Type, Value};
+use smallvec::SmallVec;
+
+use crate::spelling::push_quoted;
+use crate::split::kind;
+use crate::vocabulary::*;
+use names::{Mark, Names};
+use terms::Speller;
+
+type Fields = SmallVec<[Field; 8]>;
+
+struct Printer<'a> {
+    ir: &'a Ir,
+    text: Speller<'a>,
+    names: Names<'a>,
+    custom: bool,
+    indent: usize,
+    /// The locations of the arguments that the op being printed has yet to show.
+    argument_locations: &'static [Attr],
+}
+
+pub(crate) fn entity(ir: &Ir, ops: &[Op], kind: u32, custom: bool, out: &mut Vec<u8>) {
+    let in_module = match kind {
+        0 => ir.symbol(module_ends()[0]).is_some(),
+        _ => kind & kind::INSIDE != 0,
+    };
+    let mut printer = Printer {
+        ir,
+        text: Speller::new(Some(ir), out),
+        names: Names::new(ir),
+        custom,
+        indent: in_module.into(),
+        argument_locations: &[],
+    };
+    let constants = printer.names.declare(&[], ops);
+    printer.constants(&constants);
+    for &op in ops {
+        if !printer.framing(op) {
+            printer.op(op);
+        }
+    }
+}
+
+/// A type or attribute as text. Without an `Ir`, every dialect counts as loaded.
+pub(crate) fn spell(ir: Option<&Ir>, term: Attr) -> String {
+    let mut out = Vec::new();
+    Speller::new(ir, &mut out).attribute(term);
+    String::from_utf8_lossy(&out).into_owned()
+}
+
+impl Printer<'_> {
+    fn put(&mut self, text: &str) {
+        self.text.put(text);
+    }
+
+    fn start_line(&mut self, indent: usize) {
+        self.text.out.extend(std::iter::repeat_n(b' ', 2 * indent));
+    }
+
+    fn separated<T: Copy>(&mut self, items: &[T], mut each: impl FnMut(&mut Self, T)) {
+        for (index, &item) in items.iter().enumerate() {
+            self.put(if index > 0 { ", " } else { "" });
+            each(self, item);
+        }
+    }
+
+    fn value(&mut self, value: Value) {
+        self.names.write_value(value, self.text.out);
+    }
+
+    fn block_name(&mut self, block: Block) {
+        self.names.write_block(block, self.text.out);
+    }
+
+    fn constants(&mut self, constants: &[(Value, Attr)]) {
+        for &(value, content) in constants {
+            self.start_line(self.indent);
+            self.value(value);
+            self.put(" = \"phiral.constant\"() {value = ");
+            self.text.attribute(content);
+            self.put("} : ");
+            self.text.signature(&[], &[self.ir.type_of(value)]);
+            self.put("\n");
+        }
+    }
+
+    fn op(&mut self, op: Op) {
+        let ir = self.ir;
+        self.start_line(self.indent);
+        if !ir.results(op).is_empty() {
+            self.names.write_results(ir.results(op), self.text.out);
+            self.put(" = ");
+        }
+        let outer = std::mem::replace(&mut self.argument_locations, argument_locations(ir, op));
+        if !(self.custom && (self.custom_module(op) || self.dialect_op(op))) {
+            self.generic(op);
+        }
+        self.argument_locations = outer;
+        self.location(ir.attr(op, &LOCATION));
+        self.put("\n");
+    }
+
+    fn location(&mut self, location: Option<Attr>) {
+        if let Some(location) = location.filter(|&location| is_location(location)) {
+            self.put(" ");
+            self.text.attribute(location);
+        }
+    }
+
+    fn generic(&mut self, op: Op) {
+        let ir = self.ir;
+        push_quoted(self.text.out, ir.op_name(op).as_bytes());
+        self.put("(");
+        self.separated(ir.operands(op), Self::value);
+        self.put(")");
+        if !ir.block_refs(op).is_empty() {
+            self.put("[");
+            self.separated(ir.block_refs(op), Self::block_name);
+            self.put("]");
+        }
+        let (properties, attributes) = sort_fields(ir.attrs(op));
+        if let Some(whole) = whole_properties(ir, op) {
+            self.put(" <");
+            self.text.attribute(whole);
+            self.put(">");
+        }
+        self.dictionary(" <", &properties, ">");
+        if !ir.regions(op).is_empty() {
+            self.put(" (");
+            self.separated(ir.regions(op), |printer, region| printer.region(region, false));
+            self.put(")");
+        }
+        self.dictionary(" ", &attributes, "");
+        self.put(" : ");
+        let types = |values: &[Value]| values.iter().map(|&value| ir.type_of(value)).collect();
+        let [inputs, results]: [SmallVec<[Type; 4]>; 2] =
+            [ir.operands(op), ir.results(op)].map(types);
+        self.text.signature(&inputs, &results);
+    }
+
+    /// Prints nothing if there are no fields.
+    fn dictionary(&mut self, before: &str, fields: &[Field], after: &str) {
+        if !fields.is_empty() {
+            self.put(before);
+            self.text.dictionary(fields);
+            self.put(after);
+        }
+    }
+
+    fn dialect_op(&mut self, op: Op) -> bool {
+        let name = self.ir.op_name(op);
+        let Some(syntax) = self.text.dialect(name).syntax else { return false };
+        let start = self.text.out.len();
+        self.put(name.as_str());
+        let mut answers =
+            Answers { outer: self.names.mark(), named_arguments: false, printer: self };
+        let done = whole_properties(answers.printer.ir, op).is_none()
+            && syntax.write_op(&mut answers, op) == Outcome::Done;
+        if !done {
+            self.text.out.truncate(start);
+        }
+        done
+    }
+
+    /// With `headless`, the entry block's arguments are known to the reader already.
+    fn region(&mut self, region: Region, headless: bool) {
+        let ir = self.ir;
+        let blocks: SmallVec<[Block; 4]> = ir.blocks(region).collect();
+        let ops: Vec<Op> = blocks.iter().flat_map(|&block| ir.ops(block)).collect();
+        let outer = self.names.mark();
+        let constants = self.names.declare(&blocks, &ops);
+        self.put("{\n");
+        self.indent += 1;
+        for (index, &block) in blocks.iter().enumerate() {
+            if index > 0 || !headless && self.entry_needs_head(block) {
+                self.block_head(block);
+            }
+            self.constants(if index == 0 { &constants } else { &[] });
+            ir.ops(block).for_each(|op| self.op(op));
+        }
+        self.indent -= 1;
+        self.names.release(outer);
+        self.start_line(self.indent);
+        self.put("}");
+    }
+
+    fn entry_needs_head(&self, entry: Block) -> bool {
+        let ir = self.ir;
+        !ir.arguments(entry).is_empty()
+            || ir.block_label(entry) != Label::None
+            || ir.first_op(entry).is_none()
+            || ir.block_uses(entry).next().is_some()
+    }
+
+    fn block_head(&mut self, block: Block) {
+        self.start_line(self.indent - 1);
+        self.block_name(block);
+        if !self.ir.arguments(block).is_empty() {
+            self.put("(");
+            self.separated(self.ir.arguments(block), Self::argument);
+            self.put(")");
+        }
+        self.put(":\n");
+    }
+
+    fn argument(&mut self, argument: Value) {
+        self.value(argument);
+        self.put(": ");
+        self.text.ty(self.ir.type_of(argument));
+        let location = self.argument_locations.split_off_first().copied();
+        self.location(location);
+    }
+}
+
+/// Answers a dialect that is printing one op.
+struct Answers<'p, 'a> {
+    printer: &'p mut Printer<'a>,
+    outer: Mark,
+    /// Whether it has printed the arguments of the next region.
+    named_arguments: bool,
+}
+
+impl WriteHost for Answers<'_, '_> {
+    fn ir(&self) -> &Ir {
+        self.printer.ir
+    }
+
+    fn answer(&mut self, request: WriteRequest<'_>) {
+        let printer = &mut *self.printer;
+        match request {
+            WriteRequest::Value(value) => printer.value(value),
+            WriteRequest::Block(block) => printer.block_name(block),
+            WriteRequest::Argument(argument) => {
+                printer.names.declare_value(argument);
+                printer.argument(argument);
+                self.named_arguments = true;
+            }
+            WriteRequest::Region(region) => {
+                printer.region(region, std::mem::take(&mut self.named_arguments));
+                printer.names.release(self.outer);
+            }
+            other => printer.text.answer(other),
+        }
+    }
+}
+
+fn is_location(attr: Attr) -> bool {
+    terms::spelled(attr).is_some_and(|text| text.starts_with(b"loc"))
+}
+
+/// None are kept once a pass has added or removed an argument.
+fn argument_locations(ir: &Ir, op: Op) -> &'static [Attr] {
+    let Some(locations) = ir.attr(op, &ARGUMENT_LOCATIONS).map(Attr::items) else { return &[] };
+    let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+    let count: usize = blocks.map(|block| ir.arguments(block).len()).sum();
+    if count == locations.len() { locations } else { &[] }
+}
+
+fn whole_properties(ir: &Ir, op: Op) -> Option<Attr> {
+    let marker = ir.attr(op, &PROPERTIES)?;
+    marker.head().and(marker.items().first().copied())
+}
+
+/// An op's properties and attributes, without those that the reader added.
+fn sort_fields(fields: &[Field]) -> (Fields, Fields) {
+    let marker = Field::find(fields, &PROPERTIES).filter(|marker| marker.head().is_none());
+    let names = marker.map_or(&[][..], Attr::items);
+    let is_written = |field: &Field| {
+        field.name != PROPERTIES.get()
+            && field.name != ARGUMENT_LOCATIONS.get()
+            && !(field.name == LOCATION.get() && is_location(field.value))
+    };
+    fields.iter().copied().filter(is_written).partition(|field| names.contains(&field.name.into()))
+}

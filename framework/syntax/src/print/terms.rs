@@ -1,0 +1,200 @@
+//! Prints attributes, and what dialects define. Every term has a spelling that reads back as it.
+
+use phiral_sdk::syntax::{Outcome, Syntax, WriteHost, WriteRequest};
+use phiral_sdk::{Attr, AttrKind, Field, Ir, Name, Symbol, name};
+use rustc_hash::FxHashMap;
+
+use crate::spelling::{is_bare, push_big_integer, push_integer, push_key, push_quoted};
+use crate::vocabulary::*;
+
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    /// Whether the reader takes `dialect.name<..>` apart.
+    is_readable: bool,
+    pub(super) syntax: Option<&'static Syntax>,
+}
+
+pub(super) struct Speller<'a> {
+    ir: Option<&'a Ir>,
+    pub(super) out: &'a mut Vec<u8>,
+    /// By the full name of an op, type or attribute.
+    dialects: FxHashMap<Name, Dialect>,
+}
+
+/// The text of an attribute that is kept as it was spelled.
+pub(super) fn spelled(attr: Attr) -> Option<&'static [u8]> {
+    match attr.kind() {
+        AttrKind::Node(head, [text]) if head == SPELLED.get() => text.as_bytes(),
+        _ => None,
+    }
+}
+
+impl<'a> Speller<'a> {
+    pub(super) fn new(ir: Option<&'a Ir>, out: &'a mut Vec<u8>) -> Self {
+        Self { ir, out, dialects: FxHashMap::default() }
+    }
+
+    pub(super) fn put(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    pub(super) fn enclosed<T: Copy>(
+        &mut self,
+        [open, close]: [&str; 2],
+        items: &[T],
+        mut each: impl FnMut(&mut Self, T),
+    ) {
+        self.put(open);
+        for (index, &item) in items.iter().enumerate() {
+            self.put(if index > 0 { ", " } else { "" });
+            each(self, item);
+        }
+        self.put(close);
+    }
+
+    pub(super) fn dialect(&mut self, name: Name) -> Dialect {
+        *self.dialects.entry(name).or_insert_with(|| Dialect {
+            is_readable: is_bare(name.as_bytes())
+                && !matches!(name.dialect(), "" | "builtin" | "phiral")
+                && self.ir.is_none_or(|ir| ir.has_dialect(name.dialect())),
+            syntax: self.ir.and_then(|ir| ir.interface(name.dialect())),
+        })
+    }
+
+    pub(super) fn attribute(&mut self, attr: Attr) {
+        match attr.kind() {
+            AttrKind::Bool(truth) => self.put(if truth { "true" } else { "false" }),
+            AttrKind::Int(number) => push_integer(self.out, number),
+            AttrKind::BigInt(bytes) => push_big_integer(self.out, bytes),
+            AttrKind::String(text) => push_quoted(self.out, text),
+            AttrKind::Symbol(symbol) => self.symbol(symbol),
+            AttrKind::Type(ty) => self.ty(ty),
+            AttrKind::List(items) => self.enclosed(["[", "]"], items, Self::attribute),
+            AttrKind::Dict(fields) => self.dictionary(fields),
+            AttrKind::Node(head, items) => {
+                if self.builtin_node(attr, head, items).is_none() {
+                    self.dialect_term(attr, head, items);
+                }
+            }
+            AttrKind::Record(head, fields) => self.record(head, fields),
+            _ => self.put("unit"),
+        }
+    }
+
+    /// MLIR states the default type of an integer everywhere but in a list.
+    pub(super) fn field_value(&mut self, value: Attr) {
+        self.attribute(value);
+        if value.as_int().is_some() {
+            self.put(" : i64");
+        }
+    }
+
+    pub(super) fn dictionary(&mut self, fields: &[Field]) {
+        self.enclosed(["{", "}"], fields, |speller, field| {
+            push_key(speller.out, field.name.as_bytes());
+            if field.value.kind() != AttrKind::Unit {
+                speller.put(" = ");
+                speller.field_value(field.value);
+            }
+        });
+    }
+
+    fn symbol(&mut self, symbol: Symbol) {
+        let (space, text) = (symbol.space(), symbol.text());
+        if symbol.number().is_none() && space == name!("@") {
+            self.put("@");
+            return push_key(self.out, text);
+        }
+        let is_alias = |ir: &Ir| ir.symbol(symbol).and_then(Attr::head) == Some(ALIAS.get());
+        if symbol.number().is_none() && space == name!("#") && self.ir.is_none_or(is_alias) {
+            self.put("#");
+            return self.out.extend(text);
+        }
+        let name = symbol.number().map_or_else(|| Attr::string(text), |n| Attr::int(n.into()));
+        self.reserved("#phiral.symbol<", space, name);
+    }
+
+    fn reserved(&mut self, open: &str, head: Name, rest: Attr) {
+        self.enclosed([open, ">"], &[head.into(), rest], Self::attribute);
+    }
+
+    /// Prints nothing unless it returns `Some`.
+    fn builtin_node(&mut self, attr: Attr, head: Name, items: &[Attr]) -> Option<()> {
+        match (head.as_bytes().strip_prefix(b"builtin.")?, items) {
+            (b"spelled" | b"float", [text]) => self.out.extend(text.as_bytes()?),
+            (b"typed", _) => {
+                let (value, ty) = attr.as_typed()?;
+                self.attribute(value);
+                self.put(" : ");
+                self.ty(ty);
+            }
+            (b"nested_symbol", [_, _, ..]) => {
+                for (index, &symbol) in items.iter().enumerate() {
+                    self.put(if index > 0 { "::" } else { "" });
+                    self.attribute(symbol);
+                }
+            }
+            (b"array", [element, numbers @ ..]) => {
+                self.put("array<");
+                self.attribute(*element);
+                self.enclosed(
+                    [if numbers.is_empty() { "" } else { ": " }, ">"],
+                    numbers,
+                    Self::attribute,
+                );
+            }
+            (b"distinct", [number, inner @ ..]) => {
+                self.put("distinct[");
+                self.attribute(*number);
+                self.enclosed(["]<", ">"], inner, Self::attribute);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// A type or node of a dialect.
+    pub(super) fn dialect_term(&mut self, term: Attr, head: Name, parameters: &[Attr]) {
+        let (dialect, start) = (self.dialect(head), self.out.len());
+        let is_type = term.as_type().is_some();
+        if dialect.is_readable {
+            self.put(if is_type { "!" } else { "#" });
+            self.put(head.as_str());
+            match dialect.syntax.map(|syntax| syntax.write_term(self, term)) {
+                Some(Outcome::Done) => return,
+                Some(Outcome::Failed) => self.out.truncate(start),
+                _ if parameters.is_empty() => return,
+                _ => return self.enclosed(["<", ">"], parameters, Self::attribute),
+            }
+        }
+        let open = if is_type { "!phiral.type<" } else { "#phiral.node<" };
+        self.reserved(open, head, Attr::list(parameters));
+    }
+
+    fn record(&mut self, head: Name, fields: &[Field]) {
+        if !self.dialect(head).is_readable {
+            return self.reserved("#phiral.node<", head, Attr::dict(fields));
+        }
+        self.put("#");
+        self.put(head.as_str());
+        self.enclosed(["<", ">"], fields, |speller, field| {
+            push_key(speller.out, field.name.as_bytes());
+            speller.put(" = ");
+            speller.attribute(field.value);
+        });
+    }
+}
+
+impl WriteHost for Speller<'_> {
+    fn ir(&self) -> &Ir {
+        self.ir.expect("only an `Ir` finds a dialect's syntax")
+    }
+
+    fn answer(&mut self, request: WriteRequest<'_>) {
+        match request {
+            WriteRequest::Text(text) => self.out.extend(text.get()),
+            WriteRequest::Term(term) => self.attribute(term),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! What starts with `!` or `#`: aliases, and the types and attributes of dialects.
+
+use phiral_sdk::syntax::{Outcome, Sort, Syntax};
+use phiral_sdk::{Attr, AttrKind, NESTING_LIMIT, Name, Span, Subject, Symbol, Type};
+
+use super::custom::Answers;
+use super::ops::Parts;
+use super::{Match, Reader, child};
+use crate::grammar::Rule;
+use crate::vocabulary::*;
+
+/// One level of nesting in another format can take several terms.
+const DEEPEST_TERM: usize = 4 * NESTING_LIMIT;
+
+impl Reader<'_> {
+    pub(super) fn dialect_term(&mut self, node: Match<'_>) -> Option<Attr> {
+        let (written, body) = (child(node, 0), node.find(Rule::body));
+        let (is_type, name) = (node.rule() == Rule::dialect_type, &written.as_str()[1..]);
+        let dialect = match name.split_once('.') {
+            Some((dialect, _)) => dialect,
+            None if body.is_some() => name,
+            None => return self.alias_use(written, is_type),
+        };
+        if dialect != "phiral" && !self.require_dialect(dialect, written.span())? {
+            let text = [self.spelling(node)];
+            return Some(if is_type {
+                Type::new(&SPELLED, &text).into()
+            } else {
+                Attr::node(&SPELLED, &text)
+            });
+        }
+        if dialect == "builtin" {
+            return self.fail(written, "builtin types and attributes are written without a prefix");
+        } else if self.term_depth == DEEPEST_TERM {
+            return self.too_deep(written);
+        }
+        self.term_depth += 1;
+        let term = match dialect {
+            "phiral" => self.reserved_term(node),
+            _ => self.loaded_term(node, Name::new(name)),
+        };
+        self.term_depth -= 1;
+        term
+    }
+
+    /// A type alias is replaced, since types must compare equal. An attribute alias is kept.
+    fn alias_use(&mut self, written: Match<'_>, is_type: bool) -> Option<Attr> {
+        let symbol = Symbol::named(Name::new(&written.text()[..1]), &written.text()[1..]);
+        let alias =
+            if is_type { Type::new(&ALIAS, &[symbol.into()]).into() } else { symbol.into() };
+        if self.outline {
+            return Some(alias);
+        } else if self.ir.symbol(symbol).is_none() {
+            return self.fail(written, format_args!("the alias `{symbol}` is not defined"));
+        } else if self.wants_mentions {
+            self.ir.mention(Subject::Symbol(symbol), written, false);
+        }
+        self.saw_alias |= !is_type;
+        if is_type { self.resolved(alias, written.span()) } else { Some(alias) }
+    }
+
+    pub(super) fn resolved(&self, term: Attr, span: Span) -> Option<Attr> {
+        let message = "an alias here refers to itself, or grows past the limit on its size";
+        self.ir.resolve_aliases(term).or_else(|| self.fail(span, message))
+    }
+
+    fn loaded_term(&mut self, node: Match<'_>, name: Name) -> Option<Attr> {
+        let sort = if node.rule() == Rule::dialect_type { Sort::Type } else { Sort::Attribute };
+        let build = |parameters: &[Attr]| match sort {
+            Sort::Type => Type::new(name, parameters).into(),
+            _ => Attr::node(name, parameters),
+        };
+        let syntax = self.ir.interface::<Syntax>(name.dialect());
+        let (text, mut at) = (&self.text[..node.end()], child(node, 0).end());
+        let mut parts = Parts::default();
+        let mut answers = Answers { reader: self, parts: &mut parts };
+        let outcome = syntax.map(|syntax| syntax.read(&mut answers, sort, name, text, &mut at));
+        let term = match (outcome, node.find(Rule::body)) {
+            (Some(Outcome::Failed), _) => return None,
+            (Some(Outcome::Done), _) if at < node.end() => {
+                return self.fail(at..node.end(), format_args!("`{name}` should end here"));
+            }
+            (Some(Outcome::Done), _) => {
+                build(&parts.fields.iter().map(|field| field.value).collect::<Vec<_>>())
+            }
+            (_, None) => build(&[]),
+            (_, Some(body)) => {
+                self.matching_all(Rule::parameters, body.span(), |reader, list| {
+                    match list.first().map(Match::rule) {
+                        Some(Rule::named) if sort == Sort::Type => {
+                            reader.fail(list, "the parameters of a type have no names")
+                        }
+                        Some(Rule::named) => Some(Attr::record(name, &reader.fields(list)?)),
+                        _ => Some(build(&reader.attributes(list)?)),
+                    }
+                })?
+            }
+        };
+        let sound =
+            self.outline || syntax.is_none_or(|syntax| syntax.check(self.ir, term, node.span()));
+        sound.then_some(term)
+    }
+
+    /// The spelling of any term that has no other.
+    fn reserved_term(&mut self, node: Match<'_>) -> Option<Attr> {
+        let parameters = match node.find(Rule::body) {
+            Some(body) => self.matching_all(Rule::parameters, body.span(), |reader, list| {
+                let plain = list.children().filter(|part| part.rule() != Rule::named);
+                plain.map(|part| reader.attribute(part)).collect()
+            })?,
+            None => Vec::new(),
+        };
+        let term = || {
+            let &[head, rest] = &parameters[..] else { return None };
+            let head = head.as_name()?;
+            Some(match (child(node, 0).text(), rest.kind()) {
+                (b"!phiral.type", AttrKind::List(items)) => Type::new(head, items).into(),
+                (b"#phiral.node", AttrKind::List(items)) => Attr::node(head, items),
+                (b"#phiral.node", AttrKind::Dict(fields)) => Attr::record(head, fields),
+                (b"#phiral.symbol", AttrKind::String(text)) => Symbol::named(head, text).into(),
+                (b"#phiral.symbol", AttrKind::Int(number)) => {
+                    Symbol::numbered(head, number.try_into().ok()?).into()
+                }
+                _ => return None,
+            })
+        };
+        let message = "expected `!phiral.type<\"name\", [..]>`, `#phiral.node<\"name\", [..]>` \
+                       or `#phiral.symbol<\"sigil\", name or number>`";
+        let term = term().or_else(|| self.fail(node, message))?;
+        if let (true, Some(symbol)) = (self.wants_mentions, term.as_symbol()) {
+            self.ir.mention(Subject::Symbol(symbol), node, false);
+        }
+        Some(term)
+    }
+}

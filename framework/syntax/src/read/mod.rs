@@ -1,0 +1,135 @@
+//! Builds the IR of one entity. A method that returns `None` has reported why.
+
+mod attributes;
+mod custom;
+mod dialect_terms;
+mod framing;
+mod names;
+mod ops;
+mod types;
+
+use std::fmt::Display;
+
+use phiral_sdk::grammar::{Node, Parser};
+use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Source, Span, name};
+use rustc_hash::FxHashMap;
+
+use crate::grammar::Rule;
+
+type Match<'a> = Node<'a, Rule>;
+
+struct Reader<'a> {
+    ir: &'a mut Ir,
+    text: &'a [u8],
+    outline: bool,
+    allows_unregistered: bool,
+    wants_mentions: bool,
+    names: names::Names<'a>,
+    /// Idle parsers. A match stays borrowed while what is nested in it is read.
+    parsers: Vec<Parser<Rule>>,
+    /// Dictionaries and signatures by their text, which files repeat a great deal.
+    known: FxHashMap<&'a [u8], Attr>,
+    saw_alias: bool,
+    region_depth: usize,
+    term_depth: usize,
+}
+
+pub(crate) fn entity(ir: &mut Ir, source: Source<'_>) {
+    let mut reader = Reader {
+        text: source.text,
+        outline: source.outline,
+        allows_unregistered: ir.setting(name!("allow-unregistered-dialect")).is_some(),
+        wants_mentions: ir.wants_mentions(),
+        names: names::Names::default(),
+        parsers: Vec::new(),
+        known: FxHashMap::default(),
+        saw_alias: false,
+        region_depth: 0,
+        term_depth: 0,
+        ir,
+    };
+    reader.entity(source.kind);
+}
+
+impl<'a> Reader<'a> {
+    #[cold]
+    fn fail<T>(&self, span: impl Into<Span>, message: impl Display) -> Option<T> {
+        self.ir.error_at(span, message);
+        None
+    }
+
+    fn too_deep<T>(&self, span: impl Into<Span>) -> Option<T> {
+        self.fail(span, format_args!("the nesting is deeper than the limit of {NESTING_LIMIT}"))
+    }
+
+    fn text_at(&self, span: impl Into<Span>) -> &'a [u8] {
+        let span = span.into();
+        &self.text[span.start as usize..span.end as usize]
+    }
+
+    /// Matches `rule` at `at`, and hands the match to `build`.
+    fn matching<T>(
+        &mut self,
+        rule: Rule,
+        at: usize,
+        build: impl FnOnce(&mut Self, Match<'_>) -> Option<T>,
+    ) -> Option<T> {
+        self.matching_in(rule, self.text, at, build)
+    }
+
+    /// Likewise, for a rule that must match all of `span`.
+    fn matching_all<T>(
+        &mut self,
+        rule: Rule,
+        span: Span,
+        build: impl FnOnce(&mut Self, Match<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let text = self.text.get(..span.end as usize).unwrap_or(self.text);
+        self.matching_in(rule, text, span.start as usize, |reader, node| {
+            if node.end() < text.len() {
+                let rest = String::from_utf8_lossy(&text[node.end()..]);
+                return reader.fail(node.end()..text.len(), format_args!("unexpected `{rest}`"));
+            }
+            build(reader, node)
+        })
+    }
+
+    fn matching_in<T>(
+        &mut self,
+        rule: Rule,
+        text: &[u8],
+        at: usize,
+        build: impl FnOnce(&mut Self, Match<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let mut parser = self.parsers.pop().unwrap_or_default();
+        let built = match parser.parse(rule, text, at) {
+            Ok(node) => build(self, node),
+            Err(error) => self.fail(error.span, error),
+        };
+        self.parsers.push(parser);
+        built
+    }
+
+    /// Fails unless `dialect` is loaded or the user allows any. Returns whether it is loaded.
+    fn require_dialect(&self, dialect: &str, span: Span) -> Option<bool> {
+        let loaded = self.ir.has_dialect(dialect);
+        if loaded || self.allows_unregistered {
+            return Some(loaded);
+        }
+        let name = String::from_utf8_lossy(self.text_at(span));
+        let name = name.trim_matches('"');
+        self.fail(
+            span,
+            format_args!(
+                "`{name}` belongs to no loaded dialect; load one with `--load-dialect-plugin`, \
+                 or keep it as it is with `--allow-unregistered-dialect`"
+            ),
+        )
+    }
+}
+
+/// The child that the grammar guarantees.
+#[track_caller]
+fn child(node: Match<'_>, index: usize) -> Match<'_> {
+    node.children().nth(index).expect("the grammar gives this rule that child")
+}

@@ -1,0 +1,306 @@
+//! Ops in the generic form, and regions. An op is created last, once its regions are read.
+
+use phiral_sdk::{
+    Attr, Block, Field, InsertPoint, NESTING_LIMIT, Name, OpSpec, SYM_NAME, Span, Subject, Symbol,
+    Type, Value,
+};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::{Match, Reader, child};
+use crate::grammar::Rule;
+use crate::spelling::{decimal, unquote};
+use crate::split::group_end;
+use crate::vocabulary::*;
+
+/// An op that is being read.
+#[derive(Default)]
+pub(super) struct Parts {
+    pub(super) operands: SmallVec<[Value; 4]>,
+    pub(super) results: SmallVec<[Type; 2]>,
+    pub(super) fields: SmallVec<[Field; 8]>,
+    pub(super) successors: SmallVec<[Block; 2]>,
+    pub(super) regions: Vec<Vec<Block>>,
+    /// In custom syntax: the arguments of the next region, which come before it.
+    pub(super) arguments: Vec<(Span, Type)>,
+    argument_locations: Vec<Option<Attr>>,
+}
+
+impl Reader<'_> {
+    /// Appends the op that starts with `head` to `block`, and returns where it ends.
+    pub(super) fn operation(&mut self, head: Match<'_>, block: Block) -> Option<usize> {
+        let mut parts = Parts::default();
+        let written = head.children().find(|part| part.rule() != Rule::result)?;
+        let (name, end) = match written.rule() {
+            Rule::custom_name => self.custom(written, &mut parts)?,
+            _ => self.generic(head, written, &mut parts)?,
+        };
+        let span = Span::from(head.start()..end);
+        if name == CONSTANT.get() {
+            return self.pooled_constant(head, &parts).map(|()| end);
+        }
+        if parts.argument_locations.iter().any(Option::is_some) {
+            let all = parts.argument_locations.iter().map(|at| at.unwrap_or_else(Attr::unit));
+            parts
+                .fields
+                .push(Field::new(&ARGUMENT_LOCATIONS, Attr::list(&all.collect::<Vec<_>>())));
+        }
+        if self.saw_alias && !self.outline && name != MODULE.get() {
+            self.resolve_for_dialect(name, &mut parts.fields, written.span())?;
+        }
+        let spec = OpSpec::new(name).operands(&parts.operands).results(&parts.results);
+        let spec = spec.attrs(&parts.fields).blocks(&parts.successors).span(span);
+        let op =
+            self.ir.create_op(InsertPoint::End(block), spec.regions(parts.regions.len() as u32));
+        for (index, blocks) in parts.regions.iter().enumerate() {
+            let region = self.ir.regions(op)[index];
+            blocks.iter().for_each(|&block| self.ir.move_block(block, region, None));
+        }
+        let results = SmallVec::<[Value; 2]>::from_slice(self.ir.results(op));
+        self.name_results(head, &results).map(|()| end)
+    }
+
+    /// A loaded dialect sees the attributes of its ops, and not their aliases.
+    fn resolve_for_dialect(&self, name: Name, fields: &mut [Field], span: Span) -> Option<()> {
+        if self.ir.has_dialect(name.dialect()) {
+            for field in fields.iter_mut().filter(|field| field.name.dialect() != "builtin") {
+                field.value = self.resolved(field.value, span)?;
+            }
+        }
+        Some(())
+    }
+
+    fn name_results(&mut self, head: Match<'_>, results: &[Value]) -> Option<()> {
+        let size = |group: Match<'_>| match group.find(Rule::count) {
+            Some(count) => decimal::<u32>(count.text()).unwrap_or(u32::MAX) as usize,
+            None => 1,
+        };
+        let named: usize = head.all(Rule::result).map(size).sum();
+        let mut rest = results;
+        for group in head.all(Rule::result) {
+            let name = child(group, 0).span();
+            if size(group) == 0 {
+                return self.fail(name, "a name must stand for at least one result");
+            } else if named != results.len() {
+                let count = results.len();
+                return self.fail(name, format_args!("the op has {count} results, not {named}"));
+            }
+            self.define_values(name, rest.split_off(..size(group))?)?;
+        }
+        Some(())
+    }
+
+    fn pooled_constant(&mut self, head: Match<'_>, parts: &Parts) -> Option<()> {
+        let content = Field::find(&parts.fields, &VALUE);
+        let (Some(result), &[ty], Some(content)) =
+            (head.find(Rule::result), &parts.results[..], content)
+        else {
+            return self.fail(head, "`phiral.constant` needs one named result and a `value`");
+        };
+        let value = self.ir.constant(ty, content);
+        self.bind(child(result, 0).span(), &[value]).map(drop)
+    }
+
+    fn generic(
+        &mut self,
+        head: Match<'_>,
+        written: Match<'_>,
+        parts: &mut Parts,
+    ) -> Option<(Name, usize)> {
+        let name = Name::new(unquote(written.text()));
+        if name.as_bytes().is_empty() {
+            return self.fail(written, "an op needs a name");
+        }
+        for successor in head.find(Rule::successors).iter().flat_map(|list| list.children()) {
+            parts.successors.push(self.use_block(successor.span()));
+        }
+        if let Some(tail) = head.find(Rule::op_tail) {
+            return Some((name, self.op_tail(head, tail, parts)?));
+        }
+        let (mut at, mut done) = (head.end(), false);
+        while !done {
+            at = self.region(at, false, parts)?;
+            (at, done) = self.matching(Rule::after_region, at, |reader, next| {
+                match next.find(Rule::op_tail) {
+                    Some(tail) => Some((reader.op_tail(head, tail, parts)?, true)),
+                    None => Some((next.end(), false)),
+                }
+            })?;
+        }
+        Some((name, at))
+    }
+
+    fn op_tail(&mut self, head: Match<'_>, tail: Match<'_>, parts: &mut Parts) -> Option<usize> {
+        let mut rest = tail.children();
+        let attributes = match rest.next_if(Rule::dictionary) {
+            Some(dictionary) => self.op_dictionary(dictionary)?.fields(),
+            None => &[],
+        };
+        if let Some(properties) = head.find(Rule::properties) {
+            self.properties(child(properties, 0), attributes, parts)?;
+        }
+        parts.fields.extend_from_slice(attributes);
+        let signature = rest.next()?;
+        self.signature(head.find(Rule::operands)?, signature, parts)?;
+        let Some(location) = rest.next() else { return Some(signature.end()) };
+        parts.fields.push(Field::new(&LOCATION, self.attribute(location)?));
+        Some(location.end())
+    }
+
+    fn signature(&mut self, operands: Match<'_>, node: Match<'_>, parts: &mut Parts) -> Option<()> {
+        let ty = self.remembered(node, Self::attribute)?.as_type()?;
+        let Some((inputs, results)) = ty.as_function() else {
+            return self.fail(node, "expected a function type, such as `(i32) -> i32`");
+        };
+        let (count, stated) = (operands.children().count(), inputs.len());
+        if count != stated {
+            let message = format_args!("the op has {count} operands, but its type lists {stated}");
+            return self.fail(node, message);
+        }
+        for (operand, &ty) in operands.children().zip(inputs) {
+            parts.operands.push(self.use_value(operand.span(), Some(ty))?);
+        }
+        parts.results.extend_from_slice(results);
+        Some(())
+    }
+
+    fn properties(
+        &mut self,
+        node: Match<'_>,
+        attributes: &[Field],
+        parts: &mut Parts,
+    ) -> Option<()> {
+        let whole = match node.rule() {
+            Rule::dictionary => self.op_dictionary(node)?,
+            _ => self.attribute(node)?,
+        };
+        let fields = if node.rule() == Rule::dictionary { whole.fields() } else { &[] };
+        let clashes = !attributes.is_empty() && repeated(fields.iter().chain(attributes)).is_some();
+        if fields.is_empty() || clashes {
+            parts.fields.push(Field::new(&PROPERTIES, Attr::node(&PROPERTIES, &[whole])));
+        } else {
+            parts.add_properties(fields);
+        }
+        Some(())
+    }
+
+    /// The attributes or properties of an op.
+    pub(super) fn op_dictionary(&mut self, node: Match<'_>) -> Option<Attr> {
+        let dictionary = self.remembered(node, |reader, node| {
+            let dictionary = reader.attribute(node)?;
+            let Some(index) = repeated(dictionary.fields().iter()) else { return Some(dictionary) };
+            let name = dictionary.fields()[index].name;
+            reader.fail(child(child(node, index), 0), format_args!("`{name}` is given twice"))
+        })?;
+        if self.wants_mentions {
+            for (field, written) in dictionary.fields().iter().zip(node.children()) {
+                if let Some(symbol) = Symbol::defined_by(field.value)
+                    && field.name == SYM_NAME.get()
+                {
+                    let name = written.descendants().last()?;
+                    self.ir.mention(Subject::Symbol(symbol), name, true);
+                }
+            }
+        }
+        Some(dictionary)
+    }
+
+    fn remembered(
+        &mut self,
+        node: Match<'_>,
+        build: impl FnOnce(&mut Self, Match<'_>) -> Option<Attr>,
+    ) -> Option<Attr> {
+        let text = self.text_at(node);
+        if let Some(&known) = self.known.get(text) {
+            return Some(known);
+        }
+        let built = build(self, node)?;
+        if !self.wants_mentions {
+            self.known.insert(text, built);
+        }
+        Some(built)
+    }
+
+    /// Reads the region whose `{` ends at `at`, and returns the offset past its `}`.
+    pub(super) fn region(
+        &mut self,
+        mut at: usize,
+        custom: bool,
+        parts: &mut Parts,
+    ) -> Option<usize> {
+        let arguments = std::mem::take(&mut parts.arguments);
+        let mut blocks = Vec::new();
+        if self.outline {
+            parts.regions.push(blocks);
+            return Some(group_end(self.text, at));
+        } else if self.region_depth > NESTING_LIMIT {
+            return self.too_deep(at - 1..at);
+        }
+        self.region_depth += 1;
+        let outer = self.enter_scope(custom);
+        if !arguments.is_empty() {
+            blocks.push(self.ir.create_block());
+            self.define_arguments(blocks[0], &arguments)?;
+        }
+        let mut done = false;
+        while !done {
+            at = self.matching(Rule::statement, at, |reader, root| {
+                let node = child(root, 0);
+                match node.rule() {
+                    Rule::operation => {
+                        if blocks.is_empty() {
+                            blocks.push(reader.ir.create_block());
+                        }
+                        return reader.operation(node, *blocks.last()?);
+                    }
+                    Rule::block_head => blocks.push(reader.block_head(node, parts)?),
+                    _ => done = true,
+                }
+                Some(node.end())
+            })?;
+        }
+        self.leave_scope(outer)?;
+        self.region_depth -= 1;
+        parts.regions.push(blocks);
+        Some(at)
+    }
+
+    fn block_head(&mut self, node: Match<'_>, parts: &mut Parts) -> Option<Block> {
+        let block = self.define_block(child(node, 0).span())?;
+        for argument in node.all(Rule::argument) {
+            let argument = self.argument(argument, parts)?;
+            self.define_arguments(block, &[argument])?;
+        }
+        Some(block)
+    }
+
+    pub(super) fn argument(&mut self, node: Match<'_>, parts: &mut Parts) -> Option<(Span, Type)> {
+        let location = match node.find(Rule::location) {
+            Some(location) => Some(self.attribute(location)?),
+            None => None,
+        };
+        parts.argument_locations.push(location);
+        Some((child(node, 0).span(), self.ty(child(node, 1))?))
+    }
+
+    fn define_arguments(&mut self, block: Block, arguments: &[(Span, Type)]) -> Option<()> {
+        arguments.iter().try_for_each(|&(name, ty)| {
+            let value = self.ir.add_argument(block, ty);
+            self.define_values(name, &[value])
+        })
+    }
+}
+
+impl Parts {
+    pub(super) fn add_properties(&mut self, fields: &[Field]) {
+        let names: SmallVec<[Attr; 8]> = fields.iter().map(|field| field.name.into()).collect();
+        self.fields.extend_from_slice(fields);
+        self.fields.push(Field::new(&PROPERTIES, Attr::list(&names)));
+    }
+}
+
+/// The position of the first field whose name an earlier one has.
+pub(super) fn repeated<'a>(mut fields: impl Iterator<Item = &'a Field>) -> Option<usize> {
+    let mut seen = FxHashSet::default();
+    fields.position(|field| !seen.insert(field.name))
+}
