@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::failure::{Failure, Outcome};
+use crate::signals::DeferredSignals;
 
 const BUFFER_BYTES: usize = 256 << 10;
 /// As the kernel does, give up on a chain of links after this many.
@@ -59,12 +60,16 @@ fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     let target = follow_links(path);
     let folder =
         target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let signals = DeferredSignals::start();
     let create = |path: &Path| File::create_new(path);
     let mut draft = tempfile::Builder::new().prefix(".phiral-").make_in(folder, create)?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     buffered(draft.as_file_mut(), write)?;
+    if signals.have_arrived() {
+        return Err(ErrorKind::Interrupted.into());
+    }
     draft.persist(&target).map(drop).map_err(|failed| failed.error)
 }
 

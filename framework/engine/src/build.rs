@@ -157,9 +157,9 @@ impl Snapshot {
         let last_piece = match job.pipeline.stages().1 {
             [] if declarations.is_empty() || job.disable_output => None,
             [] => Some(self.workers.run(&self.db, |db| print_declarations(db, &declarations))),
-            _ => self.workers.run(&self.db, |db| {
-                let (module, records) =
-                    WholeModule::join(db, entities, final_body, &declarations).finish_pipeline(db);
+            later_steps => self.workers.run(&self.db, |db| {
+                let (module, records) = WholeModule::join(db, entities, final_body, &declarations)
+                    .run(db, job, later_steps);
                 records.iter().for_each(|record| build.add_record(record, &everywhere));
                 (build.succeeded() && !job.disable_output)
                     .then(|| print(db, &module.body, 0, &module, &[]))

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use phiral_ir::{Finding, Severity};
+use phiral_sdk::Span;
 
 use crate::Snapshot;
 use crate::document::text_start;
@@ -24,10 +25,9 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// `finding`, about the text in `within`. A plugin's span is not trusted to stay inside.
+    /// `finding`, about the text in `within`.
     pub(crate) fn new(finding: &Finding, within: &Range<usize>) -> Self {
-        let offset = |relative: u32| (within.start + relative as usize).min(within.end);
-        let range = offset(finding.span.start)..offset(finding.span.end.max(finding.span.start));
+        let range = absolute(finding.span, within);
         Self { severity: finding.severity, range, message: finding.message.clone() }
     }
 
@@ -35,6 +35,12 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+}
+
+/// Where a span of the text in `within` is. A plugin's span is not trusted to stay inside.
+pub(crate) fn absolute(span: Span, within: &Range<usize>) -> Range<usize> {
+    let offset = |relative: u32| (within.start + relative as usize).min(within.end);
+    offset(span.start)..offset(span.end.max(span.start))
 }
 
 /// Into the order of the text, without repeats.

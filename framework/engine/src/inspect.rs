@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use phiral_ir::{Context, Finding, Mention};
-use phiral_sdk::{Ir, Op, Span, Subject};
+use phiral_sdk::{Ir, Name, Op, Span, Subject, Symbol};
 
-use crate::db::Db;
+use crate::db::{Database, Db};
+use crate::diagnostic::absolute;
+use crate::document::Placed;
 use crate::queries::read::{Depth, parse, source_body, verified};
 use crate::queries::services::{Queries, Stage};
 use crate::runner::functions;
@@ -30,8 +32,7 @@ pub struct EntityView<'a> {
 impl EntityView<'_> {
     /// Where a span of this entity is in the text.
     pub fn range_of(&self, span: Span) -> Range<usize> {
-        let offset = |relative: u32| (self.range.start + relative as usize).min(self.range.end);
-        offset(span.start)..offset(span.end.max(span.start))
+        absolute(span, &self.range)
     }
 
     /// What the registered analyses say of `function`; nothing unless the entity is sound.
@@ -44,7 +45,60 @@ impl EntityView<'_> {
     }
 }
 
+/// One definition at the top of the module.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SymbolView {
+    /// What it defines.
+    pub symbol: Symbol,
+    /// The name of the defining op.
+    pub op: Name,
+    /// Its place in the text.
+    pub range: Range<usize>,
+    /// Whether it is an entity of its own with a body, as a function is.
+    pub has_body: bool,
+}
+
 impl Snapshot {
+    /// Every symbol's definition, in the order of the text. Nothing is parsed for this.
+    pub fn symbols(&self) -> impl Iterator<Item = SymbolView> + '_ {
+        let defined = self
+            .entities
+            .iter()
+            .flat_map(|placed| placed.symbols.iter().map(move |it| (placed, it)));
+        defined.filter_map(|(placed, defined)| {
+            let (has_body, mut range) = (
+                placed.has_body && placed.symbols.len() == 1,
+                absolute(defined.span, &placed.range()),
+            );
+            if has_body {
+                // An outline stops at the body, so the span may too.
+                range.end = range
+                    .end
+                    .max(placed.start + self.text()[placed.range()].trim_ascii_end().len());
+            }
+            Some(SymbolView {
+                symbol: defined.symbol,
+                op: defined.summary.head()?,
+                range,
+                has_body,
+            })
+        })
+    }
+
+    /// As [`inspect_entities`](Self::inspect_entities), for the entities whose text `is_wanted`.
+    pub fn inspect_entities_where<R: Send>(
+        &self,
+        is_wanted: impl Fn(&[u8]) -> bool + Sync,
+        look: impl Fn(&EntityView<'_>) -> R + Sync,
+    ) -> Vec<R> {
+        let text = self.text();
+        let view = |db: &Database, placed: &Placed| {
+            is_wanted(&text[placed.range()]).then(|| view_entity(db, placed, &look))
+        };
+        self.workers.map(&self.db, &self.entities, view).into_iter().flatten().collect()
+    }
+
     /// Runs `look` on the whole module as it was read, and returns its result with all that it
     /// reported. If the module has errors, returns those.
     pub fn inspect<R: Send>(
@@ -88,15 +142,11 @@ impl Snapshot {
 
     /// Runs `look` on every entity, in parallel, and returns the results in order.
     pub fn inspect_entities<R: Send>(&self, look: impl Fn(&EntityView<'_>) -> R + Sync) -> Vec<R> {
-        self.workers.map(&self.db, &self.entities, |db, placed| view_entity(db, placed, &look))
+        self.inspect_entities_where(|_| true, look)
     }
 }
 
-fn view_entity<R>(
-    db: &dyn Db,
-    placed: &crate::document::Placed,
-    look: impl FnOnce(&EntityView<'_>) -> R,
-) -> R {
+fn view_entity<R>(db: &dyn Db, placed: &Placed, look: impl FnOnce(&EntityView<'_>) -> R) -> R {
     let is_sound = verified(db, placed.entity).is_sound();
     let (body, mut report) = parse(db, placed.entity, Depth::WithMentions);
     report.mentions.sort_by_key(|mention| mention.span.start);

@@ -158,6 +158,9 @@ impl Runner<'_> {
 
     /// None if the passes failed and, as they were not verified one by one, any may be to blame.
     fn attempt(&self, body: &mut Body, steps: &[Step], verify_each: bool) -> Option<Record> {
+        if body.may_have(Traits::USE_ORDER) {
+            body.erase_all_with(Traits::USE_ORDER);
+        }
         let (mut record, edits_at_start) = (Record::default(), body.edits());
         let mut context = Context::editing(body, &self.constants.registry.catalog, self.services);
         for step in steps {

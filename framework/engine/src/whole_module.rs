@@ -8,8 +8,10 @@ use phiral_ir::{Body, Services};
 use phiral_sdk::{Attr, Name, Op, Symbol, Traits};
 use rustc_hash::FxHashMap;
 
+use crate::Job;
 use crate::db::{Db, Entity};
 use crate::document::Placed;
+use crate::pipeline::Step;
 use crate::queries::read::symbols_in;
 use crate::queries::services::{Queries, Stage};
 use crate::runner::{Record, Runner};
@@ -50,11 +52,11 @@ impl<'db> WholeModule<'db> {
         Self { body: Arc::new(body), symbols, settings: Queries::of_module(db, Stage::Outline) }
     }
 
-    /// Runs the pipeline from its first module pass on. A pass is verified against the symbols
-    /// that it leaves, so each runs apart.
-    pub(crate) fn finish_pipeline(mut self, db: &'db dyn Db) -> (Self, Vec<Record>) {
-        let (job, mut records) = (db.controls().job(db), Vec::new());
-        for step in job.pipeline.stages().1 {
+    /// Runs `steps`, a part of the job's pipeline. A pass is verified against the symbols that it
+    /// leaves, so each runs apart.
+    pub(crate) fn run(mut self, db: &'db dyn Db, job: &Job, steps: &[Step]) -> (Self, Vec<Record>) {
+        let mut records = Vec::new();
+        for step in steps {
             let runner = Runner { constants: db.constants(), job, services: &self, kind: 0 };
             let (body, mut record) = match step.pass.on_module {
                 true => runner.run_unverified(Body::clone(&self.body), step),

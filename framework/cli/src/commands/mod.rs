@@ -2,6 +2,7 @@
 
 mod analyze;
 mod list;
+mod lsp;
 mod opt;
 
 use clap::Subcommand;
@@ -15,6 +16,8 @@ pub(crate) enum Command {
     Opt(Box<opt::Opt>),
     /// Show each function's dominators, post-dominators and loops, and what analyses say
     Analyze(analyze::Analyze),
+    /// Serve an editor, over standard input and output
+    Lsp(lsp::Lsp),
     /// Show the formats, dialects, passes and analyses, and where each came from
     List(list::List),
 }
@@ -24,6 +27,7 @@ impl Command {
         match self {
             Self::Opt(opt) => opt.run(plugins),
             Self::Analyze(analyze) => analyze.run(plugins),
+            Self::Lsp(lsp) => lsp.run(plugins),
             Self::List(list) => list.run(plugins),
         }
     }

@@ -36,11 +36,7 @@ fn transform(db: &dyn Db, entity: Entity) -> (Body, Record) {
     let private_copy = || {
         let shared = source_body(db, entity);
         parsed(db, entity).body.release(db);
-        let mut body = Arc::unwrap_or_clone(shared);
-        if body.may_have(Traits::USE_ORDER) {
-            body.erase_all_with(Traits::USE_ORDER);
-        }
-        body
+        Arc::unwrap_or_clone(shared)
     };
     let (job, services) = (db.controls().job(db), Queries::new(db, entity, Stage::Transform));
     let runner = Runner {

@@ -1,12 +1,14 @@
 //! `phiral opt`.
 
+mod changes;
 mod reports;
+mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use phiral_engine::{Build, Diagnostic, Document, Job, Pipeline, Registry, Severity};
+use phiral_engine::{Build, Diagnostic, Document, Job, Pipeline, QueryCounts, Registry, Severity};
 
 use crate::arguments::Plugins;
 use crate::failure::{Failure, Outcome};
@@ -39,6 +41,10 @@ pub(crate) struct Opt {
     #[arg(long)]
     disable_output: bool,
 
+    /// Build again whenever the file or a loaded plugin changes, reusing what the change left alone
+    #[arg(long)]
+    watch: bool,
+
     /// Verify after each pass, not only after the last
     #[arg(long, help_heading = "Checks")]
     verify_each: bool,
@@ -62,6 +68,9 @@ pub(crate) struct Opt {
 
 impl Opt {
     pub(crate) fn run(&self, plugins: &Plugins) -> Outcome {
+        if self.watch {
+            return self.watch(plugins);
+        }
         let registry = plugins.registry()?;
         let job = self.job(&registry)?;
         let mut options = self.input.reading.options();
@@ -69,7 +78,7 @@ impl Opt {
         let mut document = self.input.document(&registry, self.input.read()?, &options)?;
         document.set_job(job).map_err(Failure::usage)?;
         let build = document.build();
-        self.deliver(&document, &build)?;
+        self.deliver(&document, &build, document.take_query_counts())?;
         // The process is about to end, which frees all this much faster.
         std::mem::forget((document, build));
         Ok(ExitCode::SUCCESS)
@@ -87,7 +96,7 @@ impl Opt {
     }
 
     /// Shows the reports that were asked for, and writes the output unless there is an error.
-    fn deliver(&self, document: &Document, build: &Build) -> Outcome<()> {
+    fn deliver(&self, document: &Document, build: &Build, counts: QueryCounts) -> Outcome<()> {
         say(reports::changes(build));
         let is_shown =
             |diagnostic: &&Diagnostic| self.remarks || diagnostic.severity != Severity::Remark;
@@ -100,8 +109,7 @@ impl Opt {
             output::write(self.output.as_deref(), |out| build.write_to(out))?;
         }
         if self.stats {
-            say(reports::statistics(build)
-                + &reports::queries(document.take_query_counts(), document.entity_count()));
+            say(reports::statistics(build) + &reports::queries(counts, document.entity_count()));
         }
         if self.time_passes {
             say(reports::times(build));

@@ -1,0 +1,94 @@
+//! Completion of the names that start as the one being typed does.
+
+use lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionList, CompletionParams, CompletionResponse,
+    CompletionTextEdit, TextEdit,
+};
+use phiral_engine::{EntityView, Mention};
+use phiral_sdk::Subject;
+
+use super::names::SIGILS;
+use crate::file::View;
+use crate::server::Shared;
+use crate::transport::Refusal;
+
+/// The editor asks again as the name grows.
+const MOST_ITEMS: usize = 500;
+
+/// A name with its sigil, what it is, and a word about it.
+type Candidate = (String, CompletionItemKind, String);
+
+pub(crate) fn complete(
+    _: &Shared,
+    view: &View<'_>,
+    params: CompletionParams,
+) -> Result<Option<CompletionResponse>, Refusal> {
+    let (snapshot, cursor) = (view.snapshot, view.offset(params.text_document_position.position));
+    let (text, before) = (snapshot.text(), &snapshot.text()[..cursor]);
+    let word = before
+        .iter()
+        .rev()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(byte))
+        .count();
+    let Some(start) =
+        cursor.checked_sub(word + 1).filter(|&start| SIGILS.contains(&char::from(text[start])))
+    else {
+        return Ok(None);
+    };
+    let typed = view.text(&(start..cursor));
+    let locals = snapshot
+        .entity_at(start)
+        .and_then(|at| snapshot.inspect_entity(at, |entity| locals(entity, text, start)));
+    let in_space =
+        snapshot.symbols().filter(|it| it.symbol.space().as_bytes() == &text[start..=start]);
+    let globals = in_space.map(|it| {
+        let kind =
+            if it.has_body { CompletionItemKind::FUNCTION } else { CompletionItemKind::CONSTANT };
+        (it.symbol.to_string(), kind, it.op.to_string())
+    });
+    let range = view.range(&(start..cursor));
+    let matching =
+        locals.into_iter().flatten().chain(globals).filter(|(name, ..)| name.starts_with(&typed));
+    let items: Vec<_> = matching
+        .take(MOST_ITEMS)
+        .map(|(label, kind, detail)| CompletionItem {
+            text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(range, label.clone()))),
+            label,
+            kind: Some(kind),
+            detail: Some(detail),
+            ..CompletionItem::default()
+        })
+        .collect();
+    Ok(Some(CompletionList { is_incomplete: items.len() == MOST_ITEMS, items }.into()))
+}
+
+/// The entity's values and blocks, spelled as their uses are, or would be.
+fn locals(entity: &EntityView<'_>, text: &[u8], being_typed: usize) -> Vec<Candidate> {
+    let candidate = |mention: &Mention| {
+        let range = entity.range_of(mention.span);
+        let written = String::from_utf8_lossy(&text[range.clone()]);
+        let (kind, detail, label) = match mention.subject {
+            Subject::Value(value) => (
+                CompletionItemKind::VARIABLE,
+                entity.ir.describe_type(entity.ir.type_of(value)),
+                entity.ir.label(value),
+            ),
+            Subject::Block(block) => {
+                (CompletionItemKind::REFERENCE, "block", entity.ir.block_label(block))
+            }
+            _ => return None,
+        };
+        let name = match written.trim_end_matches(':') {
+            name if name.starts_with(SIGILS) => name.to_owned(),
+            name if name.starts_with('"') => format!("%{name}"),
+            _ => format!("%{label}"),
+        };
+        (range.start != being_typed).then(|| (name, kind, detail.to_owned()))
+    };
+    let mut seen = std::collections::HashSet::new();
+    let (definitions, uses): (Vec<&Mention>, Vec<&Mention>) =
+        entity.mentions.iter().partition(|it| it.defines);
+    // A syntax error may hide a definition, so names that are only used count too.
+    let all = definitions.into_iter().chain(uses).filter_map(candidate);
+    all.filter(|(name, ..)| !name.ends_with("<unnamed>") && seen.insert(name.clone())).collect()
+}

@@ -1,0 +1,126 @@
+//! Hover: a type, an op's summary, the dominator, the loop, and what analyses have noted.
+
+use std::ops::Range;
+
+use lsp_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind};
+use phiral_engine::{EntityView, Registry, Snapshot};
+use phiral_sdk::{Block, Ir, Op, Subject, Symbol};
+
+use super::names::mention_at;
+use crate::file::View;
+use crate::server::Shared;
+use crate::transport::Refusal;
+
+const MOST_CHARACTERS_OF_A_DEFINITION: usize = 400;
+
+pub(crate) fn hover(
+    _: &Shared,
+    view: &View<'_>,
+    params: HoverParams,
+) -> Result<Option<Hover>, Refusal> {
+    let (snapshot, offset) =
+        (view.snapshot, view.offset(params.text_document_position_params.position));
+    let registry = snapshot.registry();
+    let look = |entity: &EntityView<'_>| {
+        let (subject, range) = subject_at(entity, offset)?;
+        Some((subject, range, describe(entity, registry, subject)))
+    };
+    let found = snapshot
+        .entity_at(offset)
+        .and_then(|position| snapshot.inspect_entity(position, look))
+        .flatten();
+    Ok(found.and_then(|(subject, range, mut paragraphs)| {
+        if let Subject::Symbol(symbol) = subject {
+            paragraphs.extend(first_line_of(snapshot, symbol));
+        }
+        let contents = HoverContents::Markup(MarkupContent {
+            kind: MarkupKind::Markdown,
+            value: paragraphs.join("\n\n"),
+        });
+        (!paragraphs.is_empty()).then(|| Hover { contents, range: Some(view.range(&range)) })
+    }))
+}
+
+/// The name at `offset`, else the innermost op there.
+fn subject_at(entity: &EntityView<'_>, offset: usize) -> Option<(Subject, Range<usize>)> {
+    if let Some(mention) = mention_at(entity, offset) {
+        return Some((mention.subject, entity.range_of(mention.span)));
+    }
+    let ir = entity.ir;
+    let ops = ir.ops(ir.top()).flat_map(|op| [op].into_iter().chain(ir.walk(op)));
+    let around = ops
+        .map(|op| (Subject::Op(op), entity.range_of(ir.span(op))))
+        .filter(|(_, range)| range.contains(&offset));
+    around.min_by_key(|(_, range)| range.len())
+}
+
+fn describe(entity: &EntityView<'_>, registry: &Registry, subject: Subject) -> Vec<String> {
+    let ir = entity.ir;
+    let (heading, op, block) = match subject {
+        Subject::Value(value) => {
+            let heading = format!("%{}: {}", ir.label(value), ir.describe_type(ir.type_of(value)));
+            (Some(heading), ir.defining_op(value), ir.defining_block(value))
+        }
+        Subject::Op(op) => (None, Some(op), ir.block_of(op)),
+        Subject::Block(block) => (None, None, Some(block)),
+        _ => (None, None, None),
+    };
+    let mut paragraphs: Vec<String> = heading.iter().map(|heading| code(heading)).collect();
+    paragraphs.extend(op.map(|op| summary(ir, registry, op)));
+    let Some(block) = block else { return paragraphs };
+    paragraphs.extend(control_flow(ir, block));
+    let mut owners =
+        std::iter::successors(ir.region_of(block).and_then(|it| ir.owner(it)), |&op| {
+            ir.parent_op(op)
+        });
+    if let Some(function) = owners.find(|owner| entity.functions.contains(owner)) {
+        // What is noted of a loop, such as its trip count, is noted on its header.
+        let loops = ir.region_of(block).map(|region| ir.loops(region));
+        let header =
+            loops.and_then(|loops| Some(Subject::Block(loops.header(loops.innermost(block)?))));
+        let notes = entity
+            .notes(function)
+            .into_iter()
+            .filter(|&(on, _)| on == subject || Some(on) == header);
+        paragraphs.extend(notes.map(|(_, note)| code(&note)));
+    }
+    paragraphs
+}
+
+fn summary(ir: &Ir, registry: &Registry, op: Op) -> String {
+    let name = ir.op_name(op);
+    let listed = registry
+        .ops(name.dialect())
+        .into_iter()
+        .flatten()
+        .find(|listed| listed.name == name.as_str());
+    code(name.as_str()) + &listed.map(|listed| format!(": {}", listed.summary)).unwrap_or_default()
+}
+
+fn control_flow(ir: &Ir, block: Block) -> Option<String> {
+    let region = ir.region_of(block)?;
+    let (dominators, loops) = (ir.dominators(region), ir.loops(region));
+    let name = |block: Block| code(&ir.block_label(block).to_string());
+    let place = match dominators.parent(block) {
+        Some(parent) => format!("Block {}, immediate dominator {}", name(block), name(parent)),
+        None if dominators.contains(block) => "The entry block".to_owned(),
+        None => format!("Block {}, which is unreachable", name(block)),
+    };
+    let in_loop = loops.innermost(block).map(|it| {
+        format!(", in the loop at {} (depth {})", name(loops.header(it)), loops.depth(it))
+    });
+    Some(place + &in_loop.unwrap_or_default())
+}
+
+fn first_line_of(snapshot: &Snapshot, symbol: Symbol) -> Option<String> {
+    let text = &snapshot.text()[snapshot.symbols().find(|it| it.symbol == symbol)?.range];
+    let start = String::from_utf8_lossy(&text[..text.len().min(MOST_CHARACTERS_OF_A_DEFINITION)]);
+    Some(code(start.lines().next()?))
+}
+
+/// The user's text as a code span, which no character in it can end.
+fn code(text: &str) -> String {
+    let longest_run = text.split(|c: char| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    format!("{fence}{pad}{}{pad}{fence}", text.replace(['\n', '\r'], " "))
+}

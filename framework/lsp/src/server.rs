@@ -1,0 +1,234 @@
+//! The thread that owns the open files. It applies edits, and hands everything else to threads
+//! that the next edit cancels.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use lsp_server::{ErrorCode, Message, Notification, Request};
+use lsp_types::notification::{self as said, Notification as _, PublishDiagnostics};
+use lsp_types::request::{self as asked, Request as _};
+use lsp_types::{MessageType, PublishDiagnosticsParams, Uri};
+use serde_json::{Value, json};
+
+use crate::Settings;
+use crate::features::{completion, diagnostics, hover, navigation, outline, pipeline, rename};
+use crate::file::{OpenFile, View};
+use crate::transport::{Client, Refusal};
+
+/// What a request may use besides its file.
+pub(crate) struct Shared {
+    pub(crate) settings: Settings,
+    pub(crate) client: Client,
+    pub(crate) previews: pipeline::Previews,
+}
+
+type Handler<R> = fn(
+    &Shared,
+    &View<'_>,
+    <R as asked::Request>::Params,
+) -> Result<<R as asked::Request>::Result, Refusal>;
+
+pub(crate) struct Server {
+    shared: Arc<Shared>,
+    files: HashMap<String, OpenFile>,
+    threads: Vec<JoinHandle<()>>,
+    is_shut_down: bool,
+}
+
+impl Server {
+    pub(crate) fn new(settings: Settings, client: Client) -> Self {
+        let shared = Arc::new(Shared { settings, client, previews: pipeline::Previews::default() });
+        Self { shared, files: HashMap::new(), threads: Vec::new(), is_shut_down: false }
+    }
+
+    pub(crate) fn handle(&mut self, message: Message) {
+        self.threads.retain(|thread| !thread.is_finished());
+        match message {
+            Message::Request(request) => {
+                let id = request.id.clone();
+                if let Some(answer) = self.request(request).transpose() {
+                    self.shared.client.answer(&id, answer);
+                }
+            }
+            Message::Notification(notification) => {
+                let method = notification.method.clone();
+                let outcome = catch_unwind(AssertUnwindSafe(|| self.notification(notification)));
+                if let Err(cause) = outcome.unwrap_or_else(|_| Err("an internal error".to_owned()))
+                {
+                    self.shared
+                        .client
+                        .show(MessageType::ERROR, format!("phiral: `{method}` failed: {cause}"));
+                }
+            }
+            Message::Response(_) => {}
+        }
+    }
+
+    /// Lets the answers that are under way go out. Returns whether the editor said `shutdown`.
+    pub(crate) fn finish(mut self) -> bool {
+        self.wait_for_threads();
+        self.is_shut_down
+    }
+
+    fn wait_for_threads(&mut self) {
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+
+    /// The answer, or none if a thread will give it.
+    fn request(&mut self, request: Request) -> Result<Option<Value>, Refusal> {
+        match request.method.as_str() {
+            _ if self.is_shut_down => {
+                Err(Refusal(ErrorCode::InvalidRequest, "the server is shut down".to_owned()))
+            }
+            asked::Initialize::METHOD => {
+                self.shared.previews.note_capabilities(&request.params["capabilities"]);
+                Ok(Some(capabilities()))
+            }
+            asked::Shutdown::METHOD => {
+                self.wait_for_threads();
+                self.is_shut_down = true;
+                Ok(Some(Value::Null))
+            }
+            asked::GotoDefinition::METHOD => {
+                self.start::<asked::GotoDefinition>(request, navigation::definition)
+            }
+            asked::References::METHOD => {
+                self.start::<asked::References>(request, navigation::references)
+            }
+            asked::DocumentHighlightRequest::METHOD => {
+                self.start::<asked::DocumentHighlightRequest>(request, navigation::highlights)
+            }
+            asked::PrepareRenameRequest::METHOD => {
+                self.start::<asked::PrepareRenameRequest>(request, rename::prepare)
+            }
+            asked::Rename::METHOD => self.start::<asked::Rename>(request, rename::rename),
+            asked::HoverRequest::METHOD => self.start::<asked::HoverRequest>(request, hover::hover),
+            asked::Completion::METHOD => {
+                self.start::<asked::Completion>(request, completion::complete)
+            }
+            asked::DocumentSymbolRequest::METHOD => {
+                self.start::<asked::DocumentSymbolRequest>(request, outline::symbols)
+            }
+            asked::FoldingRangeRequest::METHOD => {
+                self.start::<asked::FoldingRangeRequest>(request, outline::folds)
+            }
+            asked::CodeActionRequest::METHOD => {
+                self.start::<asked::CodeActionRequest>(request, pipeline::offer)
+            }
+            asked::ExecuteCommand::METHOD => {
+                self.start::<asked::ExecuteCommand>(request, pipeline::execute)
+            }
+            method => {
+                Err(Refusal(ErrorCode::MethodNotFound, format!("`{method}` is not supported")))
+            }
+        }
+    }
+
+    fn start<R: asked::Request + 'static>(
+        &mut self,
+        request: Request,
+        handler: Handler<R>,
+    ) -> Result<Option<Value>, Refusal> {
+        let uri = request.params["textDocument"]["uri"]
+            .as_str()
+            .or(request.params["arguments"][0].as_str());
+        let uri = uri.ok_or_else(|| Refusal::invalid("the request names no document"))?;
+        let file =
+            self.files.get(uri).ok_or_else(|| Refusal::invalid(format!("`{uri}` is not open")))?;
+        let params: R::Params = serde_json::from_value(request.params).map_err(Refusal::invalid)?;
+        let (shared, client) = (Arc::clone(&self.shared), self.shared.client.clone());
+        let task =
+            file.task(move |view| handler(&shared, view, params).map(|result| json!(result)));
+        self.threads.push(std::thread::spawn(move || {
+            let answer = match catch_unwind(AssertUnwindSafe(task)) {
+                Ok(Some(answer)) => answer,
+                Ok(None) => {
+                    Err(Refusal(ErrorCode::ContentModified, "the document has changed".to_owned()))
+                }
+                Err(_) => Err(Refusal(
+                    ErrorCode::InternalError,
+                    "an internal error; see the log".to_owned(),
+                )),
+            };
+            client.answer(&request.id, answer);
+        }));
+        Ok(None)
+    }
+
+    fn notification(
+        &mut self,
+        Notification { method, params }: Notification,
+    ) -> Result<(), String> {
+        fn read<N: said::Notification>(params: Value) -> Result<N::Params, String> {
+            serde_json::from_value(params).map_err(|error| error.to_string())
+        }
+        match method.as_str() {
+            said::Initialized::METHOD => {
+                let complaints = self.shared.settings.complaints.iter();
+                complaints.for_each(|complaint| {
+                    self.shared.client.show(MessageType::ERROR, complaint.clone())
+                });
+            }
+            said::DidOpenTextDocument::METHOD => {
+                let item = read::<said::DidOpenTextDocument>(params)?.text_document;
+                let uri = item.uri.clone();
+                let replaced =
+                    self.files.insert(uri.to_string(), OpenFile::new(&self.shared.settings, item)?);
+                replaced.into_iter().for_each(OpenFile::close);
+                self.publish_diagnostics(&uri);
+            }
+            said::DidChangeTextDocument::METHOD => {
+                let change = read::<said::DidChangeTextDocument>(params)?;
+                let file = self
+                    .files
+                    .get_mut(change.text_document.uri.as_str())
+                    .ok_or("the document is not open")?;
+                file.change(change.text_document.version, change.content_changes)?;
+                self.publish_diagnostics(&change.text_document.uri);
+            }
+            said::DidCloseTextDocument::METHOD => {
+                let uri = read::<said::DidCloseTextDocument>(params)?.text_document.uri;
+                self.files.remove(uri.as_str()).into_iter().for_each(OpenFile::close);
+                self.shared.client.notify::<PublishDiagnostics>(PublishDiagnosticsParams::new(
+                    uri,
+                    Vec::new(),
+                    None,
+                ));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// They are sent while the snapshot is held, which an edit waits for, so versions stay in order.
+    fn publish_diagnostics(&mut self, uri: &Uri) {
+        let client = self.shared.client.clone();
+        let publish =
+            move |view: &View<'_>| client.notify::<PublishDiagnostics>(diagnostics::of(view));
+        if let Some(task) = self.files.get(uri.as_str()).map(|file| file.task(publish)) {
+            self.threads.push(std::thread::spawn(move || task().unwrap_or_default()));
+        }
+    }
+}
+
+fn capabilities() -> Value {
+    json!({
+        "serverInfo": {"name": "phiral", "version": env!("CARGO_PKG_VERSION")},
+        "capabilities": {
+            "positionEncoding": "utf-16",
+            "textDocumentSync": {"openClose": true, "change": lsp_types::TextDocumentSyncKind::INCREMENTAL},
+            "definitionProvider": true,
+            "referencesProvider": true,
+            "documentHighlightProvider": true,
+            "renameProvider": {"prepareProvider": true},
+            "hoverProvider": true,
+            "completionProvider": {"triggerCharacters": ["%", "@", "!", "#", "^", "$"]},
+            "documentSymbolProvider": true,
+            "foldingRangeProvider": true,
+            "codeActionProvider": true,
+            "executeCommandProvider": {"commands": [pipeline::COMMAND]},
+        },
+    })
+}
