@@ -6,7 +6,7 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 phiral_sdk::register!(phiral_builtin::DIALECT, phiral_syntax::MLIR, phiral_syntax::GENERIC);
-phiral_sdk::register!(phiral_ll::DIALECT);
+phiral_sdk::register!(phiral_ll::DIALECT, phiral_ll::FORMAT);
 
 /// A pass registers itself, but only if something names its crate.
 #[cfg(feature = "passes")]

@@ -39,6 +39,7 @@ mod poison;
 mod predicate;
 pub mod symbols;
 mod target;
+mod text;
 pub mod types;
 mod views;
 
@@ -55,6 +56,7 @@ pub use placement::first_free_point;
 pub use poison::is_never_poison;
 pub use predicate::{FloatPredicate, IntPredicate};
 pub use target::Target;
+pub use text::FORMAT;
 pub use types::{FloatKind, Signature, TypeExt, TypeKind, Types};
 pub use views::*;
 

@@ -191,6 +191,21 @@ impl<'text> Scope<'text> {
         self.blocks.slot(name).get_or_insert_with(create)
     }
 
+    /// For a language whose blocks and values share their names: reports those that are both.
+    pub fn refuse_shared_names(&self, ir: &Ir) {
+        for (text, block) in &self.blocks.named {
+            if let (Some(block), Some(Some(value))) = (block, self.values.named.get(text))
+                && block.defined
+                && value.defined
+            {
+                let places = [block.first_mention, value.first_mention];
+                let later = places[usize::from(places[0].start < places[1].start)];
+                let name = Label::Text(text);
+                ir.error_at(later, format_args!("`%{name}` names both a block and a value"));
+            }
+        }
+    }
+
     /// Reports the names that were used and never defined.
     pub fn finish(self, ir: &Ir) {
         for (span, name) in self.values.missing() {

@@ -1,0 +1,124 @@
+//! Functions: their headers, and the blocks of their bodies.
+
+use phiral_sdk::{Attr, Block, Field, Label, Op, Region, Symbol, Value};
+
+use super::Printer;
+use super::spellings::push_prefix;
+use crate::{Attribute, AttributeSet, Opcode, TypeExt, keys};
+
+/// Where the comment after a label starts.
+const COMMENT_COLUMN: usize = 50;
+
+impl Printer<'_> {
+    pub(super) fn function(&mut self, op: Op, symbol: Symbol) {
+        let (ir, fields) = (self.ir, self.ir.attrs(op));
+        self.attribute_comment(fields);
+        let body = ir.regions(op).first().copied();
+        let Some((body, entry)) = body.zip(body.and_then(|body| ir.entry_block(body))) else {
+            self.text("declare");
+            self.global_attachments(" ", fields);
+            return self.header(symbol, fields, &[]);
+        };
+        self.name_locals(body);
+        self.text("define");
+        self.header(symbol, fields, ir.arguments(entry));
+        self.global_attachments(" ", fields);
+        self.text(" {\n");
+        self.report_oddity(op);
+        if let Label::Text(_) = ir.block_label(entry) {
+            self.label(entry);
+            self.text("\n");
+        }
+        self.body(op, body, entry);
+        self.text("}");
+    }
+
+    fn attribute_comment(&mut self, fields: &[Field]) {
+        let set = AttributeSet::of(Field::find(fields, &keys::FUNCTION_ATTRS));
+        let mut keywords =
+            set.iter(self.ir).filter(|item| matches!(item, Attribute::Keyword(..))).peekable();
+        if keywords.peek().is_some() {
+            self.text("; Function Attrs:");
+            self.spell_attributes(keywords, false);
+            self.text("\n");
+        }
+    }
+
+    fn header(&mut self, symbol: Symbol, fields: &[Field], arguments: &[Value]) {
+        let ty = Field::find(fields, &keys::FUNCTION_TYPE).and_then(Attr::as_type);
+        let Some(signature) = ty.and_then(TypeExt::signature) else { return self.is_odd = true };
+        self.linking(fields);
+        self.convention_and_result(fields);
+        self.text(" ");
+        self.ty(signature.result);
+        self.text(" ");
+        self.symbol(symbol);
+        let sets = Field::find(fields, &keys::PARAM_ATTRS).map_or(&[][..], Attr::items);
+        self.parameters(signature, |printer, index, ty| {
+            printer.ty(ty);
+            printer.param_attributes(sets, index);
+            if let Some(&argument) = arguments.get(index) {
+                printer.text(" ");
+                printer.value(argument);
+            }
+        });
+        self.optional(fields, &keys::UNNAMED_ADDR, [" ", ""], Self::word);
+        self.optional(fields, &keys::ADDRSPACE, [" addrspace(", ")"], Self::unsigned);
+        self.optional(fields, &keys::FUNCTION_ATTRS, ["", ""], Self::attributes);
+        self.optional(fields, &keys::SECTION, [" section ", ""], Self::string);
+        self.optional(fields, &keys::PARTITION, [" partition ", ""], Self::string);
+        self.comdat(" comdat", symbol, fields);
+        self.optional(fields, &keys::ALIGN, [" align ", ""], Self::unsigned);
+        self.optional(fields, &keys::GC, [" gc ", ""], Self::string);
+        self.optional(fields, &keys::PREFIX, [" prefix ", ""], Self::typed_constant_attr);
+        self.optional(fields, &keys::PROLOGUE, [" prologue ", ""], Self::typed_constant_attr);
+        self.optional(fields, &keys::PERSONALITY, [" personality ", ""], Self::typed_constant_attr);
+    }
+
+    fn body(&mut self, function: Op, body: Region, entry: Block) {
+        let (ir, mut orders) = (self.ir, Vec::new());
+        for block in ir.blocks(body) {
+            if block != entry {
+                self.block_heading(block);
+                self.report_oddity(function);
+            }
+            for op in ir.ops(block) {
+                match Opcode::of(ir, op) {
+                    Some(Opcode::UseListOrder) => orders.push(op),
+                    Some(opcode) if opcode.is_debug_record() => self.debug_record(op, opcode),
+                    Some(opcode) => self.instruction(op, opcode),
+                    None => self.is_odd = true,
+                }
+                self.report_oddity(op);
+            }
+        }
+        if !orders.is_empty() {
+            self.text("\n; uselistorder directives\n");
+        }
+        for op in orders {
+            self.text("  uselistorder ");
+            self.list(ir.operands(op).iter().copied(), Self::typed);
+            self.list(ir.block_refs(op).iter().copied(), Self::target);
+            self.permutation(ir.attrs(op));
+            self.text("\n");
+        }
+    }
+
+    fn block_heading(&mut self, block: Block) {
+        let ir = self.ir;
+        self.is_odd |= !ir.arguments(block).is_empty();
+        self.text("\n");
+        let start = self.out.len();
+        self.label(block);
+        let padding = COMMENT_COLUMN.saturating_sub(self.out.len() - start).max(1);
+        push_prefix(&mut self.out, &[b' '; COMMENT_COLUMN], padding);
+        let mut predecessors = ir.predecessors(block).peekable();
+        if predecessors.peek().is_some() {
+            self.text("; preds = ");
+            self.list(predecessors, Self::block);
+        } else {
+            self.text("; No predecessors!");
+        }
+        self.text("\n");
+    }
+}

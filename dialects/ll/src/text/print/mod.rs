@@ -1,0 +1,202 @@
+//! Prints ops as LLVM does, down to the blank lines and the comments.
+//!
+//! The generic form can make ops that LLVM cannot spell. Each is an error, and never a panic.
+
+mod attributes;
+mod calls;
+mod constants;
+mod functions;
+mod instructions;
+mod items;
+mod metadata;
+mod names;
+mod spellings;
+mod types;
+
+use phiral_sdk::{Attr, AttrKind, Field, HandleMap, Ir, Name, Op, StaticName, Symbol};
+use rustc_hash::FxHashMap;
+
+use super::escape::{push_name, push_quoted};
+use crate::{Opcode, symbols};
+use spellings::Spellings;
+
+/// Appends the text of top-level ops.
+pub(super) fn entity(ir: &Ir, ops: &[Op], _kind: u32, out: &mut Vec<u8>) {
+    Spellings::with(|spellings| {
+        let mut printer = Printer {
+            ir,
+            out: std::mem::take(out),
+            spellings,
+            locals: Vec::new(),
+            values: HandleMap::default(),
+            blocks: HandleMap::default(),
+            block_addresses: FxHashMap::default(),
+            program_space: None,
+            is_odd: false,
+        };
+        let mut above = None;
+        for &op in ops {
+            let name = ir.op_name(op);
+            printer.text(above.replace(name).map_or("", |above| separator(above, name)));
+            printer.item(op);
+            printer.report_oddity(op);
+        }
+        *out = printer.out;
+    });
+}
+
+/// A blank line stands between groups of items, and around each function and comdat.
+pub(super) fn separator(above: Name, below: Name) -> &'static str {
+    use Opcode::*;
+    let group = |name| match Opcode::from_name(name) {
+        Some(SourceFilename | DataLayout | Triple) => Some(Triple),
+        Some(UseListOrderBb) => Some(UseListOrder),
+        Some(Func | Comdat) => None,
+        other => other,
+    };
+    let first = group(above);
+    if first.is_some() && first == group(below) { "" } else { "\n" }
+}
+
+struct Printer<'a> {
+    ir: &'a Ir,
+    out: Vec<u8>,
+    spellings: &'a mut Spellings,
+    /// The text of each value and block that has been named, which the next two maps point into.
+    locals: Vec<u8>,
+    values: HandleMap<phiral_sdk::Value, names::Extent>,
+    blocks: HandleMap<phiral_sdk::Block, names::Extent>,
+    block_addresses: FxHashMap<Symbol, Option<names::FinalLabels>>,
+    program_space: Option<u32>,
+    /// Whether the op that is being printed holds something that LLVM has no spelling for.
+    is_odd: bool,
+}
+
+impl Printer<'_> {
+    #[inline(always)]
+    fn text(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    #[inline]
+    fn number(&mut self, number: impl itoa::Integer) {
+        self.text(itoa::Buffer::new().format(number));
+    }
+
+    /// An integer that is held by its 64 bits.
+    #[inline]
+    fn unsigned(&mut self, number: Attr) {
+        match number.as_int() {
+            Some(number) => self.number(number as u64),
+            None => self.is_odd = true,
+        }
+    }
+
+    /// A signed integer of any size.
+    fn integer(&mut self, number: Attr) {
+        match number.kind() {
+            AttrKind::Int(number) => self.number(number),
+            AttrKind::BigInt(bytes) => {
+                self.text(&num_bigint::BigInt::from_signed_bytes_le(bytes).to_string());
+            }
+            _ => self.is_odd = true,
+        }
+    }
+
+    /// A keyword that is held as a string. Nothing else may slip into the text this way.
+    #[inline]
+    fn word(&mut self, word: Attr) {
+        let is_plain =
+            |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'(' | b')');
+        match word.as_bytes() {
+            Some(text @ [_, ..]) if text.iter().all(is_plain) => self.out.extend_from_slice(text),
+            _ => self.is_odd = true,
+        }
+    }
+
+    fn string(&mut self, string: Attr) {
+        match string.as_bytes() {
+            Some(text) => push_quoted(&mut self.out, text),
+            None => self.is_odd = true,
+        }
+    }
+
+    #[inline]
+    fn symbol(&mut self, symbol: Symbol) {
+        self.out.extend_from_slice(symbol.space().as_bytes());
+        match symbol.number() {
+            Some(number) => self.number(number),
+            None if symbol.space() == symbols::metadata_space() => self.is_odd = true,
+            None => push_name(&mut self.out, symbol.text()),
+        }
+    }
+
+    /// Each of `items`, with `gap` between them.
+    #[inline]
+    fn joined<T>(
+        &mut self,
+        gap: &str,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.text(gap);
+            }
+            print(self, item);
+        }
+    }
+
+    #[inline]
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, print: impl FnMut(&mut Self, T)) {
+        self.joined(", ", items, print);
+    }
+
+    /// The attribute `key` between `before` and `after`, if `fields` has it.
+    #[inline]
+    fn optional(
+        &mut self,
+        fields: &[Field],
+        key: &StaticName,
+        [before, after]: [&str; 2],
+        print: impl FnOnce(&mut Self, Attr),
+    ) {
+        if let Some(value) = Field::find(fields, key) {
+            self.text(before);
+            print(self, value);
+            self.text(after);
+        }
+    }
+
+    /// The attribute `key`, which `fields` must have.
+    #[inline]
+    fn required(
+        &mut self,
+        fields: &[Field],
+        key: &StaticName,
+        print: impl FnOnce(&mut Self, Attr),
+    ) {
+        match Field::find(fields, key) {
+            Some(value) => print(self, value),
+            None => self.is_odd = true,
+        }
+    }
+
+    /// `text`, if `fields` has the mark `key`.
+    #[inline]
+    fn marked(&mut self, fields: &[Field], key: &StaticName, text: &str) {
+        if Field::find(fields, key).is_some() {
+            self.text(text);
+        }
+    }
+
+    #[inline]
+    fn report_oddity(&mut self, op: Op) {
+        if std::mem::take(&mut self.is_odd) {
+            self.ir.error(
+                op,
+                format_args!("this `{}` cannot be written as LLVM IR", self.ir.op_name(op)),
+            );
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! What each value and block of a function is called in the text.
+//!
+//! Those without a name are numbered in order. Of two with one name, a block keeps it before a
+//! value and the older before the newer, so the names that the source gave stay. The other gets a
+//! number after its name.
+
+use std::collections::hash_map::Entry;
+
+use phiral_sdk::{Block, Ir, Label, Region, Symbol, Type, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Printer;
+use super::spellings::push_prefix;
+use crate::Constant;
+use crate::text::escape::push_name;
+
+/// Where `i32 %x` or `label %x` stands in the printer's `locals`.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    start: usize,
+    /// The lengths of the type with its space, and of the whole.
+    type_length: u32,
+    length: u32,
+}
+
+/// The text of each block's name, by the text of the name that it had in the source.
+pub(super) type FinalLabels = FxHashMap<Vec<u8>, (Block, Vec<u8>)>;
+
+/// Ordered by who keeps a name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Local {
+    Block(Block),
+    Value(Value),
+}
+
+/// Calls `give` with the name of each local of `body`. A later call overrides an earlier one.
+fn assign<'ir>(ir: &'ir Ir, body: Region, mut give: impl FnMut(Local, Label<'_>)) {
+    let mut holders = FxHashMap::<&[u8], Local>::default();
+    let (mut next_number, mut losers) = (0, Vec::new());
+    let mut visit = |local: Local, wish: Label<'ir>| {
+        let Label::Text(text) = wish else {
+            next_number += 1;
+            return give(local, Label::Number(next_number - 1));
+        };
+        give(local, wish);
+        match holders.entry(text) {
+            Entry::Vacant(free) => drop(free.insert(local)),
+            Entry::Occupied(held) if *held.get() < local => losers.push((local, text)),
+            Entry::Occupied(mut held) => losers.push((held.insert(local), text)),
+        }
+    };
+    for block in ir.blocks(body) {
+        ir.arguments(block).iter().for_each(|&value| visit(Local::Value(value), ir.label(value)));
+        visit(Local::Block(block), ir.block_label(block));
+        for op in ir.ops(block) {
+            ir.results(op).iter().for_each(|&value| visit(Local::Value(value), ir.label(value)));
+        }
+    }
+    let (mut invented, mut suffixes) = (FxHashSet::default(), 1_u64..);
+    for (local, wish) in losers {
+        let mut candidates =
+            suffixes.by_ref().map(|suffix| [wish, suffix.to_string().as_bytes()].concat());
+        if let Some(name) =
+            candidates.find(|name| !holders.contains_key(&name[..]) && !invented.contains(name))
+        {
+            give(local, Label::Text(&name));
+            invented.insert(name);
+        }
+    }
+}
+
+#[inline]
+pub(super) fn push_label(out: &mut Vec<u8>, label: Label<'_>) {
+    match label {
+        Label::Number(number) => {
+            out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes())
+        }
+        Label::Text(text) => push_name(out, text),
+        Label::None => push_name(out, b""),
+    }
+}
+
+fn spelled(label: Label<'_>) -> Vec<u8> {
+    let mut text = Vec::new();
+    push_label(&mut text, label);
+    text
+}
+
+fn final_labels(ir: &Ir, function: Symbol) -> Option<FinalLabels> {
+    let definition = ir.final_definition(function)?;
+    let mut labels = FinalLabels::default();
+    assign(&definition, *definition.regions(definition.op()).first()?, |local, name| {
+        if let Local::Block(block) = local {
+            let named = (block, spelled(name));
+            let oldest =
+                labels.entry(spelled(definition.block_label(block))).or_insert(named.clone());
+            if block <= oldest.0 {
+                *oldest = named;
+            }
+        }
+    });
+    Some(labels)
+}
+
+impl Printer<'_> {
+    /// Names the values and blocks of `body`.
+    pub(super) fn name_locals(&mut self, body: Region) {
+        std::mem::swap(&mut self.out, &mut self.locals);
+        assign(self.ir, body, |local, name| {
+            let start = self.out.len();
+            match local {
+                Local::Value(value) => self.ty(self.ir.type_of(value)),
+                Local::Block(_) => self.text("label"),
+            }
+            let type_length = (self.out.len() + 1 - start) as u32;
+            self.text(" %");
+            push_label(&mut self.out, name);
+            let extent = Extent { start, type_length, length: (self.out.len() - start) as u32 };
+            match local {
+                Local::Value(value) => self.values.insert(value, extent),
+                Local::Block(block) => self.blocks.insert(block, extent),
+            };
+        });
+        std::mem::swap(&mut self.out, &mut self.locals);
+    }
+
+    #[inline]
+    fn value_extent(&mut self, value: Value) -> Extent {
+        self.values.get(value).copied().unwrap_or_else(|| self.spell_constant(value))
+    }
+
+    fn spell_constant(&mut self, value: Value) -> Extent {
+        std::mem::swap(&mut self.out, &mut self.locals);
+        let start = self.out.len();
+        self.ty(self.ir.type_of(value));
+        self.text(" ");
+        let type_length = (self.out.len() - start) as u32;
+        match Constant::of(self.ir, value) {
+            Some(constant) => self.constant(constant),
+            None => self.is_odd = true,
+        }
+        let extent = Extent { start, type_length, length: (self.out.len() - start) as u32 };
+        std::mem::swap(&mut self.out, &mut self.locals);
+        self.values.insert(value, extent);
+        extent
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, extent: Extent, from: u32, to: u32) {
+        push_prefix(
+            &mut self.out,
+            &self.locals[extent.start + from as usize..],
+            (to - from) as usize,
+        );
+    }
+
+    /// `i32 %x`.
+    #[inline]
+    pub(super) fn typed(&mut self, value: Value) {
+        let extent = self.value_extent(value);
+        self.copy(extent, 0, extent.length);
+    }
+
+    /// `%x`.
+    #[inline]
+    pub(super) fn value(&mut self, value: Value) {
+        let extent = self.value_extent(value);
+        self.copy(extent, extent.type_length, extent.length);
+    }
+
+    /// `i32`.
+    #[inline]
+    pub(super) fn type_of(&mut self, value: Value) {
+        let extent = self.value_extent(value);
+        self.copy(extent, 0, extent.type_length - 1);
+    }
+
+    /// `label %x` without its first `skipped` bytes.
+    #[inline]
+    fn block_from(&mut self, block: Block, skipped: usize) {
+        match self.blocks.get(block) {
+            Some(&extent) => self.copy(extent, skipped as u32, extent.length),
+            None => self.is_odd = true,
+        }
+    }
+
+    /// `label %x`.
+    #[inline]
+    pub(super) fn target(&mut self, block: Block) {
+        self.block_from(block, 0);
+    }
+
+    /// `%x`.
+    #[inline]
+    pub(super) fn block(&mut self, block: Block) {
+        self.block_from(block, "label ".len());
+    }
+
+    /// `x:`.
+    #[inline]
+    pub(super) fn label(&mut self, block: Block) {
+        self.block_from(block, "label %".len());
+        self.text(":");
+    }
+
+    /// The address of the block that the source called `label`, whatever has become of it.
+    pub(super) fn block_address(&mut self, ty: Type, function: Symbol, label: Label<'_>) {
+        let labels =
+            self.block_addresses.entry(function).or_insert_with(|| final_labels(self.ir, function));
+        let name = match labels {
+            Some(labels) => labels.get(&spelled(label)).map(|(_, name)| name.clone()),
+            None => Some(spelled(label)),
+        };
+        if let Some(name) = name {
+            self.text("blockaddress(");
+            self.symbol(function);
+            self.text(", %");
+            self.out.extend(name);
+        } else {
+            self.text("inttoptr (i32 1 to ");
+            self.ty(ty);
+        }
+        self.text(")");
+    }
+}

@@ -1,0 +1,151 @@
+//! Debug records, and the calls of `llvm.dbg.*` that LLVM reads as records.
+
+use phiral_sdk::{Attr, Field, StaticName, name};
+
+use super::Read;
+use super::body::Body;
+use super::instructions::Shape;
+use super::tokens::opcode;
+use crate::text::syntax::{Children, Node, Parts, Rule};
+use crate::{Metadata, Opcode, keys};
+
+/// One argument of a record, before its `DILocation`.
+#[derive(Clone, Copy)]
+enum Slot {
+    Values,
+    Address,
+    Node(&'static StaticName),
+}
+
+static LABEL: [Slot; 1] = [Slot::Node(&keys::VARIABLE)];
+static ASSIGN: [Slot; 6] = [
+    Slot::Values,
+    Slot::Node(&keys::VARIABLE),
+    Slot::Node(&keys::EXPRESSION),
+    Slot::Node(&keys::ASSIGN_ID),
+    Slot::Address,
+    Slot::Node(&keys::ADDRESS_EXPRESSION),
+];
+
+fn slots(opcode: Opcode) -> &'static [Slot] {
+    match opcode {
+        Opcode::DbgLabel => &LABEL,
+        Opcode::DbgAssign => &ASSIGN,
+        _ => &ASSIGN[..3],
+    }
+}
+
+fn is_node(rule: Rule) -> bool {
+    matches!(rule, Rule::metadata_id | Rule::tuple | Rule::specialized_node)
+}
+
+impl Body<'_, '_> {
+    pub(super) fn debug_record(&mut self, node: Node<'_>) -> Read<Opcode> {
+        let parts = &mut node.children();
+        let opcode = opcode(parts.part());
+        let all = || slots(opcode).iter().copied().chain([Slot::Node(&keys::DBG)]);
+        let mut missing = all();
+        while parts.peek().is_some()
+            && let Some(slot) = missing.next()
+        {
+            self.slot(slot, parts)?;
+        }
+        if parts.peek().is_some() || missing.next().is_some() {
+            return self
+                .reader
+                .fail(node, format_args!("`#{opcode}` takes {} arguments", all().count()));
+        }
+        Ok(opcode)
+    }
+
+    fn slot(&mut self, slot: Slot, parts: &mut Children<'_>) -> Read {
+        let next = parts.clone().part();
+        match slot {
+            Slot::Node(key) if is_node(next.rule()) => {
+                let node = self.reader.node(parts.part())?;
+                self.reader.set(key, node);
+                Ok(())
+            }
+            Slot::Node(_) => self.reader.fail(next, "expected a metadata node, such as `!1`"),
+            Slot::Values if next.first().is_some_and(|kind| kind.text() == b"!DIArgList") => {
+                let mut values = parts.part().children();
+                values.next();
+                self.reader.mark(&keys::ARG_LIST);
+                while let Some(value) = values.peek() {
+                    if matches!(value.rule(), Rule::field_name | Rule::enumerator | Rule::integer) {
+                        return self.reader.fail(value, "expected a type and a value");
+                    }
+                    self.typed(&mut values)?;
+                }
+                Ok(())
+            }
+            _ if is_node(next.rule()) || next.rule() == Rule::metadata_string => {
+                self.metadata_operand(parts)
+            }
+            _ => self.typed(parts).map(drop),
+        }
+    }
+
+    /// Gathers the parts of a `call`, or of the record that it is an older spelling of.
+    pub(super) fn call_or_record(
+        &mut self,
+        call: Node<'_>,
+        attachments: Children<'_>,
+    ) -> Read<Option<Shape>> {
+        let intrinsic =
+            call.find(Rule::global).and_then(|name| name.text().strip_prefix(b"@llvm.dbg."));
+        let opcode = match intrinsic {
+            Some(b"value" | b"addr") => Opcode::DbgValue,
+            Some(b"declare") => Opcode::DbgDeclare,
+            Some(b"assign") => Opcode::DbgAssign,
+            Some(b"label") => Opcode::DbgLabel,
+            _ => return Ok(Some((Opcode::Call, self.call(call)?))),
+        };
+        let list = call.all(Rule::arguments).flat_map(Node::children);
+        // The oldest `llvm.dbg.value` has an offset, and LLVM keeps it only if that is zero.
+        if opcode == Opcode::DbgValue
+            && list
+                .clone()
+                .find(|node| node.rule() == Rule::integer)
+                .is_some_and(|offset| offset.text() != b"0")
+        {
+            return Ok(None);
+        }
+        let arguments = list.filter(|argument| argument.rule() == Rule::metadata_argument);
+        if arguments.clone().count() != slots(opcode).len() {
+            let count = slots(opcode).len();
+            return self
+                .reader
+                .fail(call, format_args!("this intrinsic takes {count} metadata arguments"));
+        }
+        for (&slot, argument) in slots(opcode).iter().zip(arguments) {
+            self.slot(slot, &mut argument.children())?;
+        }
+        if intrinsic == Some(b"addr") {
+            self.dereference();
+        }
+        self.reader.set(&keys::DBG, Attr::list(&[]));
+        for attachment in attachments {
+            let field = self.reader.attachment(attachment)?;
+            if field.name == keys::DBG.get() {
+                self.reader.set_field(field);
+            }
+        }
+        Ok(Some((opcode, None)))
+    }
+
+    /// Makes the record's expression read through its value, before it names any fragment.
+    fn dereference(&mut self) {
+        let expression = Field::find(&self.reader.fields, &keys::EXPRESSION);
+        if let Some(Metadata::Expression(items)) =
+            expression.map(|term| Metadata::resolved(self.reader.ir, term))
+        {
+            let ends =
+                [name!("DW_OP_stack_value").as_attr(), name!("DW_OP_LLVM_fragment").as_attr()];
+            let (before, after) =
+                items.split_at(items.iter().take_while(|item| !ends.contains(item)).count());
+            let items = [before, &["DW_OP_deref".into()], after].concat();
+            self.reader.set(&keys::EXPRESSION, Metadata::expression(&items));
+        }
+    }
+}

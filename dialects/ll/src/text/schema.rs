@@ -1,0 +1,212 @@
+//! The fields of each specialized metadata node, such as `!DILocation`, and what each may hold.
+
+/// What a field may hold.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) enum Content {
+    /// An unsigned integer of this many bits.
+    Unsigned(u32),
+    /// A signed integer of this many bits.
+    Signed(u32),
+    AnyInteger,
+    Boolean,
+    Text,
+    NonEmptyText,
+    /// Any metadata, or `null`.
+    Node,
+    NonNullNode,
+    /// An integer of 64 bits, or any metadata.
+    UnsignedOrNode,
+    SignedOrNode,
+    /// Like `SignedOrNode`, but at least -1.
+    Count,
+    /// An enumerator with this prefix, or an integer of this many bits.
+    Dwarf(&'static str, u32),
+    /// One of these words, or its index.
+    OneOf(&'static [&'static str]),
+    /// Integers and these words after the prefix, joined by `|`.
+    Flags(&'static str, &'static [&'static str]),
+    /// `{a, b}`.
+    List,
+}
+
+pub(super) struct Schema {
+    pub(super) required: &'static [(&'static str, Content)],
+    pub(super) optional: &'static [(&'static str, Content)],
+}
+
+impl Schema {
+    /// The position of the field called `name`, counting the required ones first, and its content.
+    #[inline]
+    pub(super) fn field(&self, name: &[u8]) -> Option<(usize, Content)> {
+        let mut fields = self.required.iter().chain(self.optional).enumerate();
+        fields.find(|(_, field)| field.0.as_bytes() == name).map(|(index, field)| (index, field.1))
+    }
+}
+
+use Content::*;
+
+type Entry = (&'static str, Content);
+
+const U32: Content = Unsigned(32);
+const LANGUAGE: Content = Dwarf("DW_LANG_", 16);
+const TAG: Entry = ("tag", Dwarf("DW_TAG_", 16));
+const NAME: Entry = ("name", Text);
+const FILE: Entry = ("file", Node);
+const LINE: Entry = ("line", U32);
+const COLUMN: Entry = ("column", Unsigned(16));
+const SCOPE: Entry = ("scope", Node);
+const LOCAL_SCOPE: Entry = ("scope", NonNullNode);
+const TYPE: Entry = ("type", Node);
+const BASE_TYPE: Entry = ("baseType", Node);
+const SIZE: Entry = ("size", UnsignedOrNode);
+const OFFSET: Entry = ("offset", UnsignedOrNode);
+const ALIGN: Entry = ("align", U32);
+const ENCODING: Entry = ("encoding", Dwarf("DW_ATE_", 8));
+const ANNOTATIONS: Entry = ("annotations", Node);
+const DECLARATION: Entry = ("declaration", Node);
+const TEMPLATE: Entry = ("templateParams", Node);
+const LINKAGE_NAME: Entry = ("linkageName", Text);
+const IS_LOCAL: Entry = ("isLocal", Boolean);
+const IS_DEFINITION: Entry = ("isDefinition", Boolean);
+const INHABITANTS: Entry = ("num_extra_inhabitants", U32);
+const LOWER: Entry = ("lowerBound", SignedOrNode);
+const UPPER: Entry = ("upperBound", SignedOrNode);
+const STRIDE: Entry = ("stride", SignedOrNode);
+const MACRO_TYPE: Entry = ("type", Dwarf("DW_MACINFO_", 8));
+
+#[rustfmt::skip]
+const FLAGS: Entry = ("flags", Flags("DIFlag", &[
+    "Zero", "Private", "Protected", "Public", "FwdDecl", "AppleBlock", "ReservedBit4", "Virtual",
+    "Artificial", "Explicit", "Prototyped", "ObjcClassComplete", "ObjectPointer", "Vector",
+    "StaticMember", "LValueReference", "RValueReference", "ExportSymbols", "SingleInheritance",
+    "MultipleInheritance", "VirtualInheritance", "IntroducedVirtual", "BitField", "NoReturn",
+    "TypePassByValue", "TypePassByReference", "EnumClass", "Thunk", "NonTrivial", "BigEndian",
+    "LittleEndian", "AllCallsDescribed", "IndirectVirtualBase", "NameIsSimplified",
+]));
+
+#[rustfmt::skip]
+const SUBPROGRAM_FLAGS: Entry = ("spFlags", Flags("DISPFlag", &[
+    "Zero", "Virtual", "PureVirtual", "LocalToUnit", "Definition", "Optimized", "Pure", "Elemental",
+    "Recursive", "MainSubprogram", "Deleted", "ObjCDirect",
+]));
+
+/// The schema of the node that is written `!kind(field: value, ...)`.
+#[rustfmt::skip]
+pub(super) fn schema(kind: &[u8]) -> Option<Schema> {
+    let (required, optional): (&[Entry], &[Entry]) = match kind {
+        b"DILocation" => (&[LOCAL_SCOPE], &[
+            LINE, COLUMN, ("inlinedAt", Node), ("atomGroup", Unsigned(64)),
+            ("atomRank", Unsigned(8)), ("isImplicitCode", Boolean),
+        ]),
+        b"DILocalVariable" => (&[LOCAL_SCOPE], &[
+            NAME, ("arg", Unsigned(16)), FILE, LINE, TYPE, FLAGS, ALIGN, ANNOTATIONS,
+        ]),
+        b"DILexicalBlock" => (&[LOCAL_SCOPE], &[FILE, LINE, COLUMN]),
+        b"DILexicalBlockFile" => (&[LOCAL_SCOPE, ("discriminator", U32)], &[FILE]),
+        b"DIAssignID" => (&[], &[]),
+        b"GenericDINode" => (&[TAG], &[("header", Text), ("operands", List)]),
+        b"DISubrange" => (&[], &[("count", Count), LOWER, UPPER, STRIDE]),
+        b"DIGenericSubrange" => (&[], &[("count", SignedOrNode), LOWER, UPPER, STRIDE]),
+        b"DISubrangeType" => (&[], &[
+            NAME, FILE, LINE, SCOPE, BASE_TYPE, SIZE, ALIGN, FLAGS, LOWER, UPPER, STRIDE,
+            ("bias", SignedOrNode),
+        ]),
+        b"DIEnumerator" => (&[NAME, ("value", AnyInteger)], &[("isUnsigned", Boolean)]),
+        b"DIBasicType" => (&[], &[
+            TAG, NAME, SIZE, ALIGN, ("dataSize", U32), ENCODING, INHABITANTS, FLAGS,
+        ]),
+        b"DIFixedPointType" => (&[], &[
+            TAG, NAME, SIZE, ALIGN, ENCODING, FLAGS,
+            ("kind", OneOf(&["Binary", "Decimal", "Rational"])), ("factor", Signed(32)),
+            ("numerator", AnyInteger), ("denominator", AnyInteger),
+        ]),
+        b"DIStringType" => (&[], &[
+            TAG, NAME, ("stringLength", Node), ("stringLengthExpression", Node),
+            ("stringLocationExpression", Node), SIZE, ALIGN, ENCODING,
+        ]),
+        b"DIDerivedType" => (&[TAG, BASE_TYPE], &[
+            NAME, FILE, LINE, SCOPE, SIZE, ALIGN, OFFSET, FLAGS, ("extraData", Node),
+            ("dwarfAddressSpace", U32), ANNOTATIONS, ("ptrAuthKey", Unsigned(3)),
+            ("ptrAuthIsAddressDiscriminated", Boolean), ("ptrAuthExtraDiscriminator", Unsigned(16)),
+            ("ptrAuthIsaPointer", Boolean), ("ptrAuthAuthenticatesNullValues", Boolean),
+        ]),
+        b"DICompositeType" => (&[TAG], &[
+            NAME, FILE, LINE, SCOPE, BASE_TYPE, SIZE, ALIGN, OFFSET, FLAGS, ("elements", Node),
+            ("runtimeLang", LANGUAGE), ("enumKind", Dwarf("DW_APPLE_ENUM_KIND_", 32)),
+            ("vtableHolder", Node), TEMPLATE, ("identifier", Text), ("discriminator", Node),
+            ("dataLocation", Node), ("associated", Node), ("allocated", Node),
+            ("rank", SignedOrNode), ANNOTATIONS, INHABITANTS, ("specification", Node),
+            ("bitStride", Node),
+        ]),
+        b"DISubroutineType" => (&[("types", Node)], &[FLAGS, ("cc", Dwarf("DW_CC_", 8))]),
+        b"DIFile" => (&[("filename", Text), ("directory", Text)], &[
+            ("checksumkind", OneOf(&["CSK_MD5", "CSK_SHA1", "CSK_SHA256"])), ("checksum", Text),
+            ("source", Text),
+        ]),
+        b"DICompileUnit" => (&[("file", NonNullNode)], &[
+            ("language", LANGUAGE), ("sourceLanguageName", Dwarf("DW_LNAME_", 32)),
+            ("sourceLanguageVersion", U32), ("producer", Text), ("isOptimized", Boolean),
+            ("flags", Text), ("runtimeVersion", U32), ("splitDebugFilename", Text),
+            ("emissionKind", OneOf(&["NoDebug", "FullDebug", "LineTablesOnly", "DebugDirectivesOnly"])),
+            ("enums", Node), ("retainedTypes", Node), ("globals", Node), ("imports", Node),
+            ("macros", Node), ("dwoId", Unsigned(64)), ("splitDebugInlining", Boolean),
+            ("debugInfoForProfiling", Boolean),
+            ("nameTableKind", OneOf(&["Default", "GNU", "None", "Apple"])),
+            ("rangesBaseAddress", Boolean), ("sysroot", Text), ("sdk", Text),
+        ]),
+        b"DISubprogram" => (&[], &[
+            NAME, SCOPE, LINKAGE_NAME, FILE, LINE, TYPE, ("scopeLine", U32), FLAGS,
+            SUBPROGRAM_FLAGS, ("unit", Node), ("retainedNodes", Node), IS_LOCAL, IS_DEFINITION,
+            ("containingType", Node), ("virtuality", Dwarf("DW_VIRTUALITY_", 2)),
+            ("virtualIndex", U32), ("thisAdjustment", Signed(32)), ("isOptimized", Boolean),
+            TEMPLATE, DECLARATION, ("thrownTypes", Node), ANNOTATIONS, ("targetFuncName", Text),
+            ("keyInstructions", Boolean),
+        ]),
+        b"DICommonBlock" => (&[SCOPE], &[DECLARATION, NAME, FILE, LINE]),
+        b"DINamespace" => (&[SCOPE], &[NAME, ("exportSymbols", Boolean)]),
+        b"DIMacro" => (&[MACRO_TYPE, NAME], &[LINE, ("value", Text)]),
+        b"DIMacroFile" => (&[FILE], &[MACRO_TYPE, LINE, ("nodes", Node)]),
+        b"DIModule" => (&[SCOPE, NAME], &[
+            ("configMacros", Text), ("includePath", Text), ("apinotes", Text), FILE, LINE,
+            ("isDecl", Boolean),
+        ]),
+        b"DITemplateTypeParameter" => (&[TYPE], &[NAME, ("defaulted", Boolean)]),
+        b"DITemplateValueParameter" => (&[("value", Node)], &[
+            TAG, NAME, TYPE, ("defaulted", Boolean),
+        ]),
+        b"DIGlobalVariable" => (&[], &[
+            ("name", NonEmptyText), SCOPE, LINKAGE_NAME, FILE, LINE, TYPE, IS_LOCAL, IS_DEFINITION,
+            TEMPLATE, DECLARATION, ALIGN, ANNOTATIONS,
+        ]),
+        b"DIGlobalVariableExpression" => (&[("var", Node), ("expr", Node)], &[]),
+        b"DILabel" => (&[LOCAL_SCOPE, NAME, FILE, LINE], &[
+            COLUMN, ("isArtificial", Boolean), ("coroSuspendIdx", U32),
+        ]),
+        b"DIObjCProperty" => (&[], &[
+            NAME, FILE, LINE, ("setter", Text), ("getter", Text), ("attributes", U32), TYPE,
+        ]),
+        b"DIImportedEntity" => (&[TAG, SCOPE], &[
+            ("entity", Node), FILE, LINE, NAME, ("elements", Node),
+        ]),
+        _ => return None,
+    };
+    Some(Schema { required, optional })
+}
+
+impl std::fmt::Display for Content {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Unsigned(_) | Signed(_) | AnyInteger => f.write_str("a number"),
+            Boolean => f.write_str("`true` or `false`"),
+            Text => f.write_str("a string"),
+            NonEmptyText => f.write_str("a string that is not empty"),
+            Node => f.write_str("metadata, such as `!1`"),
+            NonNullNode => f.write_str("metadata other than `null`"),
+            UnsignedOrNode | SignedOrNode | Count => f.write_str("a number or metadata"),
+            Dwarf(prefix, _) => write!(f, "one `{prefix}` name or a number"),
+            OneOf(words) => write!(f, "one of {}", words.join(", ")),
+            Flags(prefix, _) => write!(f, "`{prefix}` names that LLVM knows, or numbers"),
+            List => f.write_str("a list in braces"),
+        }
+    }
+}

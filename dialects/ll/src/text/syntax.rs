@@ -1,0 +1,90 @@
+//! The parser that is generated from `ll.pest`, and the meaning of its simplest tokens.
+
+use phiral_sdk::grammar::{self, Parser};
+
+mod generated {
+    phiral_sdk::include_grammar!("ll");
+}
+
+pub(super) use generated::Rule;
+
+pub(super) type Node<'text> = grammar::Node<'text, Rule>;
+pub(super) type Children<'text> = grammar::Children<'text, Rule>;
+
+/// Steps through children whose presence the grammar guarantees.
+pub(super) trait Parts<'text> {
+    fn part(&mut self) -> Node<'text>;
+    fn next_rule(&self) -> Option<Rule>;
+}
+
+impl<'text> Parts<'text> for Children<'text> {
+    #[inline]
+    fn part(&mut self) -> Node<'text> {
+        self.next().expect("the grammar puts a node here")
+    }
+
+    #[inline]
+    fn next_rule(&self) -> Option<Rule> {
+        self.peek().map(Node::rule)
+    }
+}
+
+/// Asks whether rules match in one text, and not why they fail.
+pub(super) struct Matcher<'text> {
+    text: &'text [u8],
+    parser: Parser<Rule>,
+}
+
+impl<'text> Matcher<'text> {
+    pub(super) fn new(text: &'text [u8]) -> Self {
+        Self { text, parser: Parser::new() }
+    }
+
+    pub(super) fn end_of(&mut self, rule: Rule, at: usize) -> Option<usize> {
+        self.parser.try_parse(rule, self.text, at).map(Node::end)
+    }
+
+    /// The first node inside the match of `rule`.
+    pub(super) fn first(&mut self, rule: Rule, at: usize) -> Option<Node<'_>> {
+        self.parser.try_parse(rule, self.text, at)?.first()
+    }
+}
+
+pub(super) fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
+}
+
+/// The value of decimal digits, or of `u0x` and hex digits, if it fits.
+#[inline]
+pub(super) fn unsigned(text: &[u8]) -> Option<u64> {
+    if let [b'u', b'0', b'x', hex @ ..] = text {
+        return u64::from_str_radix(str::from_utf8(hex).ok()?, 16).ok();
+    }
+    text.iter().try_fold(0_u64, |sum, &byte| {
+        let digit = byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?;
+        sum.checked_mul(10)?.checked_add(digit)
+    })
+}
+
+/// The length of `text` without the blanks and comments that end it.
+#[inline]
+pub(super) fn code_length(text: &[u8]) -> usize {
+    if memchr::memchr2(b';', b'/', text).is_none() {
+        return text.trim_ascii_end().len();
+    }
+    let (mut at, mut length) = (0, 0);
+    while let Some(&byte) = text.get(at) {
+        let rest = &text[at + 1..];
+        let past = |found: Option<usize>, width| found.map_or(text.len(), |n| at + 1 + n + width);
+        at = match byte {
+            b';' => past(memchr::memchr2(b'\n', b'\r', rest), 1),
+            b'/' => past(memchr::memmem::find(rest.get(1..).unwrap_or(&[]), b"*/"), 3),
+            b'"' => past(memchr::memchr(b'"', rest), 1),
+            _ => at + 1,
+        };
+        if !matches!(byte, b';' | b'/') && !byte.is_ascii_whitespace() {
+            length = at;
+        }
+    }
+    length
+}
