@@ -14,6 +14,7 @@ mod passes {
     use phiral_cse as _;
     use phiral_dce as _;
     use phiral_mem2reg as _;
+    use phiral_mve_gather_scatter as _;
     use phiral_shuffle_fold as _;
     use phiral_sink_operands as _;
 }

@@ -4,6 +4,7 @@ mod analyze;
 mod list;
 mod lsp;
 mod opt;
+mod view;
 
 use clap::Subcommand;
 
@@ -18,6 +19,8 @@ pub(crate) enum Command {
     Analyze(analyze::Analyze),
     /// Serve an editor, over standard input and output
     Lsp(lsp::Lsp),
+    /// Draw functions: a page with the IR after each pass, or a graph as SVG or DOT
+    View(view::View),
     /// Show the formats, dialects, passes and analyses, and where each came from
     List(list::List),
 }
@@ -28,6 +31,7 @@ impl Command {
             Self::Opt(opt) => opt.run(plugins),
             Self::Analyze(analyze) => analyze.run(plugins),
             Self::Lsp(lsp) => lsp.run(plugins),
+            Self::View(view) => view.run(plugins),
             Self::List(list) => list.run(plugins),
         }
     }
