@@ -1,4 +1,5 @@
 //! The tests of the executable, in one binary so that they link once.
 
 mod files;
+mod scalar_like_llvm;
 mod support;

@@ -51,6 +51,7 @@ fn sink_operands(ir: &mut Ir, function: Op, policy: &dyn Policy) {
             && sources.is_reachable(ir, user)
         {
             let copy = copy_before(ir, source, user, ir.is_phi(producer));
+            ir.name_after(copy, ir.result(producer), ".sunk");
             ir.set_operand(user, index, copy);
             replaced.push(producer);
         }
