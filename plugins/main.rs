@@ -7,6 +7,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 phiral_sdk::register!(phiral_builtin::DIALECT, phiral_syntax::MLIR, phiral_syntax::GENERIC);
 phiral_sdk::register!(phiral_ll::DIALECT, phiral_ll::FORMAT);
+phiral_sdk::register!(phiral_mir::DIALECT, phiral_mir::FORMAT);
 
 /// A pass registers itself, but only if something names its crate.
 #[cfg(feature = "passes")]
@@ -16,6 +17,7 @@ mod passes {
     use phiral_mem2reg as _;
     use phiral_mve_gather_scatter as _;
     use phiral_shuffle_fold as _;
+    use phiral_si_i1_copies as _;
     use phiral_sink_operands as _;
 }
 
