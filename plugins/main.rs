@@ -6,6 +6,7 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 phiral_sdk::register!(phiral_builtin::DIALECT, phiral_syntax::MLIR, phiral_syntax::GENERIC);
+phiral_sdk::register!(phiral_toy::DIALECT);
 phiral_sdk::register!(phiral_ll::DIALECT, phiral_ll::FORMAT);
 phiral_sdk::register!(phiral_mir::DIALECT, phiral_mir::FORMAT);
 
@@ -14,11 +15,13 @@ phiral_sdk::register!(phiral_mir::DIALECT, phiral_mir::FORMAT);
 mod passes {
     use phiral_cse as _;
     use phiral_dce as _;
+    use phiral_fold as _;
     use phiral_mem2reg as _;
     use phiral_mve_gather_scatter as _;
     use phiral_shuffle_fold as _;
     use phiral_si_i1_copies as _;
     use phiral_sink_operands as _;
+    use phiral_toy_to_ll as _;
 }
 
 fn main() -> ExitCode {

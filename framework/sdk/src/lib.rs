@@ -8,6 +8,7 @@
 
 pub mod abi;
 mod builtin;
+mod conversion;
 #[doc(hidden)]
 pub mod declaration;
 mod equivalence;
@@ -28,6 +29,7 @@ mod term_view;
 mod traits;
 mod view;
 
+pub use conversion::{Conversion, Lowering};
 pub use declaration::Declaration;
 pub use graph::{DominatorTree, Loop, Loops};
 pub use handle::{Block, Handle, HandleMap, HandleSet, Op, Region, Span, Use, Value};

@@ -1,0 +1,44 @@
+//! Folders: each finds a value that may replace an op's result.
+
+use phiral_sdk::{Ir, Op, Value};
+
+use crate::{AddOp, ConstantOp, MulOp, SubOp, wrapped};
+
+// ANCHOR: add
+fn number(ir: &Ir, value: Value) -> Option<i64> {
+    ir.producer::<ConstantOp>(value)?.value(ir).as_int()
+}
+
+fn constant(ir: &mut Ir, op: impl Into<Op>, number: i64) -> Option<Value> {
+    let op = op.into();
+    let ty = ir.type_of(ir.result(op));
+    Some(ConstantOp::build(&mut ir.before(op), ty, wrapped(number, ty)).result(ir))
+}
+
+pub(crate) fn add(ir: &mut Ir, op: AddOp) -> Option<Value> {
+    match (number(ir, op.lhs(ir)), number(ir, op.rhs(ir))) {
+        (Some(lhs), Some(rhs)) => constant(ir, op, lhs.wrapping_add(rhs)),
+        (Some(0), _) => Some(op.rhs(ir)),
+        (_, Some(0)) => Some(op.lhs(ir)),
+        _ => None,
+    }
+}
+// ANCHOR_END: add
+
+pub(crate) fn sub(ir: &mut Ir, op: SubOp) -> Option<Value> {
+    match (number(ir, op.lhs(ir)), number(ir, op.rhs(ir))) {
+        (Some(lhs), Some(rhs)) => constant(ir, op, lhs.wrapping_sub(rhs)),
+        (_, Some(0)) => Some(op.lhs(ir)),
+        _ if op.lhs(ir) == op.rhs(ir) => constant(ir, op, 0),
+        _ => None,
+    }
+}
+
+pub(crate) fn mul(ir: &mut Ir, op: MulOp) -> Option<Value> {
+    match (number(ir, op.lhs(ir)), number(ir, op.rhs(ir))) {
+        (Some(lhs), Some(rhs)) => constant(ir, op, lhs.wrapping_mul(rhs)),
+        (Some(1), _) | (_, Some(0)) => Some(op.rhs(ir)),
+        (_, Some(1)) | (Some(0), _) => Some(op.lhs(ir)),
+        _ => None,
+    }
+}

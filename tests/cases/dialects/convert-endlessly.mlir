@@ -1,0 +1,2 @@
+// run: opt --load-dialect-plugin={probe-dialect} -passes=probe-endless
+probe.make

@@ -1,0 +1,3 @@
+// run: opt --load-dialect-plugin={probe-dialect} -passes=probe-makes,probe-tights
+%row = probe.make : !probe.row<4 x i8>
+probe.tight %row+%row

@@ -1,0 +1,2 @@
+// run: opt --allow-unregistered-dialect
+!loop = tuple<!loop, !loop>

@@ -1,0 +1,3 @@
+// run: opt --allow-unregistered-dialect
+module {
+  "t.op"() : () -> ()

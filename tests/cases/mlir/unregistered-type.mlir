@@ -1,0 +1,3 @@
+// run: opt
+module attributes {kind = !t.type} {
+}
