@@ -116,7 +116,10 @@ impl Declaration {
         let count = parameters(term).len();
         let fixed = self.attributes.iter().filter(|part| !part.is_rest).count();
         if count < fixed || count > fixed && fixed == self.attributes.len() {
-            return Err(format!("`{}` takes {fixed} parameters, not {count}", self.name));
+            return Err(format!(
+                "the number of parameters of `{}` is {fixed}, not {count}",
+                self.name
+            ));
         }
         (self.verify_term)(term)
     }

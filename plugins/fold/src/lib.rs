@@ -4,7 +4,7 @@ use phiral_sdk::{Ir, Op, Pass, Patterns};
 
 phiral_sdk::register!(Pass::on_functions(
     "fold",
-    "Fold constants and identities, in any dialect",
+    "Folds constants and identities, in any dialect",
     run
 ));
 

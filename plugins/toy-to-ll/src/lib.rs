@@ -8,7 +8,7 @@ use phiral_sdk::{Conversion, Ir, Lowering, OpView, Pass, Type, Value};
 use phiral_toy as toy;
 
 // ANCHOR: conversion
-phiral_sdk::register!(Pass::on_module("toy-to-ll", "Lower the toy dialect to LLVM IR", run));
+phiral_sdk::register!(Pass::on_module("toy-to-ll", "Lowers the toy dialect to LLVM IR", run));
 
 fn run(ir: &mut Ir) {
     Conversion::new()

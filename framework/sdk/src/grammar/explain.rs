@@ -188,7 +188,9 @@ fn token_at(text: &[u8], at: usize) -> &[u8] {
     let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.$".contains(byte);
     let Some(first) = text.get(at) else { return &[] };
     let mut end = runtime::next_char(text, at);
-    if in_word(first) || b"%@!#^-\"".contains(first) {
+    if text[at..].starts_with(b"->") {
+        end += 1;
+    } else if in_word(first) || b"%@!#^-\"".contains(first) {
         end += text[end..].iter().take(LONGEST_QUOTE).take_while(|byte| in_word(byte)).count();
     }
     &text[at..end]

@@ -1,6 +1,6 @@
 //! Prints modules, aliases and resources.
 
-use phiral_sdk::{Attr, Field, Op, SYM_NAME};
+use phiral_sdk::{Attr, Field, Op, SYM_NAME, StaticName};
 
 use super::{Fields, Printer, sort_fields, whole_properties};
 use crate::spelling::push_key;
@@ -34,7 +34,7 @@ impl Printer<'_> {
     }
 
     /// What either end of the outermost module holds under `key`.
-    fn module_fields(&self, key: &'static phiral_sdk::StaticName) -> &'static [Field] {
+    fn module_fields(&self, key: &'static StaticName) -> &'static [Field] {
         let found = module_ends().into_iter().find_map(|end| self.ir.symbol(end)?.field(key));
         found.map_or(&[], Attr::fields)
     }

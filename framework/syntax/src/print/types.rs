@@ -48,7 +48,10 @@ impl Speller<'_> {
     fn shape(&mut self, shape: Attr) -> Option<()> {
         let dimensions = match shape.kind() {
             AttrKind::List(dimensions) => dimensions,
-            AttrKind::Unit => return Some(self.put("*x")),
+            AttrKind::Unit => {
+                self.put("*x");
+                &[]
+            }
             _ => return None,
         };
         for &dimension in dimensions {

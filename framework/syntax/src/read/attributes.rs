@@ -1,6 +1,7 @@
 //! The builtin attributes.
 
 use phiral_sdk::{Attr, AttrKind, Field, Name, Subject, Symbol, Type};
+use rustc_hash::FxHashSet;
 
 use super::{Match, Reader, child};
 use crate::grammar::Rule;
@@ -8,11 +9,14 @@ use crate::print::spell;
 use crate::spelling::{integer, unquote};
 use crate::vocabulary::*;
 
+/// Reading a decimal number takes quadratic time.
+const MOST_DIGITS: usize = 20_000;
+
 impl Reader<'_> {
     pub(super) fn attribute(&mut self, node: Match<'_>) -> Option<Attr> {
         Some(match node.rule() {
             Rule::typeable => self.typeable(node)?,
-            Rule::integer => integer(node.text()),
+            Rule::integer => self.integer(node)?,
             Rule::float => Attr::node(&FLOAT, &[Attr::string(node.text())]),
             Rule::string => Attr::string(unquote(node.text())),
             Rule::boolean => Attr::bool(node.text() == b"true"),
@@ -35,6 +39,14 @@ impl Reader<'_> {
             }
             _ => self.ty(node)?.into(),
         })
+    }
+
+    fn integer(&self, node: Match<'_>) -> Option<Attr> {
+        if node.text().len() > MOST_DIGITS && !node.text().contains(&b'x') {
+            let message = format_args!("past the limit of {MOST_DIGITS} digits, write hexadecimal");
+            return self.fail(node, message);
+        }
+        Some(integer(node.text()))
     }
 
     pub(super) fn attributes(&mut self, node: Match<'_>) -> Option<Vec<Attr>> {
@@ -64,12 +76,8 @@ impl Reader<'_> {
     /// Checks the names in an attribute that is kept as text.
     fn check_spelled(&mut self, node: Match<'_>) -> Option<()> {
         if matches!(node.rule(), Rule::affine_map | Rule::affine_set) {
-            let arrow = node.text().iter().position(|byte| b"-:".contains(byte))? + node.start();
-            let inputs = node.all(Rule::name).filter(|name| name.start() < arrow);
-            let inputs: rustc_hash::FxHashSet<_> = inputs.map(Match::text).collect();
-            if let Some(name) = node.all(Rule::name).find(|name| !inputs.contains(name.text()))
-                && !node.text().contains(&b'/')
-            {
+            let inputs: FxHashSet<_> = child(node, 0).children().map(Match::text).collect();
+            if let Some(name) = node.all(Rule::name).find(|name| !inputs.contains(name.text())) {
                 let message = format_args!("`{}` is no dimension or symbol here", name.as_str());
                 return self.fail(name, message);
             }

@@ -82,8 +82,8 @@ impl Reader<'_> {
             if size(group) == 0 {
                 return self.fail(name, "a name must stand for at least one result");
             } else if named != results.len() {
-                let count = results.len();
-                return self.fail(name, format_args!("the op has {count} results, not {named}"));
+                let count = counted(results.len(), "result");
+                return self.fail(name, format_args!("the op's type has {count}, not {named}"));
             }
             self.define_values(name, rest.split_off(..size(group))?)?;
         }
@@ -154,7 +154,8 @@ impl Reader<'_> {
         };
         let (count, stated) = (operands.children().count(), inputs.len());
         if count != stated {
-            let message = format_args!("the op has {count} operands, but its type lists {stated}");
+            let count = counted(count, "operand");
+            let message = format_args!("the op has {count}, but its type lists {stated}");
             return self.fail(node, message);
         }
         for (operand, &ty) in operands.children().zip(inputs) {
@@ -297,6 +298,10 @@ impl Parts {
         self.fields.extend_from_slice(fields);
         self.fields.push(Field::new(&PROPERTIES, Attr::list(&names)));
     }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The position of the first field whose name an earlier one has.
