@@ -41,6 +41,7 @@ pub mod symbols;
 mod target;
 mod text;
 pub mod types;
+mod verify;
 mod views;
 
 pub use attributes::{Attribute, AttributeSet};

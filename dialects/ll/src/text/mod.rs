@@ -9,7 +9,7 @@ mod escape;
 mod float;
 mod print;
 mod read;
-mod schema;
+pub(crate) mod schema;
 mod split;
 mod syntax;
 

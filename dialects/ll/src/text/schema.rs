@@ -2,7 +2,7 @@
 
 /// What a field may hold.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Content {
+pub(crate) enum Content {
     /// An unsigned integer of this many bits.
     Unsigned(u32),
     /// A signed integer of this many bits.
@@ -29,15 +29,15 @@ pub(super) enum Content {
     List,
 }
 
-pub(super) struct Schema {
-    pub(super) required: &'static [(&'static str, Content)],
-    pub(super) optional: &'static [(&'static str, Content)],
+pub(crate) struct Schema {
+    pub(crate) required: &'static [(&'static str, Content)],
+    pub(crate) optional: &'static [(&'static str, Content)],
 }
 
 impl Schema {
     /// The position of the field called `name`, counting the required ones first, and its content.
     #[inline]
-    pub(super) fn field(&self, name: &[u8]) -> Option<(usize, Content)> {
+    pub(crate) fn field(&self, name: &[u8]) -> Option<(usize, Content)> {
         let mut fields = self.required.iter().chain(self.optional).enumerate();
         fields.find(|(_, field)| field.0.as_bytes() == name).map(|(index, field)| (index, field.1))
     }
@@ -92,7 +92,7 @@ const SUBPROGRAM_FLAGS: Entry = ("spFlags", Flags("DISPFlag", &[
 
 /// The schema of the node that is written `!kind(field: value, ...)`.
 #[rustfmt::skip]
-pub(super) fn schema(kind: &[u8]) -> Option<Schema> {
+pub(crate) fn schema(kind: &[u8]) -> Option<Schema> {
     let (required, optional): (&[Entry], &[Entry]) = match kind {
         b"DILocation" => (&[LOCAL_SCOPE], &[
             LINE, COLUMN, ("inlinedAt", Node), ("atomGroup", Unsigned(64)),

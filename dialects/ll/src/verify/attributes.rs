@@ -1,0 +1,335 @@
+//! Function, result and parameter attributes: where each may stand, and beside which others.
+
+use phiral_sdk::{Attr, Name, NameMap, Type, name};
+use smallvec::SmallVec;
+
+use super::{Check, Site, Verifier, choice, is_one_of, quoted, role_key};
+use crate::prelude::*;
+use crate::{Attribute, AttributeSet, Signature};
+
+/// What the attributes are written on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Owner {
+    Function,
+    Call,
+}
+
+/// What a value must be to carry an attribute.
+#[derive(Clone, Copy)]
+enum Needs {
+    Anything,
+    Integers,
+    Floats,
+    Pointer,
+    /// A pointer, and the attribute names a type that has a size.
+    Pointee,
+}
+
+/// An attribute that parameters may have. All others belong to functions alone.
+#[derive(Clone, Copy)]
+struct Rule {
+    needs: Needs,
+    on_results: bool,
+    on_functions: bool,
+}
+
+const fn parameter(needs: Needs) -> Rule {
+    Rule { needs, on_results: false, on_functions: false }
+}
+
+const fn value(needs: Needs) -> Rule {
+    Rule { on_results: true, ..parameter(needs) }
+}
+
+const fn also_function(rule: Rule) -> Rule {
+    Rule { on_functions: true, ..rule }
+}
+
+static RULES: NameMap<Rule> = NameMap::new(&[
+    ("noundef", value(Needs::Anything)),
+    ("inreg", value(Needs::Anything)),
+    ("noext", value(Needs::Anything)),
+    ("signext", value(Needs::Integers)),
+    ("zeroext", value(Needs::Integers)),
+    ("range", value(Needs::Integers)),
+    ("nofpclass", value(Needs::Floats)),
+    ("noalias", value(Needs::Pointer)),
+    ("nonnull", value(Needs::Pointer)),
+    ("dereferenceable", value(Needs::Pointer)),
+    ("dereferenceable_or_null", value(Needs::Pointer)),
+    ("align", also_function(value(Needs::Pointer))),
+    ("alignstack", also_function(value(Needs::Anything))),
+    ("nofree", also_function(parameter(Needs::Anything))),
+    ("readnone", also_function(parameter(Needs::Pointer))),
+    ("readonly", also_function(parameter(Needs::Pointer))),
+    ("writeonly", also_function(parameter(Needs::Anything))),
+    ("preallocated", also_function(parameter(Needs::Pointee))),
+    ("byval", parameter(Needs::Pointee)),
+    ("byref", parameter(Needs::Pointee)),
+    ("inalloca", parameter(Needs::Pointee)),
+    ("sret", parameter(Needs::Pointer)),
+    ("elementtype", parameter(Needs::Pointer)),
+    ("nest", parameter(Needs::Pointer)),
+    ("nocapture", parameter(Needs::Pointer)),
+    ("captures", parameter(Needs::Pointer)),
+    ("writable", parameter(Needs::Pointer)),
+    ("initializes", parameter(Needs::Pointer)),
+    ("dead_on_unwind", parameter(Needs::Pointer)),
+    ("dead_on_return", parameter(Needs::Pointer)),
+    ("allocptr", parameter(Needs::Pointer)),
+    ("swifterror", parameter(Needs::Pointer)),
+    ("allocalign", parameter(Needs::Integers)),
+    ("swiftself", parameter(Needs::Anything)),
+    ("swiftasync", parameter(Needs::Anything)),
+    ("returned", parameter(Needs::Anything)),
+    ("immarg", parameter(Needs::Anything)),
+]);
+
+/// A value, or a function, may have only one attribute of each list.
+const EXCLUSIVE: &[&[&str]] = &[
+    &["byval", "inalloca", "preallocated", "nest", "byref", "sret"],
+    &["byval", "inalloca", "preallocated", "nest", "byref", "inreg"],
+    &["readnone", "readonly", "writeonly"],
+    &["zeroext", "signext", "noext"],
+    &["writable", "readonly"],
+    &["writable", "readnone"],
+    &["inalloca", "readonly"],
+    &["sret", "returned"],
+];
+const EXCLUSIVE_ON_FUNCTIONS: &[&[&str]] = &[
+    &["noinline", "alwaysinline"],
+    &["optnone", "optsize"],
+    &["optnone", "minsize"],
+    &["optnone", "optdebug"],
+];
+
+/// At most one parameter has each of these.
+const UNIQUE: &[&str] = &["nest", "returned", "sret", "swiftself", "swiftasync", "swifterror"];
+
+type Keywords = SmallVec<[&'static str; 16]>;
+
+fn check_exclusive(keywords: &[&str], lists: &[&[&str]]) -> Check {
+    for list in lists.iter().filter(|_| keywords.len() > 1) {
+        let mut present = list.iter().filter(|keyword| keywords.contains(keyword));
+        if let (Some(first), Some(second)) = (present.next(), present.next()) {
+            fail!("`{first}` and `{second}` do not go together");
+        }
+    }
+    Ok(())
+}
+
+impl Verifier<'_> {
+    /// Checks all attributes of a function or a call, whose parameters or arguments have `types`.
+    pub(super) fn check_attribute_lists(
+        &mut self,
+        site: &Site<'_>,
+        owner: Owner,
+        signature: Signature,
+        types: &[Type],
+    ) -> Check {
+        let function_type = site.type_attr(&keys::FUNCTION_TYPE).as_attr();
+        if let Some(set) = site.attr(&keys::FUNCTION_ATTRS) {
+            let role = if owner == Owner::Call { name!("call") } else { name!("function") };
+            // `allocsize` and `speculatable` depend on the site; see `check_function_keyword`.
+            if !self.seen_pairs.contains(&role_key(role, set))
+                && self.check_function_attrs(site, owner, signature, set)?
+            {
+                self.seen_pairs.insert(role_key(role, set));
+            }
+        }
+        if let Some(set) = site.attr(&keys::RESULT_ATTRS)
+            && self.seen_pairs.insert((set, signature.result.into()))
+        {
+            self.check_value_attrs(set, signature.result, true)?;
+        }
+        if let Some(sets) = site.attr(&keys::PARAM_ATTRS)
+            && (signature.variadic || self.seen_pairs.insert((sets, function_type)))
+        {
+            self.check_param_attrs(sets.items(), signature, types)?;
+        }
+        Ok(())
+    }
+
+    fn check_param_attrs(&mut self, sets: &[Attr], signature: Signature, types: &[Type]) -> Check {
+        let mut taken = Keywords::new();
+        for (index, &set) in sets.iter().enumerate().filter(|(_, set)| !set.items().is_empty()) {
+            let Some(&ty) = types.get(index) else { fail!("there is no parameter {index}") };
+            for keyword in self.check_value_attrs(set, ty, false)? {
+                if UNIQUE.contains(&keyword) {
+                    ensure!(!taken.contains(&keyword), "only one parameter can be `{keyword}`");
+                    taken.push(keyword);
+                }
+                let (holds, rule) = match keyword {
+                    "sret" => (index < signature.params.len().min(2), "be the first or the second"),
+                    "inalloca" => (index + 1 == types.len(), "be the last"),
+                    "returned" => {
+                        let result = signature.result;
+                        (
+                            ty == result || ty.is_vector() && result.is_vector(),
+                            "have the result's type",
+                        )
+                    }
+                    _ => continue,
+                };
+                ensure!(holds, "the parameter that is `{keyword}` must {rule}");
+            }
+        }
+        Ok(())
+    }
+
+    /// The keywords of a parameter or a result of type `ty`, each once.
+    fn check_value_attrs(&mut self, set: Attr, ty: Type, is_result: bool) -> Check<Keywords> {
+        let mut keywords = Keywords::new();
+        for attribute in AttributeSet::of(Some(set)).items() {
+            let (keyword, params) = match attribute {
+                Attribute::Keyword(keyword, params) => (keyword, params),
+                Attribute::String(..) => continue,
+                _ => fail!("a parameter or a result cannot have {attribute:?}"),
+            };
+            let place = if is_result { "a result" } else { "a parameter" };
+            let Some(rule) = RULES.get(keyword).filter(|rule| rule.on_results || !is_result) else {
+                fail!("`{keyword}` does not apply to {place}")
+            };
+            let fits = match rule.needs {
+                Needs::Anything => !ty.is_void() || keyword != name!("noundef"),
+                Needs::Integers => ty.scalar().is_int(),
+                Needs::Floats => self.holds_floats(ty),
+                Needs::Pointer | Needs::Pointee => ty.scalar().is_pointer(),
+            };
+            ensure!(fits, "`{keyword}` does not apply to {}", quoted(ty));
+            self.check_value_params(keyword, rule, params, ty)?;
+            if !keywords.contains(&keyword.as_str()) {
+                keywords.push(keyword.as_str());
+            }
+        }
+        check_exclusive(&keywords, EXCLUSIVE).map(|()| keywords)
+    }
+
+    fn check_value_params(
+        &mut self,
+        keyword: Name,
+        rule: Rule,
+        params: &[Attr],
+        ty: Type,
+    ) -> Check {
+        let named = params.first().and_then(|param| param.as_type());
+        named.map_or(Ok(()), |named| self.check_type(named))?;
+        match (keyword.as_bytes(), params, named) {
+            (b"align" | b"alignstack", &[bytes], _) => super::keys::check_align(bytes),
+            (b"range", &[_, low, high], Some(named)) => {
+                ensure!(
+                    named == ty.scalar(),
+                    "a range of {} cannot bound {}",
+                    quoted(named),
+                    quoted(ty)
+                );
+                ensure!(low != high || low.as_int() == Some(0), "a `range` cannot be full");
+                Ok(())
+            }
+            (_, _, Some(named)) if matches!(rule.needs, Needs::Pointee) => {
+                self.expect_sized(named, "pass")
+            }
+            (b"byval" | b"byref" | b"inalloca" | b"sret" | b"elementtype" | b"range", _, None) => {
+                fail!("`{keyword}` needs a type")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// True if the set is fine on any function, or on any call.
+    fn check_function_attrs(
+        &mut self,
+        site: &Site<'_>,
+        owner: Owner,
+        signature: Signature,
+        set: Attr,
+    ) -> Check<bool> {
+        let (mut keywords, mut is_general) = (Keywords::new(), true);
+        for attribute in AttributeSet::of(Some(set)).iter(self.ir) {
+            match attribute {
+                Attribute::Keyword(keyword, params) => {
+                    is_general &=
+                        self.check_function_keyword(site, owner, signature, keyword, params)?;
+                    keywords.push(keyword.as_str());
+                }
+                Attribute::String(key, value) => check_string(key.as_str(), value.as_str())?,
+                _ => fail!("a function cannot have {attribute:?}"),
+            }
+        }
+        let is_inlinable = keywords.contains(&"optnone") && !keywords.contains(&"noinline");
+        ensure!(!is_inlinable, "`optnone` needs `noinline`");
+        check_exclusive(&keywords, EXCLUSIVE_ON_FUNCTIONS).map(|()| is_general)
+    }
+
+    /// True if the answer does not depend on the site.
+    fn check_function_keyword(
+        &mut self,
+        site: &Site<'_>,
+        owner: Owner,
+        signature: Signature,
+        keyword: Name,
+        params: &[Attr],
+    ) -> Check<bool> {
+        check_applies_to_functions(keyword)?;
+        let number = |index: usize| params.get(index).and_then(|param| param.as_int());
+        match (keyword.as_bytes(), owner) {
+            (b"builtin", Owner::Function) => fail!("only a call can be `builtin`"),
+            (b"align", Owner::Call) => fail!("`align` does not apply to a call"),
+            (b"speculatable", Owner::Call) => {
+                let call = self.ir.view::<CallOp>(site.op);
+                let callee = call.and_then(|call| call.callee_summary(self.ir));
+                let of_callee =
+                    AttributeSet::of(callee.and_then(|f| f.field(&keys::FUNCTION_ATTRS)));
+                let is_intrinsic = call.is_some_and(|call| call.intrinsic(self.ir).is_some());
+                let holds = is_intrinsic || of_callee.has(self.ir, keyword);
+                ensure!(holds, "a call can be `speculatable` only if its callee is");
+                return Ok(false);
+            }
+            (b"allocsize", _) => {
+                for index in [number(0), number(1)].into_iter().flatten() {
+                    let is_size = signature.params.get(index as usize).is_some_and(TypeExt::is_int);
+                    ensure!(
+                        is_size,
+                        "`allocsize` names parameter {index}, which must be an integer"
+                    );
+                }
+                return Ok(false);
+            }
+            (b"allockind", _) => {
+                let kinds =
+                    params.iter().filter_map(|kinds| kinds.as_str()).flat_map(|k| k.split(','));
+                let count = kinds.filter(|kind| is_one_of(kind, "alloc realloc free")).count();
+                ensure!(count == 1, "`allockind` needs just one of `alloc`, `realloc` and `free`");
+            }
+            (b"vscale_range", _) => {
+                let is_power = |n: i64| (n as u64).is_power_of_two();
+                let (least, most) = (number(0).unwrap_or(0), number(1).unwrap_or(0));
+                let fits = is_power(least) && (most == 0 || is_power(most) && least <= most);
+                ensure!(fits, "`vscale_range` needs powers of two, the lower first");
+            }
+            _ => {}
+        }
+        Ok(true)
+    }
+}
+
+pub(super) fn check_applies_to_functions(keyword: Name) -> Check {
+    let applies = RULES.get(keyword).is_none_or(|rule| rule.on_functions);
+    ensure!(applies, "`{keyword}` does not apply to a function");
+    Ok(())
+}
+
+fn check_string(key: &str, value: &str) -> Check {
+    let words = match key {
+        "frame-pointer" => "all non-leaf non-leaf-no-reserve reserved none",
+        "sign-return-address" => "none all non-leaf",
+        "sign-return-address-key" => "a_key b_key",
+        "patchable-function-entry" | "patchable-function-prefix" | "warn-stack-size" => {
+            ensure!(value.parse::<u32>().is_ok(), "\"{key}\" must be a number, not \"{value}\"");
+            return Ok(());
+        }
+        _ => return Ok(()),
+    };
+    ensure!(is_one_of(value, words), "\"{key}\" must be {}, not \"{value}\"", choice(words));
+    Ok(())
+}

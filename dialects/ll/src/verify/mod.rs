@@ -1,0 +1,269 @@
+//! The rules of LLVM IR, beyond the structure that the host checks for every dialect.
+//!
+//! Each op gets at most one error. Nothing here may assume that another op is valid, since the
+//! generic form can hold anything. What is shared (a type, a constant, a symbol, a list of
+//! attributes) is checked, and reported, once for each entity.
+
+/// Fails the check with a message unless `$condition` holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            fail!($($message)+);
+        }
+    };
+}
+
+/// Fails the check with a message.
+macro_rules! fail {
+    ($($message:tt)+) => {
+        return Err($crate::verify::message(format_args!($($message)+)))
+    };
+}
+
+mod asm;
+mod attachments;
+mod attributes;
+mod calls;
+mod computations;
+mod constants;
+mod control;
+mod debug;
+mod exceptions;
+mod functions;
+mod globals;
+mod intrinsic_calls;
+mod keys;
+mod memory;
+mod metadata;
+mod types;
+
+use std::fmt;
+
+use phiral_sdk::{
+    Attr, Block, Field, HandleMap, Ir, NESTING_LIMIT, Name, Op, StaticName, Symbol, Traits, Type,
+    Value,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::{Flags, Opcode, Signature, TypeExt};
+
+type Check<T = ()> = Result<T, Box<str>>;
+
+#[cold]
+fn message(text: fmt::Arguments<'_>) -> Box<str> {
+    text.to_string().into()
+}
+
+/// `ty` between backquotes.
+fn quoted(ty: Type) -> impl fmt::Display {
+    fmt::from_fn(move |f| write!(f, "`{}`", ty.display()))
+}
+
+/// One op, with the parts that nearly every rule reads.
+struct Site<'ir> {
+    op: Op,
+    opcode: Opcode,
+    attrs: &'ir [Field],
+    operands: &'ir [Value],
+    /// The type of each operand.
+    types: SmallVec<[Type; 6]>,
+    /// The type of its result, or `void`.
+    result: Type,
+    flags: Flags,
+}
+
+impl Site<'_> {
+    fn attr(&self, key: &StaticName) -> Option<Attr> {
+        Field::find(self.attrs, key)
+    }
+
+    fn has(&self, key: &StaticName) -> bool {
+        self.attr(key).is_some()
+    }
+
+    /// The word in an attribute; empty if there is none.
+    fn word(&self, key: &StaticName) -> &'static str {
+        self.attr(key).and_then(Attr::as_str).unwrap_or_default()
+    }
+
+    /// The type in an attribute; `void` if there is none.
+    fn type_attr(&self, key: &StaticName) -> Type {
+        self.attr(key).and_then(Attr::as_type).unwrap_or_else(crate::types::void)
+    }
+
+    fn expect_result(&self, wanted: Type) -> Check {
+        expect_result(self.opcode, self.result, wanted)
+    }
+}
+
+fn expect_result(opcode: Opcode, actual: Type, wanted: Type) -> Check {
+    ensure!(actual == wanted, "this `{opcode}` gives {}, not {}", quoted(wanted), quoted(actual));
+    Ok(())
+}
+
+/// The function whose body is being checked.
+#[derive(Default)]
+struct Enclosing {
+    /// None if the ops are in a region of another dialect.
+    op: Option<Op>,
+    signature: Option<Signature>,
+    /// What its `landingpad`s give and its `resume`s take.
+    exception_type: Option<Type>,
+    has_local_escape: bool,
+}
+
+struct Verifier<'ir> {
+    ir: &'ir Ir,
+    function: Enclosing,
+    depth: usize,
+    /// Whether the constant being checked is held by metadata, which is no use of a global.
+    is_in_metadata: bool,
+    /// The terms, and the symbols, that need no further look.
+    seen: FxHashSet<Attr>,
+    /// The pairs of terms that need no further look, such as a constant's type and content.
+    seen_pairs: FxHashSet<(Attr, Attr)>,
+    constants: HandleMap<Value, constants::Usage>,
+    sizes: FxHashMap<Type, types::Size>,
+    callees: FxHashMap<(Symbol, Type), calls::Callee>,
+    /// The labels of the blocks, other than the entry, of functions that a `blockaddress` names.
+    block_labels: FxHashMap<Symbol, FxHashSet<Attr>>,
+    /// The nodes that named metadata has reached so far.
+    reached: FxHashSet<Attr>,
+}
+
+/// Reports what is wrong with one entity's `ops`.
+pub(crate) fn verify(ir: &Ir, ops: &[Op]) {
+    let mut verifier = Verifier::new(ir);
+    verifier.note_local_metadata(ops);
+    let (mut block, mut parent) = (None, None);
+    for &op in ops {
+        let here = ir.block_of(op);
+        if here != block {
+            block = here;
+            let owner = block.and_then(|block| body_owner(ir, block));
+            if owner != parent {
+                parent = owner;
+                verifier.enter(owner);
+            }
+        }
+        if let Some(opcode) = Opcode::of(ir, op)
+            && let Err(message) = verifier.check_op(op, opcode, parent.is_some())
+        {
+            ir.error(op, message);
+        }
+    }
+}
+
+/// The op whose code `block` holds; none if `block` is the top of a module.
+fn body_owner(ir: &Ir, block: Block) -> Option<Op> {
+    let owner = ir.owner(ir.region_of(block)?)?;
+    (!ir.declared_traits(owner).contains(Traits::SYMBOL_TABLE)).then_some(owner)
+}
+
+impl<'ir> Verifier<'ir> {
+    fn new(ir: &'ir Ir) -> Self {
+        Self {
+            ir,
+            function: Enclosing::default(),
+            depth: 0,
+            is_in_metadata: false,
+            seen: FxHashSet::with_capacity_and_hasher(48, Default::default()),
+            seen_pairs: FxHashSet::default(),
+            constants: HandleMap::default(),
+            sizes: FxHashMap::default(),
+            callees: FxHashMap::default(),
+            block_labels: FxHashMap::default(),
+            reached: FxHashSet::default(),
+        }
+    }
+
+    fn enter(&mut self, owner: Option<Op>) {
+        let op = owner.filter(|&op| Opcode::of(self.ir, op) == Some(Opcode::Func));
+        let signature = op.and_then(|op| signature(self.ir.attrs(op)));
+        self.function = Enclosing { op, signature, ..Enclosing::default() };
+    }
+
+    /// An attribute of the enclosing function.
+    fn function_attr(&self, key: &StaticName) -> Option<Attr> {
+        self.ir.attr(self.function.op?, key)
+    }
+
+    /// Runs a check of what is nested in a type, a constant or a node.
+    fn nested<T>(&mut self, check: impl FnOnce(&mut Self) -> Check<T>) -> Check<T> {
+        ensure!(self.depth <= 2 * NESTING_LIMIT, "this nests past the limit of {NESTING_LIMIT}");
+        self.depth += 1;
+        let outcome = check(self);
+        self.depth -= 1;
+        outcome
+    }
+
+    /// What the module says of `symbol`, which must be defined by an op that `accepts` allows.
+    fn lookup(&self, symbol: Symbol, what: &str, accepts: fn(Opcode) -> bool) -> Check<Attr> {
+        let Some(summary) = self.ir.symbol(symbol) else { fail!("`{symbol}` is not defined") };
+        ensure!(crate::symbols::opcode(summary).is_some_and(accepts), "`{symbol}` is not {what}");
+        Ok(summary)
+    }
+
+    fn check_op(&mut self, op: Op, opcode: Opcode, is_in_body: bool) -> Check {
+        let ir = self.ir;
+        if opcode.is_top_level() {
+            ensure!(!is_in_body, "`ll.{opcode}` belongs at the top of a module");
+        } else if opcode != Opcode::UseListOrder {
+            ensure!(is_in_body, "`{opcode}` belongs in a function");
+        }
+        let (attrs, operands) = (ir.attrs(op), ir.operands(op));
+        let mut result = crate::types::void();
+        if let Some(&value) = ir.results(op).first() {
+            result = ir.type_of(value);
+            self.check_value_type(result)?;
+        }
+        let types = operands.iter().map(|&value| ir.type_of(value)).collect();
+        let mut site = Site { op, opcode, attrs, operands, types, result, flags: Flags::NONE };
+        self.check_constant_operands(&site)?;
+        let has_attachments = self.check_keys(&mut site)?;
+        self.check_rules(&site)?;
+        if has_attachments { self.check_attachments(&site) } else { Ok(()) }
+    }
+
+    fn check_rules(&mut self, site: &Site<'ir>) -> Check {
+        use Opcode::*;
+        match site.opcode {
+            Load | Store | Alloca | Fence | CmpXchg | AtomicRmw | VaArg => self.check_memory(site),
+            Call | Invoke | CallBr => self.check_call(site),
+            Ret | Br | Switch | IndirectBr | Unreachable | Phi => self.check_control(site),
+            Resume | CatchSwitch | CatchRet | CleanupRet | LandingPad | CatchPad | CleanupPad => {
+                self.check_exception_op(site)
+            }
+            UseListOrder | UseListOrderBb => self.check_use_order(site),
+            Func => self.check_function(site),
+            opcode if opcode.is_debug_record() => self.check_debug_record(site),
+            opcode if opcode.is_top_level() => self.check_definition(site),
+            _ => self.check_computing_op(site),
+        }
+    }
+}
+
+fn signature(attrs: &[Field]) -> Option<Signature> {
+    Field::find(attrs, &crate::keys::FUNCTION_TYPE)?.as_type()?.signature()
+}
+
+/// Whether `word` is one of `words`, which stand between spaces.
+fn is_one_of(word: &str, words: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}
+
+/// `words`, which stand between spaces, as a choice for a message.
+fn choice(words: &str) -> String {
+    let words: Vec<String> = words.split(' ').map(|word| format!("`{word}`")).collect();
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
+}
+
+/// The key under which a check of `term`, in the role `role`, is remembered.
+fn role_key(role: Name, term: Attr) -> (Attr, Attr) {
+    (role.as_attr(), term)
+}
