@@ -30,7 +30,7 @@ phiral_sdk::define_ops! {
     /// Gives a short name to a type or an attribute.
     AliasOp = "builtin.alias" { attributes(sym_name, value) traits(FRAMING) }
 
-    /// The resources at the end of a file, as they were written.
+    /// The resources at the end of a file, as a dictionary.
     ResourcesOp = "builtin.resources" { attributes(value) traits(FRAMING) }
 }
 

@@ -1,6 +1,6 @@
 //! Prints modules, aliases and resources.
 
-use phiral_sdk::{Attr, Field, Op, SYM_NAME, StaticName};
+use phiral_sdk::{Attr, AttrKind, Field, Op, SYM_NAME, StaticName};
 
 use super::{Fields, Printer, sort_fields, whole_properties};
 use crate::spelling::push_key;
@@ -22,15 +22,33 @@ impl Printer<'_> {
         {
             self.put(&format!("{symbol} = "));
             self.text.field_value(value);
-        } else if let (true, Some(text)) = (name == RESOURCES.get(), value.and_then(Attr::as_bytes))
-        {
-            self.put("\n");
-            self.text.out.extend(text);
+        } else if let (true, Some(value)) = (name == RESOURCES.get(), value) {
+            self.put("\n{-#");
+            self.resources(value.fields(), 1);
+            self.put("#-}");
         } else {
             return false;
         }
         self.put("\n");
         true
+    }
+
+    fn resources(&mut self, entries: &[Field], indent: usize) {
+        for (index, entry) in entries.iter().enumerate() {
+            self.put(if index > 0 { ",\n" } else { "\n" });
+            self.start_line(indent);
+            push_key(self.text.out, entry.name.as_bytes());
+            self.put(": ");
+            if let AttrKind::Dict(inner) = entry.value.kind() {
+                self.put("{");
+                self.resources(inner, indent + 1);
+                self.put("}");
+            } else {
+                self.text.attribute(entry.value);
+            }
+        }
+        self.put("\n");
+        self.start_line(indent - 1);
     }
 
     /// What either end of the outermost module holds under `key`.

@@ -23,7 +23,9 @@ impl Reader<'_> {
             Rule::unit => Attr::unit(),
             Rule::count => self.count(node)?,
             Rule::list => Attr::list(&self.attributes(node)?),
-            Rule::dictionary => Attr::dict(&self.fields(node)?),
+            Rule::dictionary | Rule::resources | Rule::resource_group => {
+                Attr::dict(&self.fields(node)?)
+            }
             Rule::symbol => Symbol::new(unquote(&node.text()[1..])).into(),
             Rule::symbols => self.symbols(node)?,
             Rule::array => Attr::node(&ARRAY, &self.attributes(node)?),

@@ -36,7 +36,8 @@ impl Reader<'_> {
             Rule::operation => return self.operation(node, self.ir.top()),
             Rule::alias => self.alias(node)?,
             Rule::resources => {
-                self.frame(&RESOURCES, &[Field::new(&VALUE, self.spelling(node))], node.span());
+                let value = self.attribute(node)?;
+                self.frame(&RESOURCES, &[Field::new(&VALUE, value)], node.span());
             }
             _ => {}
         }
