@@ -4,3 +4,4 @@ mod files;
 mod mlir;
 mod scalar_like_llvm;
 mod support;
+mod toy;

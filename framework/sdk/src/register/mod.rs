@@ -16,6 +16,7 @@ use crate::abi::Slice;
 /// One thing that an executable or a library offers the host. [`register!`](crate::register)
 /// makes these.
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "each one is a static")]
 pub enum Plugin {
     /// A transform.
     Pass(Pass),
