@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use phiral_sdk::semantics::raw::Prepared;
 use phiral_sdk::semantics::{Scalar, Word};
-use phiral_sdk::{Attr, Block, HandleMap, Ir, Op, Type, Value};
+use phiral_sdk::{Attr, Block, HandleMap, Ir, Op, Role, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::module::{self, Unit};
@@ -176,6 +176,11 @@ impl<'a> Layout<'a> {
             self.entrances.insert(block, Edge { target: list.len(), arguments, phis: None });
             let phis: Vec<_> = ir.phis(block).map(|phi| ir.result(phi)).collect();
             phi_registers.push(self.assign(&phis));
+            for phi in ir.phis(block).filter(|&phi| has_hints(ir, phi)) {
+                if let Source::Registers(registers) = self.source(ir.result(phi)) {
+                    list.push(blank(phi, Kind::Op, registers));
+                }
+            }
             for op in ir.ops(block).filter(|&op| !ir.is_phi(op) && !ir.is_debug(op)) {
                 list.push(blank(op, Kind::Op, self.assign(ir.results(op))));
             }
@@ -188,7 +193,11 @@ impl<'a> Layout<'a> {
         list[0].results = self.entrances.get(entry).map_or(0..0, |edge| edge.arguments.clone());
         self.connect_values(&mut list[0], ir.arguments(entry));
         for instruction in list[1..].iter_mut().filter(|found| matches!(found.kind, Kind::Op)) {
-            self.connect_values(instruction, ir.operands(instruction.op));
+            let op = instruction.op;
+            self.connect_values(
+                instruction,
+                if ir.is_phi(op) { ir.results(op) } else { ir.operands(op) },
+            );
             self.connect_blocks(instruction);
         }
         list
@@ -233,6 +242,10 @@ impl<'a> Layout<'a> {
         let entrance = |&region| self.entrances.get(ir.entry_block(region)?).cloned();
         instruction.regions = ir.regions(op).iter().map(entrance).collect();
     }
+}
+
+fn has_hints(ir: &Ir, op: Op) -> bool {
+    ir.attrs(op).iter().any(|field| ir.attr_role(op, field.name) == Role::Hint)
 }
 
 fn blank(op: Op, kind: Kind, results: Range<usize>) -> Instruction {

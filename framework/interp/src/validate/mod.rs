@@ -75,7 +75,7 @@ enum Trial {
 }
 
 /// Tests whether the function `after` refines the function `before`. Callees and globals are
-/// those of the module around `before`.
+/// those of the module around `after`.
 pub fn validate(before: (&Ir, Op), after: (&Ir, Op)) -> Judgement {
     let [Some(old), Some(new)] = [before, after].map(|(ir, op)| Code::new(Unit::Shared(ir), op))
     else {
@@ -85,7 +85,7 @@ pub fn validate(before: (&Ir, Op), after: (&Ir, Op)) -> Judgement {
         return Judgement::NotJudged("its parameters changed".to_owned());
     }
     let outside = Outside::Simulated(Box::new(Environment::new(Inputs::new(0, &[]), false)));
-    let mut machine = Machine::new(State::new(Module::Around(before.0), outside, TRIAL_LIMITS));
+    let mut machine = Machine::new(State::new(Module::Around(after.0), outside, TRIAL_LIMITS));
     let (constants, parameters) = (constants(&mut machine, &old), old.parameter_scalars());
     Validation { machine, codes: [Rc::new(old), Rc::new(new)], parameters, constants, steps: 0 }
         .judge()

@@ -43,8 +43,10 @@ pub const MOST_WORDS: usize = 1 << 16;
 
 /// The meaning of a dialect's types, constants and ops.
 pub trait Semantics: 'static {
-    /// What running `op` does. It is asked when `op` is first reached, and never of a phi or a
-    /// debug op. For a [`global`](Self::global) it is the initializer, whose operand is the address.
+    /// What running `op` does. It is asked when `op` is first reached, and never of a debug op.
+    ///
+    /// A phi is asked only if it has a [hint](crate::Role::Hint), and its operand is then the value
+    /// that it took. For a [`global`](Self::global) this is the initializer, which gets its address.
     fn prepare(ir: &Ir, op: Op) -> Result<Action, Stop>;
 
     /// The scalars of a value of type `ty`, in order; none if it cannot be modelled. By default
