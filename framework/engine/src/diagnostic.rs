@@ -69,6 +69,7 @@ impl Snapshot {
             let word = match severity {
                 Severity::Error => "error",
                 Severity::Warning => "warning",
+                Severity::Note => "note",
                 _ => "remark",
             };
             let message = message

@@ -39,7 +39,7 @@ pub enum Halt {
     /// It reached the limit of this many bytes.
     Memory(u64),
     /// Its output could not be written.
-    Output(String),
+    Output(std::io::ErrorKind),
     /// A dialect's semantics panicked.
     Broken,
 }

@@ -47,7 +47,7 @@ impl Services for State<'_> {
                     Ok(())
                 }
             };
-            written.map_err(|error| Halt::Output(error.to_string()))
+            written.map_err(|error| Halt::Output(error.kind()))
         })
     }
 

@@ -14,6 +14,8 @@ pub enum Severity {
     Warning,
     /// A pass says what it did, or why it did not.
     Remark,
+    /// More about the message before it.
+    Note,
 }
 
 /// A message about a place in one entity.

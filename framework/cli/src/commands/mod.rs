@@ -4,6 +4,7 @@ mod analyze;
 mod list;
 mod lsp;
 mod opt;
+mod run;
 mod view;
 
 use clap::Subcommand;
@@ -17,6 +18,8 @@ pub(crate) enum Command {
     Opt(Box<opt::Opt>),
     /// Show each function's dominators, post-dominators and loops, and what analyses say
     Analyze(analyze::Analyze),
+    /// Interpret `@main`, and stop at undefined behaviour
+    Run(run::Run),
     /// Serve an editor, over standard input and output
     Lsp(lsp::Lsp),
     /// Draw functions: a page with the IR after each pass, or a graph as SVG or DOT
@@ -30,6 +33,7 @@ impl Command {
         match self {
             Self::Opt(opt) => opt.run(plugins),
             Self::Analyze(analyze) => analyze.run(plugins),
+            Self::Run(run) => run.run(plugins),
             Self::Lsp(lsp) => lsp.run(plugins),
             Self::View(view) => view.run(plugins),
             Self::List(list) => list.run(plugins),

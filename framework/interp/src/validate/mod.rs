@@ -34,10 +34,9 @@ const SLOWDOWN: u64 = 20;
 
 /// What testing found.
 #[derive(Clone, PartialEq, Eq, Debug)]
-#[non_exhaustive]
 pub enum Judgement {
-    /// The second version refined the first on this many inputs, and differed on none.
-    Agrees(usize),
+    /// The second version refined the first on some inputs, and differed on none.
+    Agrees,
     /// Nothing can be said, for this reason.
     NotJudged(String),
     /// The pass changed the meaning.
@@ -151,7 +150,7 @@ impl Validation<'_> {
         let commonest = idle.into_iter().max_by_key(|&(_, count)| count).map(|(reason, _)| reason);
         match undecided.or(commonest.filter(|_| agreed == 0)) {
             Some(reason) => Judgement::NotJudged(reason),
-            None => Judgement::Agrees(agreed),
+            None => Judgement::Agrees,
         }
     }
 

@@ -2,10 +2,12 @@
 
 mod changes;
 mod reports;
+mod validate;
 mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Args;
 use phiral_engine::{Build, Diagnostic, Document, Job, Pipeline, QueryCounts, Registry, Severity};
@@ -48,6 +50,14 @@ pub(crate) struct Opt {
     /// Verify after each pass, not only after the last
     #[arg(long, help_heading = "Checks")]
     verify_each: bool,
+
+    /// Interpret each function before and after each pass, and fail if its meaning has changed
+    #[arg(long, help_heading = "Checks")]
+    validate: bool,
+
+    /// Where to write a small file that shows a failed validation [default: a new temporary file]
+    #[arg(long, value_name = "FILE", requires = "validate", help_heading = "Checks")]
+    reproducer: Option<PathBuf>,
 
     /// Show each function after each pass that changed it
     #[arg(long, help_heading = "Reports, on standard error")]
@@ -92,6 +102,9 @@ impl Opt {
         job.verify_each = self.verify_each;
         job.print_changed = self.print_changed;
         job.time_passes = self.time_passes;
+        if self.validate {
+            job.checker = Some(Arc::new(validate::Interpreting));
+        }
         Ok(job)
     }
 
@@ -101,10 +114,15 @@ impl Opt {
         let is_shown =
             |diagnostic: &&Diagnostic| self.remarks || diagnostic.severity != Severity::Remark;
         let shown: Vec<Diagnostic> = build.diagnostics.iter().filter(is_shown).cloned().collect();
-        if !build.succeeded() {
-            return Err(self.input.failure(document, &shown));
+        let mut report = document.render(&self.input.name(), &shown);
+        if self.validate && (build.succeeded() || !build.judgements.is_empty()) {
+            report += &validate::reproduce(document, build, self.reproducer.as_deref());
+            report += &validate::summary(build, self.remarks);
         }
-        say(document.render(&self.input.name(), &shown));
+        if !build.succeeded() {
+            return Err(Failure::Diagnostics(report));
+        }
+        say(report);
         if !self.disable_output {
             output::write(self.output.as_deref(), |out| build.write_to(out))?;
         }
