@@ -2,6 +2,10 @@
 
 mod files;
 mod mlir;
+#[cfg(feature = "passes")]
+mod mve;
 mod scalar_like_llvm;
 mod support;
 mod toy;
+#[cfg(feature = "passes")]
+mod view;

@@ -126,6 +126,16 @@ impl Stage {
         &self.mentions[before(self.lines[line].start)..before(self.lines[line].end)]
     }
 
+    /// Where a line's remark starts, or else its end. A remark is what a printer sets apart by
+    /// padding after a block's label, such as a list of predecessors.
+    pub(crate) fn remark_start(&self, line: usize) -> usize {
+        let end = self.lines[line].end;
+        let is_label = |it: &&Mention| it.defines && self.subjects[it.subject].kind == Kind::Block;
+        let label = self.mentions_in(line).last().filter(is_label);
+        let padding = |it: &Mention| Some(it.span.end + self.text[it.span.end..end].find(' ')?);
+        label.and_then(padding).filter(|&at| self.text[at..end].starts_with("  ")).unwrap_or(end)
+    }
+
     fn line_at(&self, offset: usize) -> usize {
         self.lines.partition_point(|line| line.start <= offset).saturating_sub(1)
     }

@@ -131,7 +131,8 @@ impl Display for Svg<'_> {
             writeln!(f, "<title>{}</title>\n<style>\n{STYLE}</style>", Markup(title))?;
             writeln!(f, "<rect class=\"paper\" width=\"100%\" height=\"100%\"/>")?;
         } else {
-            writeln!(f, "<svg {size}>")?;
+            // The page shrinks a graph to fit, but only while its names can be read.
+            writeln!(f, "<svg {size} style=\"min-width: {:.0}px\">", width * 0.6)?;
         }
         (0..self.graph.loops.len()).try_for_each(|index| self.write_loop(f, index))?;
         self.layout.routes.iter().try_for_each(|route| self.write_edge(f, route))?;

@@ -171,9 +171,7 @@ impl Base {
         let index = lanes::resize(rw, term.index, 32, Opcode::SExt);
         let bytes = lanes::scale(rw, index, term.stride);
         let ty = rw.type_of(bytes);
-        let displacement = rw.int(ty, displacement);
-        let bytes = lanes::combine(rw, Opcode::Add, bytes, displacement);
-        let pointer = self.build(rw, 0);
+        let pointer = self.build(rw, displacement);
         let address = rw.ptrtoint(pointer, types::i32());
         let address = rw.splat(ty, address);
         lanes::combine(rw, Opcode::Add, address, bytes)

@@ -51,10 +51,8 @@ impl Counter {
             [counted, step] | [step, counted] if counted == value => step,
             _ => return None,
         };
-        // Nothing can be put after an `invoke`, whose result the loop may read, or before a
-        // `catchswitch`.
-        let has_room = ir.results(ir.last_op(entering)?).is_empty()
-            && ir.opcode(ir.last_op(latch)?) != Some(Opcode::CatchSwitch);
+        let has_room =
+            takes_setup(ir, entering) && ir.opcode(ir.last_op(latch)?) != Some(Opcode::CatchSwitch);
         let frame = Frame { id, header, entering, latch };
         (has_room && ir.type_of(value).is_vector() && is_fixed(ir, loops, id, step))
             .then_some(Self { frame, phi, increment, start, step })
@@ -69,6 +67,12 @@ impl Counter {
     pub(crate) fn hides_phi(self, ir: &Ir) -> bool {
         ir.sole_user(ir.result(self.phi)) == Some(self.increment)
     }
+}
+
+/// Whether a loop's setup can go at the end of `block`, which enters it. Nothing can follow an
+/// `invoke`, whose result the setup may need, or precede a `catchswitch`.
+pub(crate) fn takes_setup(ir: &Ir, block: Block) -> bool {
+    ir.last_op(block).is_some_and(|terminator| ir.results(terminator).is_empty())
 }
 
 /// Whether `value` is the same on every iteration. Each read of `undef` may differ.

@@ -102,7 +102,7 @@ impl<'a> Incrementing<'a> {
     /// Shares one vector of addresses in a family, if the additions that go pay for it.
     fn immediate(&mut self, ir: &mut Ir, access: &Access, address: &Address) -> Option<Form> {
         let (family, immediate) = self.family(ir, access, address)?;
-        let cost = 1 + usize::from(family.term.stride != 1) + usize::from(family.displacement != 0);
+        let cost = 1 + usize::from(family.term.stride != 1);
         let members = self.families.get_mut(&family).filter(|members| members.count >= cost)?;
         let addresses = *members.addresses.get_or_insert_with(|| {
             family.base.addresses(&mut ir.before(access.call), family.displacement, family.term)

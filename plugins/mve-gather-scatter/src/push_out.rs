@@ -9,15 +9,20 @@
 //! The old counter is never edited, so whatever else reads it or its increment is safe; it goes if
 //! nothing does. The new increment stands in for the offsets' last op, so the loop never grows.
 
+use std::iter::successors;
+
 use phiral_ll::prelude::*;
-use phiral_sdk::{HandleMap, HandleSet, Ir, Loops, Op, Value};
+use phiral_sdk::{Block, HandleMap, HandleSet, Ir, Loop, Loops, Op, Value};
 
 use crate::access::Access;
 use crate::address::Address;
-use crate::counter::{Counter, Frame};
+use crate::counter::{Counter, Frame, takes_setup};
 use crate::lanes::combine;
 use crate::leftovers::Leftovers;
 use crate::recurrence::{self, Recurrence};
+
+/// How many loops one op of the setup may leave, which keeps the pass linear.
+const MOST_HOISTS: usize = 16;
 
 /// `ops` is the function in reverse postorder, and `calls` are the accesses among them.
 pub(crate) fn run(ir: &mut Ir, loops: &Loops, ops: &[Op], calls: &[Op], leftovers: &mut Leftovers) {
@@ -28,7 +33,8 @@ pub(crate) fn run(ir: &mut Ir, loops: &Loops, ops: &[Op], calls: &[Op], leftover
         }
     }
     let recurrences = recurrence::find(ir, loops, ops);
-    let mut pusher = Pusher { loops, recurrences, solved: HandleMap::default(), leftovers };
+    let (solved, entrances) = Default::default();
+    let mut pusher = Pusher { loops, recurrences, solved, entrances, leftovers };
     for &op in ops {
         if let &[value] = ir.results(op)
             && offsets.contains(value)
@@ -59,6 +65,8 @@ struct Pusher<'a> {
     loops: &'a Loops,
     recurrences: HandleMap<Value, Recurrence>,
     solved: HandleMap<Value, Solution>,
+    /// The block before each outer loop, if setup can go there.
+    entrances: HandleMap<Loop, Option<Block>>,
     leftovers: &'a mut Leftovers,
 }
 
@@ -115,11 +123,24 @@ impl Pusher<'_> {
             let fixed = Solution { start: operand, step: if is_sum { zero } else { operand } };
             self.solved.get(operand).filter(|_| self.changes(operand, frame)).map_or(fixed, |s| *s)
         });
-        let mut rw = ir.before_terminator(frame.entering);
-        let start = combine(&mut rw, opcode, lhs.start, rhs.start);
-        let step = combine(&mut rw, opcode, lhs.step, rhs.step);
-        self.leftovers.add(start);
-        self.leftovers.add(step);
+        let start = self.set_up(ir, frame, opcode, [lhs.start, rhs.start]);
+        let step = self.set_up(ir, frame, opcode, [lhs.step, rhs.step]);
         Solution { start, step }
+    }
+
+    /// Combines `operands` before the loop, and before those around it in which they are invariant.
+    fn set_up(&mut self, ir: &mut Ir, frame: Frame, opcode: Opcode, operands: [Value; 2]) -> Value {
+        let (loops, entrances) = (self.loops, &mut self.entrances);
+        let further_out = |&block: &Block| {
+            let is_invariant = |&id: &Loop| operands.iter().all(|&v| loops.is_invariant(ir, id, v));
+            let id = loops.innermost(block).filter(is_invariant)?;
+            let entrance = || loops.entering_block(ir, id).filter(|&at| takes_setup(ir, at));
+            *entrances.slot(id).get_or_insert_with(entrance)
+        };
+        let places = successors(Some(frame.entering), further_out).take(1 + MOST_HOISTS);
+        let block = places.last().unwrap_or(frame.entering);
+        let value = combine(&mut ir.before_terminator(block), opcode, operands[0], operands[1]);
+        self.leftovers.add(value);
+        value
     }
 }

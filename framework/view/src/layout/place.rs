@@ -15,7 +15,7 @@ pub(super) fn place(order: &Order) -> Vec<f64> {
     let placer = Placer::new(order);
     let mut xs = placer.separate(&vec![0.0; order.items.len()]);
     for _ in 0..ROUNDS {
-        xs = placer.separate(&placer.wishes(xs));
+        xs = placer.separate(&placer.wishes(&xs));
     }
     placer.straighten(&mut xs);
     placer.hug(&mut xs);
@@ -80,16 +80,25 @@ impl<'a> Placer<'a> {
         leftwards.into_iter().zip(rightwards).map(|(left, right)| left.midpoint(right)).collect()
     }
 
-    fn wishes(&self, mut xs: Vec<f64>) -> Vec<f64> {
+    /// The item before `item`, if each is the other's only link that way.
+    fn chained_to(&self, item: usize) -> Option<usize> {
+        let &[upper] = self.around[item].above.as_slice() else { return None };
+        (self.around[upper].below.len() == 1).then_some(upper)
+    }
+
+    /// Each item wishes to be between what is above and below it, and a chain to move as one.
+    fn wishes(&self, xs: &[f64]) -> Vec<f64> {
+        let mut wishes = xs.to_vec();
         for &item in &self.top_down {
             let Around { above, below, .. } = &self.around[item];
-            xs[item] = match (mean(above, &xs), mean(below, &xs)) {
+            let above = self.chained_to(item).map(|upper| wishes[upper]).or(mean(above, xs));
+            wishes[item] = match (above, mean(below, xs)) {
                 (Some(above), Some(below)) => above.midpoint(below),
-                (above, below) => above.or(below).unwrap_or(xs[item]),
+                (above, below) => above.or(below).unwrap_or(xs[item]).midpoint(xs[item]),
             };
         }
-        self.hug(&mut xs);
-        xs
+        self.hug(&mut wishes);
+        wishes
     }
 
     /// Draws loops' borders, and the lanes that climb, tight around what they enclose.
@@ -105,9 +114,7 @@ impl<'a> Placer<'a> {
     /// Puts an item right under the one before it in a chain, where there is room.
     fn straighten(&self, xs: &mut [f64]) {
         for &item in &self.top_down {
-            if let [upper] = self.around[item].above[..]
-                && self.around[upper].below.len() == 1
-            {
+            if let Some(upper) = self.chained_to(item) {
                 xs[item] = xs[upper].max(self.least(item, xs)).min(self.most(item, xs));
             }
         }

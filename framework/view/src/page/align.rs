@@ -36,7 +36,8 @@ pub(super) fn align(stages: &[Stage]) -> (Vec<Column<'_>>, usize) {
                 for &(old, new) in &matching.unchanged {
                     (before.gone[old], added[new]) = (false, false);
                 }
-                (matching.identities, rows.assign(&before.rows, &matching.pairs, lines))
+                let pairs = matching.row_pairs(before, stage);
+                (matching.identities, rows.assign(&before.rows, &pairs, lines))
             }
         };
         let identities = known.into_iter().filter_map(|id| id.or_else(|| fresh.next())).collect();
@@ -128,6 +129,35 @@ impl Matching {
         let unchanged = pairs.iter().copied().filter(agrees).collect();
         Self { pairs, unchanged, identities }
     }
+
+    /// The lines that share a row: the pairs, and changed lines that define the same thing.
+    fn row_pairs(&self, before: &Column<'_>, stage: &Stage) -> Vec<(usize, usize)> {
+        #[derive(PartialEq, Eq, Hash)]
+        enum Key {
+            Pair(usize),
+            Defines(usize),
+            Old(usize),
+            New(usize),
+        }
+        let defined = |stage: &Stage, line: usize| {
+            stage.mentions_in(line).iter().find(|it| it.defines).map(|it| it.subject)
+        };
+        let old_key = |line| {
+            defined(before.stage, line)
+                .map_or(Key::Old(line), |it| Key::Defines(before.identities[it]))
+        };
+        let new_key = |line| {
+            defined(stage, line)
+                .and_then(|it| self.identities[it])
+                .map_or(Key::New(line), Key::Defines)
+        };
+        let mut old: Vec<Key> = (0..before.stage.lines.len()).map(old_key).collect();
+        let mut new: Vec<Key> = (0..stage.lines.len()).map(new_key).collect();
+        for (index, &(left, right)) in self.pairs.iter().enumerate() {
+            (old[left], new[right]) = (Key::Pair(index), Key::Pair(index));
+        }
+        common_lines(&old, &new)
+    }
 }
 
 fn by_name(before: &Column<'_>, stage: &Stage) -> Vec<Option<usize>> {
@@ -139,7 +169,7 @@ fn by_name(before: &Column<'_>, stage: &Stage) -> Vec<Option<usize>> {
     stage.subjects.iter().map(|subject| known.get_mut(subject)?.pop()).collect()
 }
 
-/// Each line as it is compared: without the numbers, if they shift.
+/// Each line as it is compared: without its remark, and without the numbers, if they shift.
 fn shapes(stage: &Stage, numbers: Numbers) -> Vec<String> {
     let shape = |(index, line): (usize, &std::ops::Range<usize>)| {
         let (mut shape, mut done) = (String::new(), line.start);
@@ -149,7 +179,7 @@ fn shapes(stage: &Stage, numbers: Numbers) -> Vec<String> {
                 done = mention.span.end;
             }
         }
-        shape + &stage.text[done..line.end]
+        shape + &stage.text[done..stage.remark_start(index)]
     };
     stage.lines.iter().enumerate().map(shape).collect()
 }

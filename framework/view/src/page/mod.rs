@@ -146,7 +146,12 @@ fn write_line(
         write!(f, "{before}<span class=\"{kind}{def}\" data-id=\"{id}\">{name}</span>")?;
         done = mention.span.end;
     }
-    write!(f, "{}</td>", Markup(&stage.text[done..stage.lines[line].end]))
+    let (remark, end) = (stage.remark_start(line), stage.lines[line].end);
+    write!(f, "{}", Markup(&stage.text[done..remark]))?;
+    if remark < end {
+        write!(f, "<small>{}</small>", Markup(&stage.text[remark..end]))?;
+    }
+    f.write_str("</td>")
 }
 
 fn write_graphs(f: &mut fmt::Formatter<'_>, column: &Column<'_>) -> fmt::Result {
@@ -156,7 +161,8 @@ fn write_graphs(f: &mut fmt::Formatter<'_>, column: &Column<'_>) -> fmt::Result 
     let tree = stage.graph.dominator_tree();
     for (title, graph) in [("Control flow", &stage.graph), ("Dominator tree", &tree)] {
         let svg = Svg::inline(graph, &identities);
-        writeln!(f, "<figure><figcaption>{title}</figcaption><div>\n{svg}</div></figure>")?;
+        writeln!(f, "<figure><figcaption title=\"Click to zoom\">{title}</figcaption>")?;
+        writeln!(f, "<div>{svg}</div></figure>")?;
     }
     Ok(())
 }
