@@ -1,4 +1,4 @@
-// run: opt
+// run: run
 toy.func @sum_of_squares(%n: i64) -> i64 {
   %zero = toy.constant 0 : i64
   %sum = toy.for %i: i64 = %zero to %n carry(%so_far: i64 = %zero) -> i64 {

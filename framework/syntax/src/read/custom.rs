@@ -1,7 +1,7 @@
 //! Ops in custom syntax: `module`, and those whose dialect reads them and calls back.
 
 use phiral_sdk::syntax::{Outcome, ReadHost, ReadRequest, Sort, Syntax};
-use phiral_sdk::{Attr, Field, Ir, Name, Span};
+use phiral_sdk::{Attr, Field, Ir, Name, SYM_NAME, Span, Subject, Symbol};
 
 use super::ops::{Parts, repeated};
 use super::{Match, Reader, child};
@@ -49,7 +49,7 @@ impl ReadHost for Answers<'_, '_> {
             }
             ReadRequest::EmptyRegion => parts.regions.push(Vec::new()),
             ReadRequest::Type(span) => return reader.term_at(Rule::r#type, span),
-            ReadRequest::Attribute(span) => return reader.term_at(Rule::attribute, span),
+            ReadRequest::Attribute(span) => return reader.attribute_at(span, parts),
         }
         Some(Attr::unit())
     }
@@ -58,6 +58,26 @@ impl ReadHost for Answers<'_, '_> {
 impl Reader<'_> {
     fn term_at(&mut self, rule: Rule, span: Span) -> Option<Attr> {
         self.matching_all(rule, span, |reader, root| reader.attribute(child(root, 0)))
+    }
+
+    fn attribute_at(&mut self, span: Span, parts: &mut Parts) -> Option<Attr> {
+        self.matching_all(Rule::attribute, span, |reader, root| {
+            let node = child(root, 0);
+            if node.rule() != Rule::symbols || node.children().count() > 1 {
+                return reader.attribute(node);
+            }
+            let symbol = reader.attribute(child(node, 0))?;
+            parts.symbols.push((symbol.as_symbol()?, span));
+            Some(symbol)
+        })
+    }
+
+    pub(super) fn mention_symbols(&self, parts: &Parts) {
+        let mut defined = Field::find(&parts.fields, &SYM_NAME).and_then(Symbol::defined_by);
+        for &(symbol, span) in parts.symbols.iter().filter(|_| self.wants_mentions) {
+            let defines = defined.take_if(|defined| *defined == symbol).is_some();
+            self.ir.mention(Subject::Symbol(symbol), span, defines);
+        }
     }
 
     /// Reads what follows the name `written`. Returns the op's full name and where it ends.
@@ -74,6 +94,7 @@ impl Reader<'_> {
             return self
                 .fail(written, format_args!("`{}` is given twice", parts.fields[index].name));
         }
+        self.mention_symbols(parts);
         self.matching(Rule::after_custom, end, |reader, rest| match rest.first() {
             Some(location) => {
                 parts.fields.push(Field::new(&LOCATION, reader.attribute(location)?));

@@ -81,6 +81,7 @@ impl Reader<'_> {
                 return self.fail(at..node.end(), format_args!("`{name}` should end here"));
             }
             (Some(Outcome::Done), _) => {
+                self.mention_symbols(&parts);
                 build(&parts.fields.iter().map(|field| field.value).collect::<Vec<_>>())
             }
             (_, None) => build(&[]),

@@ -94,7 +94,8 @@ impl<'a> Reader<'a> {
                 self.names.awaited.entry((name, index)).or_insert_with(stand_in).0
             }
         };
-        self.mention(Subject::Value(value), span, false);
+        let named = Span { end: span.start + name.len() as u32, ..span };
+        self.mention(Subject::Value(value), named, false);
         match (self.ir.type_of(value), ty) {
             (actual, Some(stated)) if actual == stated => {}
             (actual, Some(stated)) if actual == unstated() => self.ir.set_type(value, stated),

@@ -23,6 +23,8 @@ pub(super) struct Parts {
     pub(super) regions: Vec<Vec<Block>>,
     /// In custom syntax: the arguments of the next region, which come before it.
     pub(super) arguments: Vec<(Span, Type)>,
+    /// In custom syntax: symbols to mention, once it is known which of them the op defines.
+    pub(super) symbols: Vec<(Symbol, Span)>,
     argument_locations: Vec<Option<Attr>>,
 }
 
