@@ -7,7 +7,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 phiral_sdk::register!(phiral_builtin::DIALECT, phiral_syntax::MLIR, phiral_syntax::GENERIC);
 phiral_sdk::register!(phiral_toy::DIALECT);
-phiral_sdk::register!(phiral_ll::DIALECT.implements(&phiral_ll_semantics::SEMANTICS), phiral_ll::FORMAT);
+phiral_sdk::register!(
+    phiral_ll::DIALECT.implements(&phiral_ll_semantics::SEMANTICS),
+    phiral_ll::FORMAT
+);
 phiral_sdk::register!(phiral_mir::DIALECT, phiral_mir::FORMAT);
 
 /// A pass registers itself, but only if something names its crate.

@@ -191,37 +191,36 @@ fn operation_of(site: &Site<'_>, operation: &str) -> Result<Kernel, Stop> {
             Some(function(old, operand))
         }))
     };
-    let intrinsic =
-        match (operation, Opcode::from_keyword(operation)) {
-            (_, Some(opcode)) if opcode.is_int_binary() => {
-                return Ok(integer::binary(opcode, Flags::NONE, scalar));
-            }
-            (_, Some(opcode)) => return float::binary(site, opcode),
-            ("xchg", _) => {
-                return Ok(Box::new(|_, lanes, result| {
-                    result.copy_from_slice(lanes[1]);
-                    Ok(())
-                }));
-            }
-            ("nand", _) => return plain(|old, mask| &Number::Small(-1) ^ &(old & mask)),
-            ("uinc_wrap", _) => {
-                return plain(|old, top| if old >= top { Number::ZERO } else { old + &Number::ONE });
-            }
-            ("udec_wrap", _) => {
-                return plain(|old, top| {
-                    if old.is_zero() || old > top { top.clone() } else { old - &Number::ONE }
-                });
-            }
-            ("usub_cond", _) => {
-                return plain(|old, amount| if old >= amount { old - amount } else { old.clone() });
-            }
-            ("usub_sat", _) => "usub.sat",
-            ("max", _) => "smax",
-            ("min", _) => "smin",
-            ("fmax", _) => "maxnum",
-            ("fmin", _) => "minnum",
-            _ => operation.trim_start_matches('f'),
-        };
+    let intrinsic = match (operation, Opcode::from_keyword(operation)) {
+        (_, Some(opcode)) if opcode.is_int_binary() => {
+            return Ok(integer::binary(opcode, Flags::NONE, scalar));
+        }
+        (_, Some(opcode)) => return float::binary(site, opcode),
+        ("xchg", _) => {
+            return Ok(Box::new(|_, lanes, result| {
+                result.copy_from_slice(lanes[1]);
+                Ok(())
+            }));
+        }
+        ("nand", _) => return plain(|old, mask| &Number::Small(-1) ^ &(old & mask)),
+        ("uinc_wrap", _) => {
+            return plain(|old, top| if old >= top { Number::ZERO } else { old + &Number::ONE });
+        }
+        ("udec_wrap", _) => {
+            return plain(|old, top| {
+                if old.is_zero() || old > top { top.clone() } else { old - &Number::ONE }
+            });
+        }
+        ("usub_cond", _) => {
+            return plain(|old, amount| if old >= amount { old - amount } else { old.clone() });
+        }
+        ("usub_sat", _) => "usub.sat",
+        ("max", _) => "smax",
+        ("min", _) => "smin",
+        ("fmax", _) => "maxnum",
+        ("fmin", _) => "minnum",
+        _ => operation.trim_start_matches('f'),
+    };
     intrinsics::kernel(site, intrinsic)?
         .ok_or_else(|| Stop::unsupported(format!("`atomicrmw {operation}`")))
 }

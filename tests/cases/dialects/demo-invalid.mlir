@@ -17,3 +17,6 @@ toy.func @no_such_op(%x: i32) {
 toy.func @two_parameters(%x: !demo.box<i32, i32>) {
   toy.return
 }
+toy.func @no_parameter(%x: !phiral.type<"demo.box", []>) {
+  toy.return
+}

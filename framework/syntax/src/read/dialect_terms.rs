@@ -40,7 +40,7 @@ impl Reader<'_> {
             _ => self.loaded_term(node, Name::new(name)),
         };
         self.term_depth -= 1;
-        term
+        term.filter(|&term| self.outline || self.is_sound(term, node.span()))
     }
 
     /// A type alias is replaced, since types must compare equal. An attribute alias is kept.
@@ -75,7 +75,7 @@ impl Reader<'_> {
         let mut parts = Parts::default();
         let mut answers = Answers { reader: self, parts: &mut parts };
         let outcome = syntax.map(|syntax| syntax.read(&mut answers, sort, name, text, &mut at));
-        let term = match (outcome, node.find(Rule::body)) {
+        Some(match (outcome, node.find(Rule::body)) {
             (Some(Outcome::Failed), _) => return None,
             (Some(Outcome::Done), _) if at < node.end() => {
                 return self.fail(at..node.end(), format_args!("`{name}` should end here"));
@@ -96,10 +96,14 @@ impl Reader<'_> {
                     }
                 })?
             }
-        };
-        let sound =
-            self.outline || syntax.is_none_or(|syntax| syntax.check(self.ir, term, node.span()));
-        sound.then_some(term)
+        })
+    }
+
+    /// Whether the dialect that owns `term` accepts it.
+    fn is_sound(&self, term: Attr, span: Span) -> bool {
+        let head = term.as_type().map(Type::head).or_else(|| term.head());
+        let syntax = head.and_then(|head| self.ir.interface::<Syntax>(head.dialect()));
+        syntax.is_none_or(|syntax| syntax.check(self.ir, term, span))
     }
 
     /// The spelling of any term that has no other.
