@@ -1,6 +1,7 @@
 //! The tests of the executable, in one binary so that they link once.
 
 mod files;
+mod ll_text;
 mod mlir;
 #[cfg(feature = "passes")]
 mod mve;

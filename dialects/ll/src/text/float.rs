@@ -20,6 +20,8 @@ pub(super) fn parse(text: &str, format: FloatKind) -> Result<u128, &'static str>
         "" => Ok(0),
         _ => u64::from_str_radix(digits, 16).map(u128::from).map_err(|_| "it has too many digits"),
     };
+    // As LLVM does, this ignores any digits that follow the last word of a wide format.
+    let last_word = |digits: &str| hex(&digits[..digits.len().min(16)]);
     let Some(digits) = text.strip_prefix("0x") else {
         let value: f64 = text.parse().map_err(|_| "it is no number")?;
         return from_double(value.to_bits(), format);
@@ -29,11 +31,11 @@ pub(super) fn parse(text: &str, format: FloatKind) -> Result<u128, &'static str>
         (b'H', FloatKind::Half) | (b'R', FloatKind::BFloat) => Ok(hex(own)? & 0xffff),
         (b'K', FloatKind::X86Fp80) => {
             let (high, low) = own.split_at(own.len().min(4));
-            Ok(hex(high)? << 64 | hex(low)?)
+            Ok(hex(high)? << 64 | last_word(low)?)
         }
         (b'L', FloatKind::Fp128) | (b'M', FloatKind::PpcFp128) => {
             let (low, high) = own.split_at(if own.len() < 16 { 0 } else { 16 });
-            Ok(hex(high)? << 64 | hex(low)?)
+            Ok(last_word(high)? << 64 | hex(low)?)
         }
         (b'H' | b'R' | b'K' | b'L' | b'M', _) => Err("its letter stands for another type"),
         _ => from_double(hex(digits)? as u64, format),

@@ -12,6 +12,8 @@ mod read;
 pub(crate) mod schema;
 mod split;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use phiral_sdk::{Format, StaticName};
 

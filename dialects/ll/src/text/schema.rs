@@ -39,7 +39,10 @@ impl Schema {
     #[inline]
     pub(crate) fn field(&self, name: &[u8]) -> Option<(usize, Content)> {
         let mut fields = self.required.iter().chain(self.optional).enumerate();
-        fields.find(|(_, field)| field.0.as_bytes() == name).map(|(index, field)| (index, field.1))
+        let is_named = |text: &[u8]| text.len() == name.len() && text.iter().eq(name);
+        fields
+            .find(|(_, field)| is_named(field.0.as_bytes()))
+            .map(|(index, field)| (index, field.1))
     }
 }
 

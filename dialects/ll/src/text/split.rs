@@ -93,42 +93,28 @@ impl Splitter<'_> {
             {
                 kind.observe(item);
             }
-            let end =
-                self.plain_line_end(start, sort).unwrap_or_else(|| self.matched_item_end(start));
+            let followed = |end: usize, splitter: &mut Self| {
+                let next = splitter.skip_blanks(end);
+                (end, next, splitter.sort_at(next))
+            };
+            let plain = plain_line_length(&self.text[start..], sort);
+            let (end, next, next_sort) = match plain.map(|length| followed(start + length, self)) {
+                Some(found @ (_, _, Some(_))) => found,
+                _ => followed(self.matched_item_end(start), self),
+            };
             let item = &self.text[start..end];
             let is_cut = FxBuildHasher.hash_one(item) % USUAL_RUN < item.len() as u64;
-            start = self.skip_blanks(end);
             let is_full = sort != Sort::Header && is_cut || end >= LONGEST_RUN;
-            if is_full || self.sort_at(start) != Some(sort) {
+            if is_full || next_sort != Some(sort) {
                 return end;
             }
+            start = next;
         }
-    }
-
-    /// The end of the line at `start`, if it plainly holds one whole item and no more.
-    fn plain_line_end(&mut self, start: usize, sort: Sort) -> Option<usize> {
-        let rest = &self.text[start..];
-        let line = &rest[..memchr(b'\n', &rest[..rest.len().min(LONGEST_PLAIN_LINE)])?];
-        let (mut quotes, mut equals, mut comments) = (0_u16, 0_u16, 0_u16);
-        for &byte in line {
-            quotes += u16::from(byte == b'"');
-            equals += u16::from(byte == b'=');
-            comments += u16::from(byte == b';') + u16::from(byte == b'/');
-        }
-        let is_plain = quotes % 2 == 0
-            && comments == 0
-            && equals == u16::from(sort != Sort::Declarations)
-            && sort != Sort::Header
-            && DEFINE.find(line).is_none();
-        let end = start + line.len() + 1;
-        (is_plain && self.is_between_items(end)).then_some(end)
     }
 
     fn matched_item_end(&mut self, start: usize) -> usize {
-        let end = self.matcher.end_of(Rule::item, start);
-        let ends_well =
-            |&end: &usize| self.is_between_items(end) || self.text[end..].starts_with(b"uselist");
-        end.filter(ends_well).unwrap_or_else(|| self.next_likely_item(start))
+        let end = self.matcher.end_of(Rule::whole_item, start);
+        end.unwrap_or_else(|| self.next_likely_item(start))
     }
 
     fn function_end(&mut self, start: usize) -> usize {
@@ -213,4 +199,22 @@ impl Splitter<'_> {
         }
         self.text.len()
     }
+}
+
+/// The length of the first line of `text`, if it plainly holds no more than one item and ends in
+/// no string or comment.
+fn plain_line_length(text: &[u8], sort: Sort) -> Option<usize> {
+    let line = &text[..memchr(b'\n', &text[..text.len().min(LONGEST_PLAIN_LINE)])?];
+    let [mut quotes, mut equals, mut comments] = [0_u16; 3];
+    for &byte in line {
+        quotes += u16::from(byte == b'"');
+        equals += u16::from(byte == b'=');
+        comments += u16::from(byte == b';') + u16::from(byte == b'/');
+    }
+    let is_plain = quotes % 2 == 0
+        && comments == 0
+        && equals == u16::from(sort != Sort::Declarations)
+        && sort != Sort::Header
+        && DEFINE.find(line).is_none();
+    is_plain.then_some(line.len() + 1)
 }

@@ -57,6 +57,19 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
 /// The value of decimal digits, or of `u0x` and hex digits, if it fits.
 #[inline]
 pub(super) fn unsigned(text: &[u8]) -> Option<u64> {
+    const SAFE_DIGITS: usize = 19;
+    let mut sum = 0;
+    for &byte in text {
+        let digit = byte.wrapping_sub(b'0');
+        if digit > 9 || text.len() > SAFE_DIGITS {
+            return rarer_unsigned(text);
+        }
+        sum = sum * 10 + u64::from(digit);
+    }
+    Some(sum)
+}
+
+fn rarer_unsigned(text: &[u8]) -> Option<u64> {
     if let [b'u', b'0', b'x', hex @ ..] = text {
         return u64::from_str_radix(str::from_utf8(hex).ok()?, 16).ok();
     }
@@ -66,10 +79,14 @@ pub(super) fn unsigned(text: &[u8]) -> Option<u64> {
     })
 }
 
+/// How much of `text` precedes anything that might begin a comment.
+pub(super) fn comment_free_length(text: &[u8]) -> usize {
+    memchr::memchr2(b';', b'/', text).unwrap_or(text.len())
+}
+
 /// The length of `text` without the blanks and comments that end it.
-#[inline]
 pub(super) fn code_length(text: &[u8]) -> usize {
-    if memchr::memchr2(b';', b'/', text).is_none() {
+    if comment_free_length(text) == text.len() {
         return text.trim_ascii_end().len();
     }
     let (mut at, mut length) = (0, 0);

@@ -143,7 +143,7 @@ impl<'r, 'a> Body<'r, 'a> {
                 self.reader.set_field(field);
             }
         }
-        self.latest = self.reader.span(root);
+        self.latest = self.reader.next_span(root);
         self.is_open = !opcode.is_terminator();
         let op = self.create(InsertPoint::End(self.block), opcode, ty.as_slice(), self.latest);
         match (ty, name) {

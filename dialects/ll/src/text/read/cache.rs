@@ -5,14 +5,16 @@
 
 use std::cell::Cell;
 
-use phiral_sdk::{Attr, Symbol};
+use phiral_sdk::{Attr, Name, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::symbols;
 
 const MOST_TEXTS: usize = 1 << 15;
 const LONGEST_TEXT: usize = 256;
-const NUMBER_SLOTS: usize = 1 << 12;
+const FEWEST_SLOTS: usize = 1 << 8;
+const MOST_INTEGERS: usize = 1 << 12;
+const MOST_NODES: usize = 1 << 17;
 
 thread_local!(static SPARE: Cell<Option<Box<Caches>>> = const { Cell::new(None) });
 
@@ -22,8 +24,10 @@ pub(super) struct Caches {
     pub(super) phrases: TextCache,
     /// Strings, each under its own text.
     words: TextCache,
-    integers: NumberCache,
-    metadata: NumberCache,
+    /// Short names, packed into their keys, as most fields and kinds of metadata are.
+    short_names: FxHashMap<u128, Name>,
+    integers: NumberCache<MOST_INTEGERS>,
+    metadata: NumberCache<MOST_NODES>,
 }
 
 impl Caches {
@@ -41,15 +45,25 @@ impl Caches {
     }
 
     #[inline]
+    pub(super) fn name(&mut self, text: &[u8]) -> Name {
+        if text.len() >= size_of::<u128>() || self.short_names.len() == MOST_TEXTS {
+            return Name::new(text);
+        }
+        let key = text.iter().fold(1, |key, &byte| key << 8 | u128::from(byte));
+        *self.short_names.entry(key).or_insert_with(|| Name::new(text))
+    }
+
+    #[inline]
     pub(super) fn integer(&mut self, value: i64) -> Attr {
-        self.integers.get(value, || Attr::int(value))
+        let make = || Attr::int(value);
+        i32::try_from(value).map_or_else(|_| make(), |small| self.integers.get(small as u32, make))
     }
 
     /// The reference `!number`.
     #[inline]
     pub(super) fn metadata(&mut self, number: u32) -> Attr {
         let make = || Symbol::numbered(symbols::metadata_space(), number).into();
-        self.metadata.get(number.into(), make)
+        self.metadata.get(number, make)
     }
 }
 
@@ -73,21 +87,25 @@ impl TextCache {
     }
 }
 
-/// Each number has one slot, which it shares with those of the same low bits.
-struct NumberCache(Vec<Option<(i64, Attr)>>);
+/// Each number has one slot, which past `MOST` it shares with those of the same low bits.
+#[derive(Default)]
+struct NumberCache<const MOST: usize>(Vec<Option<(u32, Attr)>>);
 
-impl Default for NumberCache {
-    fn default() -> Self {
-        Self(vec![None; NUMBER_SLOTS])
-    }
-}
-
-impl NumberCache {
+impl<const MOST: usize> NumberCache<MOST> {
     #[inline]
-    fn get(&mut self, number: i64, make: impl FnOnce() -> Attr) -> Attr {
-        match &mut self.0[number as usize % NUMBER_SLOTS] {
-            Some((held, term)) if *held == number => *term,
-            slot => slot.insert((number, make())).1,
+    fn get(&mut self, number: u32, make: impl FnOnce() -> Attr) -> Attr {
+        let index = number as usize % MOST;
+        match self.0.get(index) {
+            Some(&Some((held, term))) if held == number => term,
+            _ => self.insert(index, number, make()),
         }
+    }
+
+    fn insert(&mut self, index: usize, number: u32, term: Attr) -> Attr {
+        if index >= self.0.len() {
+            self.0.resize((index + 1).next_power_of_two().max(FEWEST_SLOTS), None);
+        }
+        self.0[index] = Some((number, term));
+        term
     }
 }

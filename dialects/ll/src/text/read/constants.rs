@@ -271,6 +271,12 @@ pub(super) fn result_of(opcode: Opcode, first: Type, last: Type) -> Type {
     }
 }
 
+/// The type of a comparison of two values of type `operand`.
+#[inline]
+pub(super) fn comparison_of(operand: Type) -> Type {
+    if usual_width(operand).is_some() { types::i1() } else { operand.with_scalar(types::i1()) }
+}
+
 /// The type of an address once an index of type `index` has been applied to it.
 #[inline]
 pub(super) fn indexed(address: Type, index: Type) -> Type {

@@ -144,6 +144,8 @@ impl Body<'_, '_> {
                 [name!("DW_OP_stack_value").as_attr(), name!("DW_OP_LLVM_fragment").as_attr()];
             let (before, after) =
                 items.split_at(items.iter().take_while(|item| !ends.contains(item)).count());
+            let adds_nothing = [name!("DW_OP_plus_uconst").as_attr(), Attr::int(0)];
+            let before = before.strip_suffix(&adds_nothing).unwrap_or(before);
             let items = [before, &["DW_OP_deref".into()], after].concat();
             self.reader.set(&keys::EXPRESSION, Metadata::expression(&items));
         }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Read;
 use super::body::Body;
-use super::constants::{indexed, result_of};
+use super::constants::{comparison_of, indexed, result_of};
 use super::tokens::{opcode, string};
 use crate::text::syntax::{Children, Node, Parts, Rule};
 use crate::{FloatPredicate, IntPredicate, Opcode, TypeExt, keys, types};
@@ -141,9 +141,7 @@ impl Body<'_, '_> {
         let first = self.typed(parts)?;
         let result = match node.rule() {
             Rule::binary => self.operand(first, parts.part()).map(|()| first)?,
-            Rule::compare => {
-                self.operand(first, parts.part()).map(|()| first.with_scalar(types::i1()))?
-            }
+            Rule::compare => self.operand(first, parts.part()).map(|()| comparison_of(first))?,
             Rule::cast => self.reader.ty(parts)?,
             Rule::unary => first,
             _ => {

@@ -24,7 +24,8 @@ impl<'a> Reader<'a> {
         'a: 'p,
     {
         let root = parser.parse(rule, self.text, at).map_err(|error| self.refuse(error))?;
-        if root.end() - at > NESTING_LIMIT && depth(root) > NESTING_LIMIT + FRAMING_DEPTH {
+        let most = NESTING_LIMIT + FRAMING_DEPTH;
+        if root.descendants().size_hint().0 > most && depth(root) > most {
             self.ir.error_at(at..at + 1, too_deep());
             return Err(Failed);
         }
@@ -32,6 +33,18 @@ impl<'a> Reader<'a> {
             self.mention_symbols(root)?;
         }
         Ok(root)
+    }
+
+    /// Text on the line of `item` that begins no other item is a mistake in this one.
+    #[inline]
+    pub(super) fn refuse_stray_text(&self, item: Node<'_>) -> Read {
+        let blanks = &item.text()[item.text().trim_ascii_end().len()..];
+        if blanks.contains(&b'\n') || item.end() == self.text.len() {
+            return Ok(());
+        }
+        let mut parser = Parser::new();
+        let whole = parser.parse(Rule::whole_item, self.text, item.start());
+        whole.map(drop).map_err(|error| self.refuse(error))
     }
 
     #[cold]

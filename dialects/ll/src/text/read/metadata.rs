@@ -1,6 +1,6 @@
 //! Metadata nodes, with each field of a specialized one checked against its schema.
 
-use phiral_sdk::{Attr, Field, Name, name};
+use phiral_sdk::{Attr, Field, name};
 use smallvec::SmallVec;
 
 use super::tokens::{small_integer, string};
@@ -60,7 +60,7 @@ impl Reader<'_> {
                 }
                 let mut head = SmallVec::<[u8; 32]>::from_slice(b"ll.");
                 head.extend_from_slice(&text[1..]);
-                Ok(Attr::record(self.word_name(&head), &fields))
+                Ok(Attr::record(self.caches.name(&head), &fields))
             }
         }
     }
@@ -71,14 +71,9 @@ impl Reader<'_> {
         let mut parts = node.children();
         let kind = match parts.part().text() {
             b"!dbg" => crate::keys::DBG.get(),
-            text => self.word_name(&unescape(text)),
+            text => self.caches.name(&unescape(text)),
         };
         Ok(Field::new(kind, self.node(parts.part())?))
-    }
-
-    #[inline]
-    fn word_name(&mut self, text: &[u8]) -> Name {
-        self.caches.word(text).as_name().expect("a word is a string")
     }
 
     fn dwarf_expression(&mut self, parts: Children<'_>) -> Read<Attr> {
@@ -119,7 +114,8 @@ impl Reader<'_> {
                 return self.fail(name, format_args!("`{}` is given twice", name.as_str()));
             }
             seen |= 1 << index;
-            fields.push(Field::new(self.word_name(name.text()), self.field(content, &mut parts)?));
+            fields
+                .push(Field::new(self.caches.name(name.text()), self.field(content, &mut parts)?));
         }
         match schema.required.get(seen.trailing_ones() as usize) {
             Some((missing, _)) => {

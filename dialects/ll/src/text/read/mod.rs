@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 
 use super::entity::{EntityKind, Sort, Spaces};
 use super::split;
-use super::syntax::{Node, Rule, code_length};
+use super::syntax::{Node, Rule, code_length, comment_free_length};
 use crate::Opcode;
 use cache::Caches;
 
@@ -47,6 +47,7 @@ pub(super) fn entity(ir: &mut Ir, source: Source<'_>) {
             spaces: kind.spaces,
             aliases: FxHashMap::default(),
             is_repeatable: true,
+            next_comment: 0,
             fields: Vec::new(),
         };
         reader.items(kind.sort, source.outline);
@@ -62,6 +63,8 @@ struct Reader<'a> {
     aliases: FxHashMap<Symbol, types::Alias>,
     /// Whether the phrase that is being read means the same in every module.
     is_repeatable: bool,
+    /// No comment begins between the latest item or statement and here.
+    next_comment: usize,
     /// The attributes of the op that is being read.
     fields: Vec<Field>,
 }
@@ -81,7 +84,10 @@ impl Reader<'_> {
                 match item.rule() {
                     Rule::definition if skips_bodies => self.function(item).map(|_| None),
                     Rule::definition => self.definition(item).map(Some),
-                    _ => self.item(item).map(|()| Some(item.end())),
+                    _ => {
+                        self.refuse_stray_text(item)?;
+                        self.item(item).map(|()| Some(item.end()))
+                    }
                 }
             });
             at = match end {
@@ -93,9 +99,20 @@ impl Reader<'_> {
     }
 
     /// The place of `node`, without the blanks that follow it.
-    #[inline]
     fn span(&self, node: Node<'_>) -> Span {
         (node.start()..node.start() + code_length(node.text())).into()
+    }
+
+    /// The same for a whole item or statement, which is quicker because they come in order.
+    #[inline]
+    fn next_span(&mut self, node: Node<'_>) -> Span {
+        if self.next_comment <= node.start() {
+            self.next_comment = node.start() + comment_free_length(&self.text[node.start()..]);
+        }
+        if self.next_comment < node.end() {
+            return self.span(node);
+        }
+        (node.start()..node.start() + node.text().trim_ascii_end().len()).into()
     }
 
     #[cold]
@@ -131,7 +148,8 @@ impl Reader<'_> {
 
     /// Creates the top-level op for `item`, with the attributes that have been set.
     fn define(&mut self, opcode: Opcode, item: Node<'_>) -> Op {
-        let spec = OpSpec::new(opcode).attrs(&self.fields).span(self.span(item));
+        let span = self.next_span(item);
+        let spec = OpSpec::new(opcode).attrs(&self.fields).span(span);
         let end = InsertPoint::End(self.ir.top());
         self.ir.create_op(end, spec.regions((opcode == Opcode::Func).into()))
     }

@@ -18,6 +18,15 @@ impl<'a> Reader<'a> {
     /// The name that `text` spells, which is `node` without its sigil or colon.
     #[inline]
     pub(super) fn name(&self, node: Node<'_>, text: &'a [u8]) -> Read<LocalName<'a>> {
+        if let Some(number) = text[0].is_ascii_digit().then(|| unsigned(text)).flatten()
+            && let Ok(number) = u32::try_from(number)
+        {
+            return Ok(LocalName::Number(number));
+        }
+        self.rarer_name(node, text)
+    }
+
+    fn rarer_name(&self, node: Node<'_>, text: &'a [u8]) -> Read<LocalName<'a>> {
         if text[0] == b'"' {
             let name = unquote(text);
             if name.contains(&0) {
@@ -25,11 +34,10 @@ impl<'a> Reader<'a> {
             }
             return Ok(LocalName::Text(name));
         }
-        match unsigned(text).filter(|_| text[0] != b'u').map(u32::try_from) {
-            Some(Ok(number)) => Ok(LocalName::Number(number)),
-            _ if text.iter().all(u8::is_ascii_digit) => self.fail(node, "this number is too large"),
-            _ => Ok(LocalName::Text(Cow::Borrowed(text))),
+        if text.iter().all(u8::is_ascii_digit) {
+            return self.fail(node, "this number is too large");
         }
+        Ok(LocalName::Text(Cow::Borrowed(text)))
     }
 
     /// The name in a token such as `%x`.
@@ -117,8 +125,15 @@ impl<'a> Reader<'a> {
         let mut flags = Flags::NONE;
         while matches!(parts.next_rule(), Some(Rule::flag | Rule::gep_flag)) {
             let node = parts.part();
-            let listed = Flags::KEYWORDS.iter().rev().find(|flag| flag.0.as_bytes() == node.text());
-            let flag = listed.map_or(Flags::FAST, |&(_, flag)| flag);
+            let flag = match node.text() {
+                b"inbounds" => Flags::INBOUNDS,
+                b"nuw" => Flags::NUW,
+                b"nsw" => Flags::NSW,
+                text => {
+                    let listed = Flags::KEYWORDS.iter().find(|flag| flag.0.as_bytes() == text);
+                    listed.map_or(Flags::FAST, |&(_, flag)| flag)
+                }
+            };
             if !Flags::allowed_on(opcode).contains(flag) {
                 return self.fail(node, format_args!("`{opcode}` has no flag `{}`", node.as_str()));
             }

@@ -26,7 +26,7 @@ impl Reader<'_> {
     pub(super) fn ty(&mut self, parts: &mut Children<'_>) -> Read<Type> {
         let base = parts.part();
         let ty = self.type_from(base, parts)?;
-        if ty.is_void() {
+        if base.rule() != Rule::pointer_type && ty.is_void() {
             self.fail(base, "only a function's result can be `void`")
         } else {
             Ok(ty)
