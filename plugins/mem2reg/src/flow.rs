@@ -47,6 +47,8 @@ pub(crate) struct Phis<'a> {
     pub(crate) body: Region,
     /// Computed when the function gets its first phi.
     pub(crate) orders: &'a mut Option<Orders>,
+    /// Edges from unreachable blocks. They are filled last, so that they keep no phi alive.
+    pub(crate) dead_edges: &'a mut Vec<(Op, Block)>,
 }
 
 impl PhiBuilder for Phis<'_> {
@@ -62,13 +64,24 @@ impl PhiBuilder for Phis<'_> {
     fn fill(&mut self, ir: &mut Ir, phi: Value, incomings: &[(Value, Block)]) {
         let (Some(op), Some(block)) = (ir.defining_op(phi), ir.defining_block(phi)) else { return };
         let orders = self.orders.get_or_insert_with(|| Orders::new(ir, self.body));
-        let time = |from: Block| orders.edges.get(&(from, block)).copied();
-        let mut timed: Vec<_> = incomings.iter().map(|&(v, from)| (time(from), v, from)).collect();
-        timed.sort_by_key(|&(time, ..)| time.unwrap_or(u32::MAX));
-        for (time, value, from) in timed {
-            let ty = ir.type_of(phi);
-            let value = if time.is_some() { value } else { ir.poison(ty) };
-            ir.add_incoming(op, value, from);
+        let mut timed = Vec::with_capacity(incomings.len());
+        for &(value, from) in incomings {
+            match orders.edges.get(&(from, block)) {
+                Some(&time) => timed.push((time, value, from)),
+                None => self.dead_edges.push((op, from)),
+            }
+        }
+        timed.sort_unstable();
+        timed.into_iter().for_each(|(_, value, from)| ir.add_incoming(op, value, from));
+    }
+}
+
+/// Gives the phis that are left an incoming for each edge that never runs.
+pub(crate) fn fill_dead_edges(ir: &mut Ir, dead_edges: &[(Op, Block)]) {
+    for &(phi, from) in dead_edges {
+        if !ir.is_erased(phi) {
+            let poison = ir.poison(ir.type_of(ir.result(phi)));
+            ir.add_incoming(phi, poison, from);
         }
     }
 }

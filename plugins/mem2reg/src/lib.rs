@@ -34,6 +34,7 @@ fn run(ir: &mut Ir, function: Op) {
         }
         let round = promoter.finish_round(ir);
         phis_added += round.phis.len() - simplify::simplify_phis(ir, body, &round.phis);
+        flow::fill_dead_edges(ir, &round.dead_edges);
         candidates = round.uncovered;
     }
     ir.count("slots promoted", promoted);

@@ -25,6 +25,7 @@ pub(crate) struct Promoter {
 #[derive(Default)]
 pub(crate) struct Round {
     pub(crate) phis: Vec<Op>,
+    pub(crate) dead_edges: Vec<(Op, Block)>,
     /// The slots whose addresses were stored in the promoted ones.
     pub(crate) uncovered: Vec<AllocaOp>,
 }
@@ -91,7 +92,8 @@ impl Promoter {
             return self.exposed.iter().for_each(|load| replace_load(ir, load.op, value));
         }
         let merges = self.merges.get_or_insert_with(|| MergePoints::new(ir, self.body));
-        let builder = Phis { body: self.body, orders: &mut self.orders };
+        let (orders, dead_edges) = (&mut self.orders, &mut self.round.dead_edges);
+        let builder = Phis { body: self.body, orders, dead_edges };
         let mut updater = SsaUpdater::with_builder(merges, ty, builder);
         for store in &self.last_stores {
             updater.define(store.block, ir.operand(store.op, 0));
