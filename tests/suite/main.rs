@@ -6,6 +6,7 @@ mod mlir;
 #[cfg(feature = "passes")]
 mod mve;
 mod scalar_like_llvm;
+mod shuffle_fold;
 mod support;
 mod toy;
 #[cfg(feature = "passes")]

@@ -8,7 +8,7 @@ mod local;
 mod merges;
 
 use phiral_ll::prelude::*;
-use phiral_sdk::{HandleMap, Ir, Op, Pass, Patterns};
+use phiral_sdk::{HandleMap, Ir, Op, Pass, Patterns, Value};
 
 phiral_sdk::register!(
     Pass::on_functions("shuffle-fold", "Folds vector shuffles, also through selects and phis", run)
@@ -40,4 +40,10 @@ fn local_folds<'a>() -> Patterns<'a> {
         .with("constant or identity", local::simplify)
         .with("unread operand dropped", local::drop_unread_operand)
         .with("shuffle of a shuffle", local::combine)
+}
+
+/// Whether all users of `value` pass `test`. Each of them may ask, so a crowd counts as failing.
+fn has_few_users_all(ir: &Ir, value: Value, test: impl Fn(Op) -> bool) -> bool {
+    const MOST_USERS: usize = 8;
+    ir.users(value).enumerate().all(|(index, user)| index < MOST_USERS && test(user))
 }

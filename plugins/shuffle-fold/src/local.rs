@@ -3,10 +3,8 @@
 use phiral_ll::prelude::*;
 use phiral_sdk::{Block, Ir, OpView, Rewriter, Use, Value};
 
+use crate::has_few_users_all;
 use crate::lanes::Lanes;
-
-/// A shuffle with more users than this is not combined into them.
-const MOST_USERS: usize = 8;
 
 /// A shuffle of constants, or one that puts every lane back where it was.
 pub(crate) fn simplify(rw: &mut Rewriter<'_>, shuffle: ShuffleOp) -> Option<Value> {
@@ -41,8 +39,7 @@ pub(crate) fn combine(rw: &mut Rewriter<'_>, outer: ShuffleOp) -> Option<Value> 
 }
 
 fn only_feeds_shuffles(ir: &Ir, value: Value) -> bool {
-    let mut users = ir.users(value).enumerate();
-    users.all(|(index, user)| index < MOST_USERS && ir.view::<ShuffleOp>(user).is_some())
+    has_few_users_all(ir, value, |user| ir.view::<ShuffleOp>(user).is_some())
 }
 
 /// A shuffle moves to the one block that uses it, if that cannot run more often than its own.

@@ -6,6 +6,7 @@
 use phiral_ll::prelude::*;
 use phiral_sdk::{Block, HandleMap, InsertPoint, Ir, Op, OpView, Rewriter, Value};
 
+use crate::has_few_users_all;
 use crate::lanes::{Lanes, Recipe};
 
 /// A shuffle whose only operand that is not a constant is the result of `merge`.
@@ -36,7 +37,8 @@ impl Push {
             return None;
         }
         let goes_too = |user: Op| user == merge || ir.computes_same(user, shuffle.op());
-        Some(Self { shuffle, merge, lanes, merge_goes: ir.users(merged).all(goes_too) })
+        let merge_goes = has_few_users_all(ir, merged, goes_too);
+        Some(Self { shuffle, merge, lanes, merge_goes })
     }
 
     fn arm(&self, ir: &mut Ir, value: Value) -> Option<Arm> {
