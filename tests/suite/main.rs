@@ -1,5 +1,7 @@
 //! The tests of the executable, in one binary so that they link once.
 
+mod abi;
+mod command_line;
 mod files;
 mod ll_text;
 mod mlir;
@@ -11,3 +13,8 @@ mod support;
 mod toy;
 #[cfg(feature = "passes")]
 mod view;
+mod incremental;
+mod language_server;
+mod plugins;
+mod scaffold;
+mod watch;

@@ -10,6 +10,9 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 pub(crate) const PHIRAL: &str = env!("CARGO_BIN_EXE_phiral");
 
+/// How long to wait for another process before calling it hung. No test measures time.
+pub(crate) const PATIENCE: std::time::Duration = std::time::Duration::from_secs(120);
+
 /// The root of the repository.
 pub(crate) fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -91,4 +94,28 @@ pub(crate) fn cargo_build(arguments: &[&str]) -> Vec<PathBuf> {
     let files =
         messages.filter_map(|message| message["filenames"].as_array().cloned()).next().unwrap();
     files.iter().map(|file| PathBuf::from(file.as_str().unwrap())).collect()
+}
+
+/// Builds a C file as a shared library in `folder`, against the sdk's header.
+pub(crate) fn compile_c(source: &Path, folder: &Path, flags: &[&str]) -> PathBuf {
+    let library =
+        folder.join(source.with_extension(std::env::consts::DLL_EXTENSION).file_name().unwrap());
+    let mut compiler = Command::new("cc");
+    compiler.args(["-std=c11", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]).args(flags);
+    run(
+        compiler
+            .arg("-I")
+            .arg(root().join("framework/sdk/include"))
+            .arg(source)
+            .arg("-o")
+            .arg(&library),
+        "",
+    )
+    .ok();
+    library
+}
+
+/// Where tests build what must not replace the files of the usual target folder.
+pub(crate) fn scratch_target(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
 }

@@ -101,15 +101,20 @@ impl Input {
         text: Vec<u8>,
         options: &Options,
     ) -> Outcome<Document> {
-        let language = self.language.as_deref().or_else(|| registry.language_of(&self.path, &text));
-        let language =
-            language.ok_or_else(|| Failure::Error("no file format is loaded".to_owned()))?;
-        let is_known = registry
-            .list()
-            .iter()
-            .any(|it| it.kind == phiral_engine::PluginKind::Format && it.name == language);
-        Document::new(registry, language, text, options)
-            .map_err(|error| if is_known { error.into() } else { Failure::usage(error) })
+        let language = self.language(registry, &text)?;
+        Ok(Document::new(registry, language, text, options)?)
+    }
+
+    pub(crate) fn language<'a>(&'a self, registry: &'a Registry, text: &[u8]) -> Outcome<&'a str> {
+        match &self.language {
+            Some(language) => registry
+                .check_language(language)
+                .map(|()| language.as_str())
+                .map_err(Failure::usage),
+            None => registry
+                .language_of(&self.path, text)
+                .ok_or_else(|| Failure::usage("no file format is loaded")),
+        }
     }
 
     pub(crate) fn failure(&self, document: &Document, diagnostics: &[Diagnostic]) -> Failure {

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use phiral_ir::{Body, Finding};
 use phiral_sdk::Attr;
+use rustc_hash::FxHashSet;
 
 use crate::db::{Database, Db};
 use crate::document::Placed;
@@ -18,6 +19,9 @@ use crate::queries::transform::{final_body, release, transformed};
 use crate::runner::Record;
 use crate::whole_module::{WholeModule, sorted_declarations};
 use crate::{Change, Diagnostic, Judgement, Snapshot, diagnostic};
+
+/// How the host's own errors about a pass start.
+const PASS_BLAMED: &str = "the pass `";
 
 /// The output of a job, and all that was said on the way. A cache hit says the same again.
 #[derive(Default)]
@@ -120,6 +124,10 @@ impl Snapshot {
             self.finish(&mut build, outcomes);
         }
         diagnostic::tidy(&mut build.diagnostics);
+        // A broken pass tends to fail in the same way on every function.
+        let mut said = FxHashSet::default();
+        let is_failure = |it: &Diagnostic| it.is_error() && it.message.starts_with(PASS_BLAMED);
+        build.diagnostics.retain(|it| !is_failure(it) || said.insert(it.message.clone()));
         if !build.succeeded() {
             build.pieces.clear();
         }

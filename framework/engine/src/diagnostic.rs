@@ -31,6 +31,11 @@ impl Diagnostic {
         Self { severity: finding.severity, range, message: finding.message.clone() }
     }
 
+    /// An error of a tool's own.
+    pub fn error(range: Range<usize>, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, range, message: message.into() }
+    }
+
     /// Whether it stops a build.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
@@ -50,10 +55,16 @@ pub(crate) fn tidy(diagnostics: &mut Vec<Diagnostic>) {
 }
 
 impl Snapshot {
+    /// [`Diagnostic::render`] on this text.
+    pub fn render(&self, file: &str, diagnostics: &[Diagnostic]) -> String {
+        Diagnostic::render(diagnostics, file, self.text())
+    }
+}
+
+impl Diagnostic {
     /// Each diagnostic as `file:line:column: error: cause`, then the source line and a mark under
     /// the place. Columns count bytes from 1, as LLVM's do.
-    pub fn render(&self, file: &str, diagnostics: &[Diagnostic]) -> String {
-        let text = self.text();
+    pub fn render(diagnostics: &[Self], file: &str, text: &[u8]) -> String {
         let top = (text_start(text), 1, text_start(text));
         let (mut counted, mut line, mut line_start) = top;
         let mut out = String::new();
@@ -66,18 +77,13 @@ impl Snapshot {
                 (line, line_start) = (line + 1, counted + newline + 1);
             }
             counted = start;
-            let word = match severity {
-                Severity::Error => "error",
-                Severity::Warning => "warning",
-                Severity::Note => "note",
-                _ => "remark",
-            };
             let message = message
                 .lines()
                 .map(|line| printable(line.as_bytes()))
                 .collect::<Vec<_>>()
                 .join("\n");
-            let _ = writeln!(out, "{file}:{line}:{}: {word}: {message}", start - line_start + 1);
+            let _ =
+                writeln!(out, "{file}:{line}:{}: {severity}: {message}", start - line_start + 1);
             out += &excerpt(&text[line_start..], start - line_start, range.len());
         }
         out

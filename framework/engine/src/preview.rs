@@ -9,7 +9,7 @@ use crate::queries::read::{source_body, verified};
 use crate::queries::services::{Queries, Stage};
 use crate::runner::{Record, Runner, function_name, functions};
 use crate::whole_module::WholeModule;
-use crate::{Diagnostic, Job, Pipeline, Severity, Snapshot};
+use crate::{Diagnostic, Job, Pipeline, Snapshot};
 
 type Preview = Result<Vec<u8>, Vec<Diagnostic>>;
 
@@ -17,10 +17,7 @@ impl Snapshot {
     /// The text of the function at `offset` after `pipeline`, or the errors that stand in the way.
     /// Errors in other functions do not, unless the pipeline has a module pass.
     pub fn preview(&self, offset: usize, pipeline: &Pipeline) -> Preview {
-        let no_function = || {
-            let message = "there is no function here".to_owned();
-            vec![Diagnostic { severity: Severity::Error, range: offset..offset, message }]
-        };
+        let no_function = || vec![Diagnostic::error(offset..offset, "there is no function here")];
         let placed = &self.entities[self.entity_at(offset).ok_or_else(no_function)?];
         let needs_all = !pipeline.stages().1.is_empty();
         let job = Job { pipeline: pipeline.clone(), ..Job::default() };

@@ -147,6 +147,11 @@ impl Registry {
             .map(|it| it.name.as_str())
     }
 
+    /// An error that lists the formats, unless `language` is one of them.
+    pub fn check_language(&self, language: &str) -> Result<(), Error> {
+        self.format(language).map(drop)
+    }
+
     pub(crate) fn format(&self, name: &str) -> Result<&FormatEntry, Error> {
         self.catalog.formats.get(name).ok_or_else(|| {
             let known: Vec<&str> = self.catalog.formats.keys().map(String::as_str).collect();

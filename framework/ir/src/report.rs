@@ -1,6 +1,7 @@
 //! What plugins tell the host while they run.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use phiral_sdk::{Span, Subject};
 
@@ -16,6 +17,17 @@ pub enum Severity {
     Remark,
     /// More about the message before it.
     Note,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Remark => "remark",
+            Self::Note => "note",
+        })
+    }
 }
 
 /// A message about a place in one entity.

@@ -51,6 +51,36 @@ impl Traits {
     /// operands of its own.
     pub const FORWARDS_OPERANDS: Self = Self(1 << 18);
 
+    /// Each trait with its name, before those that it implies.
+    #[doc(hidden)]
+    pub const NAMED: &[(Self, &str)] = &[
+        (Self::FUNCTION, "function"),
+        (Self::TERMINATOR, "terminator"),
+        (Self::PHI, "phi"),
+        (Self::SPECULATABLE, "speculatable"),
+        (Self::PURE, "pure"),
+        (Self::REMOVABLE, "removable"),
+        (Self::COMMUTATIVE, "commutative"),
+        (Self::ISOLATED, "isolated"),
+        (Self::SYMBOL_TABLE, "symbol table"),
+        (Self::GRAPH_REGIONS, "graph regions"),
+        (Self::NO_TERMINATOR, "no terminator"),
+        (Self::DEBUG, "debug"),
+        (Self::DYNAMIC, "dynamic"),
+        (Self::USE_ORDER, "use order"),
+        (Self::REDEFINABLE, "redefinable"),
+        (Self::NO_OPTIMIZE, "no optimize"),
+        (Self::UNREGISTERED, "unregistered"),
+        (Self::FRAMING, "framing"),
+        (Self::FORWARDS_OPERANDS, "forwards operands"),
+    ];
+
+    /// The form that the C interface uses.
+    #[doc(hidden)]
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
     /// Both sets together.
     #[must_use]
     #[inline]
@@ -77,29 +107,8 @@ impl BitOr for Traits {
 /// The names of the traits, without those that another implies.
 impl fmt::Display for Traits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let named = [
-            (Self::FUNCTION, "function"),
-            (Self::TERMINATOR, "terminator"),
-            (Self::PHI, "phi"),
-            (Self::SPECULATABLE, "speculatable"),
-            (Self::PURE, "pure"),
-            (Self::REMOVABLE, "removable"),
-            (Self::COMMUTATIVE, "commutative"),
-            (Self::ISOLATED, "isolated"),
-            (Self::SYMBOL_TABLE, "symbol table"),
-            (Self::GRAPH_REGIONS, "graph regions"),
-            (Self::NO_TERMINATOR, "no terminator"),
-            (Self::DEBUG, "debug"),
-            (Self::DYNAMIC, "dynamic"),
-            (Self::USE_ORDER, "use order"),
-            (Self::REDEFINABLE, "redefinable"),
-            (Self::NO_OPTIMIZE, "no optimize"),
-            (Self::UNREGISTERED, "unregistered"),
-            (Self::FRAMING, "framing"),
-            (Self::FORWARDS_OPERANDS, "forwards operands"),
-        ];
         let mut shown = Self::NONE;
-        for (traits, name) in named {
+        for (traits, name) in Self::NAMED.iter().copied() {
             if self.contains(traits) && !shown.contains(traits) {
                 write!(f, "{}{name}", if shown == Self::NONE { "" } else { ", " })?;
                 shown = shown | traits;

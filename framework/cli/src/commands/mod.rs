@@ -3,6 +3,7 @@
 mod analyze;
 mod list;
 mod lsp;
+mod new;
 mod opt;
 mod run;
 mod view;
@@ -26,6 +27,8 @@ pub(crate) enum Command {
     View(view::View),
     /// Show the formats, dialects, passes and analyses, and where each came from
     List(list::List),
+    /// Write a working plugin crate, with a test, to start from
+    New(new::New),
 }
 
 impl Command {
@@ -36,6 +39,7 @@ impl Command {
             Self::Run(run) => run.run(plugins),
             Self::Lsp(lsp) => lsp.run(plugins),
             Self::View(view) => view.run(plugins),
+            Self::New(new) => new.run(),
             Self::List(list) => list.run(plugins),
         }
     }

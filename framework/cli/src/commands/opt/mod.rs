@@ -1,7 +1,9 @@
 //! `phiral opt`.
 
 mod changes;
+mod expectations;
 mod reports;
+mod testing;
 mod validate;
 mod watch;
 
@@ -44,7 +46,7 @@ pub(crate) struct Opt {
     disable_output: bool,
 
     /// Build again whenever the file or a loaded plugin changes, reusing what the change left alone
-    #[arg(long)]
+    #[arg(long, conflicts_with = "Testing")]
     watch: bool,
 
     /// Verify after each pass, not only after the last
@@ -58,6 +60,9 @@ pub(crate) struct Opt {
     /// Where to write a small file that shows a failed validation [default: a new temporary file]
     #[arg(long, value_name = "FILE", requires = "validate", help_heading = "Checks")]
     reproducer: Option<PathBuf>,
+
+    #[command(flatten)]
+    testing: testing::Testing,
 
     /// Show each function after each pass that changed it
     #[arg(long, help_heading = "Reports, on standard error")]
@@ -83,6 +88,9 @@ impl Opt {
         }
         let registry = plugins.registry()?;
         let job = self.job(&registry)?;
+        if self.testing.is_wanted() {
+            return self.test(&registry, &job);
+        }
         let mut options = self.input.reading.options();
         options.single_use = job.checker.is_none();
         let mut document = self.input.document(&registry, self.input.read()?, &options)?;
@@ -108,12 +116,15 @@ impl Opt {
         Ok(job)
     }
 
+    fn shows(&self, diagnostic: &Diagnostic) -> bool {
+        self.remarks || diagnostic.severity != Severity::Remark
+    }
+
     /// Shows the reports that were asked for, and writes the output unless there is an error.
     fn deliver(&self, document: &Document, build: &Build, counts: QueryCounts) -> Outcome<()> {
         say(reports::changes(build));
-        let is_shown =
-            |diagnostic: &&Diagnostic| self.remarks || diagnostic.severity != Severity::Remark;
-        let shown: Vec<Diagnostic> = build.diagnostics.iter().filter(is_shown).cloned().collect();
+        let shown: Vec<Diagnostic> =
+            build.diagnostics.iter().filter(|it| self.shows(it)).cloned().collect();
         let mut report = document.render(&self.input.name(), &shown);
         if self.validate && (build.succeeded() || !build.judgements.is_empty()) {
             report += &validate::reproduce(document, build, self.reproducer.as_deref());

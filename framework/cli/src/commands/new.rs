@@ -1,0 +1,193 @@
+//! `phiral new`.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{Args, ValueEnum};
+
+use crate::failure::{Failure, Outcome};
+use crate::output::say;
+
+#[derive(Args)]
+pub(crate) struct New {
+    /// What the plugin offers
+    kind: Kind,
+
+    /// The name of the pass or dialect, of its crate and of its folder
+    name: String,
+
+    /// phiral's source: a checkout, or a git URL [default: where this executable was built from]
+    #[arg(long, value_name = "PATH_OR_URL")]
+    sdk: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Kind {
+    /// A transform of LLVM IR
+    Pass,
+    /// A family of ops and types, with a syntax of their own in .mlir files
+    Dialect,
+}
+
+/// The files of a template folder, as (path in the new crate, text).
+macro_rules! template {
+    ($folder:literal: $($path:literal $(from $source:literal)?),*) => {
+        &[$(($path, template!(@text $folder, $($source,)? $path))),*]
+    };
+    (@text $folder:literal, $source:literal $(, $unused:literal)?) => {
+        include_str!(concat!("../../templates/", $folder, "/", $source))
+    };
+}
+
+type Template = &'static [(&'static str, &'static str)];
+
+const COMMON: Template = template!("common": "tests/cases.rs", ".gitignore" from "gitignore");
+const PASS: Template = template!("pass":
+    "Cargo.toml" from "manifest.toml", "README.md", "src/lib.rs", "tests/cases/first.ll", "tests/cases/first.out");
+const DIALECT: Template = template!("dialect":
+    "Cargo.toml" from "manifest.toml", "README.md", "build.rs", "src/lib.rs", "src/syntax.pest",
+    "tests/cases/first.mlir", "tests/cases/first.out");
+
+/// What the templates call their plugin.
+const PLACEHOLDER: &str = "myplugin";
+/// The crates that a template may depend on, and where they are in a checkout.
+const CRATES: [(&str, &str); 3] = [
+    ("phiral-sdk", "framework/sdk"),
+    ("phiral-grammar", "framework/grammar"),
+    ("phiral-ll", "dialects/ll"),
+];
+/// Names that Rust or cargo keep for themselves, and that a plugin might well be given.
+const RESERVED: [&str; 18] = [
+    "test",
+    "std",
+    "core",
+    "alloc",
+    "build",
+    "deps",
+    "examples",
+    "incremental",
+    "loop",
+    "type",
+    "mod",
+    "self",
+    "crate",
+    "match",
+    "move",
+    "async",
+    "const",
+    "fn",
+];
+
+impl New {
+    pub(crate) fn run(&self) -> Outcome {
+        self.check_name()?;
+        let (folder, source) = (Path::new(&self.name), Source::find(self.sdk.as_deref())?);
+        if folder.symlink_metadata().is_ok() {
+            return Err(Failure::Error(format!("`{}` exists already", self.name)));
+        }
+        self.write(folder, &source)
+            .map_err(|error| Failure::Error(format!("cannot write `{}`: {error}", self.name)))?;
+        say(format!("created {0}; next: cd {0} && cargo test\n", self.name));
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn check_name(&self) -> Outcome<()> {
+        let (name, may_have_dashes) = (self.name.as_str(), self.kind == Kind::Pass);
+        let is_allowed = |c: char| {
+            c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_' || c == '-' && may_have_dashes
+        };
+        if !name.starts_with(|c: char| c.is_ascii_lowercase()) || !name.chars().all(is_allowed) {
+            let joiners = if may_have_dashes { "`-` and `_`" } else { "and `_`" };
+            return Err(Failure::Usage(format!(
+                "`{name}` will not do: start with a letter, and use a-z, digits, {joiners}"
+            )));
+        }
+        let registry = phiral_engine::Registry::bundled()?;
+        if RESERVED.contains(&name)
+            || name == "verify"
+            || registry.list().iter().any(|taken| taken.name == name)
+        {
+            return Err(Failure::Usage(format!(
+                "the name `{name}` is taken, by phiral or by Rust"
+            )));
+        }
+        Ok(())
+    }
+
+    /// The crate appears whole or not at all.
+    fn write(&self, folder: &Path, source: &Source) -> io::Result<()> {
+        let draft = tempfile::Builder::new().prefix(".phiral-").tempdir_in(".")?;
+        let root = draft.path().join("crate");
+        let files = COMMON.iter().chain(if self.kind == Kind::Pass { PASS } else { DIALECT });
+        let library = format!("lib{}", self.name.replace('-', "_"));
+        let placeholder_library = format!("lib{PLACEHOLDER}");
+        let fill = |text: &str| {
+            let named = text
+                .split(&placeholder_library)
+                .map(|part| part.replace(PLACEHOLDER, &self.name));
+            let link = |text: String, (name, path): &(&str, &str)| {
+                text.replace(
+                    &format!("{name} = \"*\""),
+                    &format!("{name} = {}", source.dependency(path)),
+                )
+            };
+            CRATES.iter().fold(named.collect::<Vec<_>>().join(&library), link)
+        };
+        let executable = toml_string(&std::env::current_exe()?.to_string_lossy());
+        let config = format!(
+            "# The executable that the tests run, unless the environment names another.\n[env]\nPHIRAL = {executable}\n"
+        );
+        for (path, text) in
+            files.map(|&(path, text)| (path, fill(text))).chain([(".cargo/config.toml", config)])
+        {
+            let path = root.join(path);
+            fs::create_dir_all(path.parent().unwrap_or(&root))?;
+            fs::write(path, text)?;
+        }
+        fs::rename(root, folder)
+    }
+}
+
+/// Where a new crate finds phiral's crates.
+enum Source {
+    Checkout(std::path::PathBuf),
+    Git(String),
+}
+
+impl Source {
+    fn find(given: Option<&str>) -> Outcome<Self> {
+        if let Some(url) = given.filter(|given| given.contains("://")) {
+            return Ok(Self::Git(url.to_owned()));
+        }
+        // `cargo install` keeps the source that it has built from.
+        let start = Path::new(given.unwrap_or(env!("CARGO_MANIFEST_DIR")))
+            .canonicalize()
+            .unwrap_or_default();
+        let is_checkout = |root: &&Path| {
+            CRATES.iter().all(|(_, path)| root.join(path).join("Cargo.toml").is_file())
+        };
+        let root = start.ancestors().take(3).filter(|root| root.is_absolute()).find(is_checkout);
+        root.map(|root| Self::Checkout(root.to_owned())).ok_or_else(|| {
+            Failure::Error(match given {
+                Some(path) => format!("`{path}` is not a checkout of phiral"),
+                None => "phiral's source is not where it was built; name a checkout or a git URL with --sdk".to_owned(),
+            })
+        })
+    }
+
+    fn dependency(&self, path: &str) -> String {
+        match self {
+            Self::Checkout(root) => {
+                format!("{{ path = {} }}", toml_string(&root.join(path).to_string_lossy()))
+            }
+            Self::Git(url) => format!("{{ git = {} }}", toml_string(url)),
+        }
+    }
+}
+
+/// JSON's escapes are also TOML's.
+fn toml_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}

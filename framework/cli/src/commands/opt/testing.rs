@@ -1,0 +1,133 @@
+//! The options for plugin authors' tests: `--split-input-file`, `--verify-diagnostics` and
+//! `--verify-roundtrip`.
+
+use std::ops::Range;
+use std::process::ExitCode;
+
+use clap::Args;
+use phiral_engine::{Diagnostic, Document, Job, Options, Registry};
+
+use super::{Opt, expectations, reports};
+use crate::failure::{Failure, Outcome};
+use crate::output::{self, say};
+
+const MARKERS: [&[u8]; 3] = [b"// -----", b"; -----", b"# -----"];
+
+#[derive(Args)]
+pub(super) struct Testing {
+    /// Treat each part between `// -----` lines (or `; -----`, `# -----`) as a file of its own
+    #[arg(long, help_heading = "Checks")]
+    split_input_file: bool,
+
+    /// Succeed if the diagnostics are those that `expected-error {{text}}` comments announce
+    #[arg(long, help_heading = "Checks")]
+    verify_diagnostics: bool,
+
+    /// Check that the input, printed in its own and in the generic syntax, reads back the same
+    #[arg(long, help_heading = "Checks")]
+    verify_roundtrip: bool,
+}
+
+impl Testing {
+    pub(super) fn is_wanted(&self) -> bool {
+        self.split_input_file || self.verify_diagnostics || self.verify_roundtrip
+    }
+
+    /// Each part of `text`, with the marker line that ends it.
+    fn parts<'a>(&self, text: &'a [u8]) -> Vec<(Range<usize>, &'a [u8])> {
+        let (mut parts, mut start, mut position) = (Vec::new(), 0, 0);
+        for line in text.split_inclusive(|&byte| byte == b'\n') {
+            if self.split_input_file && MARKERS.contains(&line.trim_ascii()) {
+                parts.push((start..position, line.trim_ascii()));
+                start = position + line.len();
+            }
+            position += line.len();
+        }
+        parts.push((start..text.len(), &[]));
+        parts
+    }
+}
+
+impl Opt {
+    pub(super) fn test(&self, registry: &Registry, job: &Job) -> Outcome {
+        let (text, options) = (self.input.read()?, self.input.reading.options());
+        let language = self.input.language(registry, &text)?;
+        let (mut printed, mut shown) = (Vec::new(), Vec::new());
+        for (range, marker) in self.testing.parts(&text) {
+            let mut document =
+                Document::new(registry, language, text[range.clone()].to_vec(), &options)?;
+            document.set_job(job.clone()).map_err(Failure::usage)?;
+            let build = document.build();
+            say(reports::changes(&build));
+            let mut diagnostics = build.diagnostics.clone();
+            if self.testing.verify_diagnostics {
+                diagnostics =
+                    expectations::unmet(document.text(), diagnostics, |found| self.shows(found));
+            }
+            diagnostics.retain(|found| self.shows(found));
+            if self.testing.verify_roundtrip && build.succeeded() {
+                diagnostics.extend(
+                    roundtrip_fault(&document, &options)
+                        .map(|cause| Diagnostic::error(0..0, cause)),
+                );
+            }
+            for mut diagnostic in diagnostics {
+                diagnostic.range =
+                    range.start + diagnostic.range.start..range.start + diagnostic.range.end;
+                shown.push(diagnostic);
+            }
+            printed.extend(build.output());
+            printed.extend(marker.iter().chain(marker.first().map(|_| &b'\n')));
+        }
+        let rendered = Diagnostic::render(&shown, &self.input.name(), &text);
+        if shown.iter().any(Diagnostic::is_error) {
+            return Err(Failure::Diagnostics(rendered));
+        }
+        say(rendered);
+        if !self.disable_output {
+            output::write(self.output.as_deref(), |out| out.write_all(&printed))?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// What goes wrong when the document is printed and read again, if anything does.
+fn roundtrip_fault(document: &Document, options: &Options) -> Option<String> {
+    let convert = |text: &[u8], from: &str, to: &str| {
+        let mut copy = Document::new(document.registry(), from, text.to_vec(), options)
+            .map_err(|it| it.to_string())?;
+        let mut job = Job::default();
+        job.emit = Some(to.to_owned());
+        copy.set_job(job).map_err(|error| error.to_string())?;
+        let build = copy.build();
+        if build.succeeded() {
+            Ok(build.output())
+        } else {
+            Err(copy.render("<printed>", &build.diagnostics))
+        }
+    };
+    // Custom syntax could hide a difference. Other formats renumber, which the generic form shows.
+    let (text, own) = (document.text(), document.language());
+    let exact = if own == "mlir" { "generic" } else { own };
+    [own, "generic"].into_iter().find_map(|syntax| {
+        let both = || {
+            Ok::<_, String>((
+                convert(text, own, exact)?,
+                convert(&convert(text, own, syntax)?, syntax, exact)?,
+            ))
+        };
+        let cause =
+            both().map_or_else(Some, |(before, after)| first_difference(&before, &after))?;
+        Some(format!(
+            "printed as {syntax}, this does not read back the same:\n{}",
+            cause.trim_end()
+        ))
+    })
+}
+
+fn first_difference(before: &[u8], after: &[u8]) -> Option<String> {
+    let (before, after) = (String::from_utf8_lossy(before), String::from_utf8_lossy(after));
+    let same = before.lines().zip(after.lines()).take_while(|(left, right)| left == right).count();
+    let line = |text: &str| text.lines().nth(same).unwrap_or("(nothing)").trim().to_owned();
+    (before != after).then(|| format!("  before: {}\n  after:  {}", line(&before), line(&after)))
+}

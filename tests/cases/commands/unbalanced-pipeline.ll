@@ -1,0 +1,2 @@
+; run: opt -passes=function(dce
+

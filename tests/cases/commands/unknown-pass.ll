@@ -1,0 +1,2 @@
+; run: opt -passes=mem2rge
+

@@ -1,0 +1,2 @@
+; run: opt --load-pass-plugin={phiral-dce}
+

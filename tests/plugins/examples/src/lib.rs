@@ -1,0 +1,4 @@
+//! The plugins that the book shows, one in each module.
+
+mod loop_size;
+mod strip;

@@ -1,0 +1,29 @@
+//! Passes that go wrong in every way that the host must survive.
+
+use phiral_sdk::{Analysis, Ir, Op, Pass, Value, register};
+
+fn first_op(ir: &Ir, function: Op) -> Op {
+    ir.walk(function)[0]
+}
+
+register!(
+    Pass::on_functions("panic", "Panics", |_, _| panic!("out of ideas")),
+    Pass::on_functions("erase-used", "Erases an op that is still used", |ir, function| {
+        ir.erase(first_op(ir, function));
+    }),
+    Pass::on_functions("erase-twice", "Edits an erased op", |ir, function| {
+        let op = first_op(ir, function);
+        ir.erase(op);
+        ir.erase(op);
+    }),
+    Pass::on_functions("erase-function", "Erases its own function", |ir, function| ir
+        .erase(function)),
+    Pass::on_functions("foreign-handle", "Uses a value of no function", |ir, _| {
+        ir.type_of(Value::from_raw(u32::MAX));
+    }),
+    Pass::on_functions("chatty", "Prints to standard output", |_, _| println!("a stray line")),
+    Pass::on_functions("ask-circular", "Asks for an analysis that needs itself", |ir, function| {
+        ir.analysis("circular", function);
+    }),
+    Analysis::new("circular", "Asks for itself", |ir, function| ir.analysis("circular", function)),
+);

@@ -1,0 +1,120 @@
+//! `phiral opt --watch`, with the ways in which editors and build tools write files.
+#![cfg(feature = "passes")]
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use crate::support::{PATIENCE, PHIRAL, compile_c, root};
+
+fn module(constant: i32) -> String {
+    format!(
+        "define i32 @f(i32 %x) {{\n  %y = add i32 {constant}, %x\n  ret i32 %y\n}}\n\ndefine void @g() {{\n  ret void\n}}\n"
+    )
+}
+
+struct Watch {
+    child: Child,
+    lines: Receiver<String>,
+    folder: tempfile::TempDir,
+}
+
+impl Watch {
+    fn start(folder: tempfile::TempDir, arguments: &[&str]) -> Self {
+        fs::write(folder.path().join("in.ll"), module(1)).unwrap();
+        let mut command = Command::new(PHIRAL);
+        command
+            .current_dir(&folder)
+            .args(["opt", "--watch", "in.ll", "-o", "out.ll"])
+            .args(arguments);
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let (stderr, (sender, lines)) = (BufReader::new(child.stderr.take().unwrap()), channel());
+        std::thread::spawn(move || {
+            stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        let watch = Self { child, lines, folder };
+        assert!(watch.next().contains("reused 0 of 2"));
+        watch
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// All that it says, up to the end of the next attempt.
+    fn next(&self) -> String {
+        let mut said = String::new();
+        while !said
+            .lines()
+            .any(|line| line.starts_with("rebuilt") || line.starts_with("not rebuilt"))
+        {
+            said += &(self.lines.recv_timeout(PATIENCE).expect(&said) + "\n");
+        }
+        said
+    }
+
+    fn output(&self) -> String {
+        fs::read_to_string(self.path("out.ll")).unwrap()
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+}
+
+#[test]
+fn it_follows_saves_and_outlives_errors() {
+    let watch = Watch::start(tempfile::tempdir().unwrap(), &["-passes=dce"]);
+    fs::write(watch.path("draft"), module(2)).unwrap();
+    fs::rename(watch.path("draft"), watch.path("in.ll")).unwrap();
+    assert!(watch.next().contains("reused 1 of 2"));
+    assert!(watch.output().contains("add i32 2"));
+
+    fs::write(watch.path("in.ll"), module(3).replace("ret i32 %y", "ret i32 %z")).unwrap();
+    assert!(watch.next().starts_with("in.ll:3:11: error: `%z` is not defined"));
+    assert!(watch.output().contains("add i32 2"));
+
+    fs::remove_file(watch.path("in.ll")).unwrap();
+    assert!(watch.next().contains("cannot read"));
+    fs::write(watch.path("in.ll"), module(4)).unwrap();
+    assert!(watch.next().starts_with("rebuilt"));
+    assert!(watch.output().contains("add i32 4"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn it_does_not_build_a_file_that_is_truncated_and_not_yet_filled() {
+    let watch = Watch::start(tempfile::tempdir().unwrap(), &[]);
+    let mut file = fs::File::create(watch.path("in.ll")).unwrap();
+    std::thread::sleep(Duration::from_millis(100));
+    file.write_all(module(5).as_bytes()).unwrap();
+    drop(file);
+    assert!(watch.next().contains("reused 1 of 2"));
+    assert!(watch.output().contains("add i32 5"));
+}
+
+#[test]
+fn it_loads_a_rebuilt_plugin_but_not_half_of_one() {
+    let (folder, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let source = fs::read_to_string(root().join("tests/c/swap.c")).unwrap();
+    let build = |source: &str| {
+        fs::write(elsewhere.path().join("swap.c"), source).unwrap();
+        fs::read(compile_c(&elsewhere.path().join("swap.c"), elsewhere.path(), &[])).unwrap()
+    };
+    let (idle, working) =
+        (build(&source.replace("&& !is_constant", "&& is_constant")), build(&source));
+    fs::write(folder.path().join("plugin.so"), idle).unwrap();
+    let watch = Watch::start(folder, &["--load-pass-plugin=plugin.so", "-passes=swap"]);
+    assert!(watch.output().contains("add i32 1, %x"));
+
+    fs::write(watch.path("plugin.so"), &working[..working.len() / 2]).unwrap();
+    assert!(watch.next().contains("truncated"));
+    fs::write(watch.path("plugin.so"), working).unwrap();
+    assert!(watch.next().starts_with("rebuilt"));
+    assert!(watch.output().contains("add i32 %x, 1"));
+}
