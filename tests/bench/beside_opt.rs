@@ -25,14 +25,24 @@ fn measure(command: &mut Command) -> Result<Run, String> {
     if !ended.status.success() {
         return Err(format!("{command:?} failed: {}", ended.status));
     }
-    Ok(Run { seconds: started.elapsed().as_secs_f64(), megabytes: ended.rusage.maxrss as f64 / f64::from(1 << 20) })
+    Ok(Run {
+        seconds: started.elapsed().as_secs_f64(),
+        megabytes: ended.rusage.maxrss as f64 / f64::from(1 << 20),
+    })
 }
 
 fn compare(file: &str, passes: &str, peer_passes: &str) -> Result<(), String> {
-    let installed = ["opt-22", "opt"].into_iter().find(|name| Command::new(name).arg("--version").output().is_ok());
-    let peer_name = std::env::var("OPT").ok().or(installed.map(str::to_owned)).ok_or("no opt is on the PATH; set OPT")?;
-    let (mut ours, mut peer) = (Command::new(env!("CARGO_BIN_EXE_phiral")), Command::new(&peer_name));
-    ours.args(["opt", file, &format!("-passes={passes}")]).args(std::env::var("JOBS").map(|jobs| format!("-j{jobs}")));
+    let installed = ["opt-22", "opt"]
+        .into_iter()
+        .find(|name| Command::new(name).arg("--version").output().is_ok());
+    let peer_name = std::env::var("OPT")
+        .ok()
+        .or(installed.map(str::to_owned))
+        .ok_or("no opt is on the PATH; set OPT")?;
+    let (mut ours, mut peer) =
+        (Command::new(env!("CARGO_BIN_EXE_phiral")), Command::new(&peer_name));
+    ours.args(["opt", file, &format!("-passes={passes}")])
+        .args(std::env::var("JOBS").map(|jobs| format!("-j{jobs}")));
     peer.args(["-S", file, &format!("-passes={peer_passes}")]);
 
     // Taking turns spreads any noise of the machine over both.
@@ -49,12 +59,21 @@ fn compare(file: &str, passes: &str, peer_passes: &str) -> Result<(), String> {
 }
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    let outcome = match arguments.as_slice() {
-        [file] => compare(file, "verify", "verify"),
-        [file, passes] => compare(file, passes, passes),
-        [file, passes, peer_passes] => compare(file, passes, peer_passes),
-        _ => Err("usage: cargo bench --bench beside_opt -- FILE.ll [PASSES [PASSES_FOR_OPT]]".to_owned()),
-    };
-    outcome.map_or_else(|cause| { eprintln!("error: {cause}"); ExitCode::FAILURE }, |()| ExitCode::SUCCESS)
+    let arguments: Vec<String> =
+        std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let outcome =
+        match arguments.as_slice() {
+            [file] => compare(file, "verify", "verify"),
+            [file, passes] => compare(file, passes, passes),
+            [file, passes, peer_passes] => compare(file, passes, peer_passes),
+            _ => Err("usage: cargo bench --bench beside_opt -- FILE.ll [PASSES [PASSES_FOR_OPT]]"
+                .to_owned()),
+        };
+    outcome.map_or_else(
+        |cause| {
+            eprintln!("error: {cause}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
 }

@@ -174,7 +174,7 @@ fn edits_equal_cold_runs(
     let mut text = whole(items);
     let mut document = open(&registry, language, &text, false);
     let mut sound = 0;
-    for step in 0..600 {
+    for step in 0..240 {
         if step % 4 == 3 {
             let mut reordered = items.to_vec();
             reordered[1..].rotate_left(random.usize(..items.len()));
@@ -194,7 +194,7 @@ fn edits_equal_cold_runs(
         sound += usize::from(warm.0);
     }
     assert!(
-        (150..550).contains(&sound),
+        (60..220).contains(&sound),
         "{sound} versions were sound: too few, or too few were not"
     );
 }

@@ -124,9 +124,8 @@ impl New {
         let library = format!("lib{}", self.name.replace('-', "_"));
         let placeholder_library = format!("lib{PLACEHOLDER}");
         let fill = |text: &str| {
-            let named = text
-                .split(&placeholder_library)
-                .map(|part| part.replace(PLACEHOLDER, &self.name));
+            let named =
+                text.split(&placeholder_library).map(|part| part.replace(PLACEHOLDER, &self.name));
             let link = |text: String, (name, path): &(&str, &str)| {
                 text.replace(
                     &format!("{name} = \"*\""),

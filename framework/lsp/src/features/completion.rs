@@ -25,11 +25,7 @@ pub(crate) fn complete(
 ) -> Result<Option<CompletionResponse>, Refusal> {
     let (snapshot, cursor) = (view.snapshot, view.offset(params.text_document_position.position));
     let (text, before) = (snapshot.text(), &snapshot.text()[..cursor]);
-    let word = before
-        .iter()
-        .rev()
-        .take_while(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(byte))
-        .count();
+    let word = before.iter().rev().take_while(|&&byte| is_in_word(byte)).count();
     let Some(start) =
         cursor.checked_sub(word + 1).filter(|&start| SIGILS.contains(&char::from(text[start])))
     else {
@@ -85,10 +81,20 @@ fn locals(entity: &EntityView<'_>, text: &[u8], being_typed: usize) -> Vec<Candi
         };
         (range.start != being_typed).then(|| (name, kind, detail.to_owned()))
     };
+    // The parser stops at the name being typed, so the names below it are found by their sigil.
+    let below =
+        text.get(being_typed..entity.range.end).filter(|_| !entity.is_sound).unwrap_or_default();
+    let below = below.split(|&byte| byte == b'%').skip(2).filter_map(|rest| {
+        let word = &rest[..rest.iter().take_while(|&&byte| is_in_word(byte)).count()];
+        let name = format!("%{}", String::from_utf8_lossy(word));
+        (!word.is_empty() && text[being_typed] == b'%')
+            .then(|| (name, CompletionItemKind::VARIABLE, String::new()))
+    });
     let mut seen = std::collections::HashSet::new();
-    let (definitions, uses): (Vec<&Mention>, Vec<&Mention>) =
-        entity.mentions.iter().partition(|it| it.defines);
-    // A syntax error may hide a definition, so names that are only used count too.
-    let all = definitions.into_iter().chain(uses).filter_map(candidate);
+    let all = entity.mentions.iter().filter(|it| it.defines).filter_map(candidate).chain(below);
     all.filter(|(name, ..)| !name.ends_with("<unnamed>") && seen.insert(name.clone())).collect()
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"._-".contains(&byte)
 }

@@ -138,7 +138,8 @@ impl Opt {
             output::write(self.output.as_deref(), |out| build.write_to(out))?;
         }
         if self.stats {
-            say(reports::statistics(build) + &reports::queries(counts, document.entity_count()));
+            say(reports::statistics(build)
+                + &reports::queries(counts, document.entity_count(), !self.disable_output));
         }
         if self.time_passes {
             say(reports::times(build));

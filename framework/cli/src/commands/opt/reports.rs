@@ -23,7 +23,7 @@ pub(super) fn statistics(build: &Build) -> String {
     "Statistics\n".to_owned() + &build.statistics.iter().map(line).collect::<String>()
 }
 
-pub(super) fn queries(counts: QueryCounts, entities: usize) -> String {
+pub(super) fn queries(counts: QueryCounts, entities: usize, prints: bool) -> String {
     let per_entity = [
         ("parse", counts.parsed),
         ("verify", counts.verified),
@@ -36,8 +36,10 @@ pub(super) fn queries(counts: QueryCounts, entities: usize) -> String {
         ("loops", counts.loops),
         ("plugin analyses", counts.analyses),
     ];
-    let per_entity = per_entity
-        .map(|(query, run)| format!("{run:>9} {:>9} {query}\n", entities.saturating_sub(run)));
+    let per_entity = per_entity.into_iter().filter(|&(query, _)| prints || query != "print");
+    let per_entity: Vec<_> = per_entity
+        .map(|(query, run)| format!("{run:>9} {:>9} {query}\n", entities.saturating_sub(run)))
+        .collect();
     let on_demand = on_demand.map(|(query, run)| format!("{run:>9} {:>9} {query}\n", "-"));
     format!("Queries\n{:>9} {:>9}\n{}{}", "run", "reused", per_entity.concat(), on_demand.concat())
 }
