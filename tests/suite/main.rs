@@ -3,18 +3,18 @@
 mod abi;
 mod command_line;
 mod files;
+mod incremental;
+mod language_server;
 mod ll_text;
 mod mlir;
 #[cfg(feature = "passes")]
 mod mve;
+mod plugins;
+mod scaffold;
 mod scalar_like_llvm;
 mod shuffle_fold;
 mod support;
 mod toy;
 #[cfg(feature = "passes")]
 mod view;
-mod incremental;
-mod language_server;
-mod plugins;
-mod scaffold;
 mod watch;
