@@ -6,6 +6,7 @@ mod files;
 mod incremental;
 mod language_server;
 mod ll_text;
+mod ll_rules;
 mod mlir;
 #[cfg(feature = "passes")]
 mod mve;

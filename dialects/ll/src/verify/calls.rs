@@ -60,6 +60,7 @@ impl<'ir> Verifier<'ir> {
         check_arguments(&call)?;
         site.expect_result(signature.result)?;
         self.check_attribute_lists(site, Owner::Call, signature, call.argument_types())?;
+        self.check_in_alloca(&call)?;
         match ir.constant_of(site.operands[0]).map(Constant::kind) {
             Some(ConstantKind::Global(symbol)) if intrinsics::is_reserved(symbol) => {
                 self.check_intrinsic_use(&call, symbol)?;
@@ -104,6 +105,19 @@ impl<'ir> Verifier<'ir> {
             };
             ensure!(fits, "a \"{tag}\" bundle holds {what}");
         }
+        Ok(())
+    }
+
+    fn check_in_alloca(&self, call: &Call<'_>) -> Check {
+        let ir = self.ir;
+        let Some(slot) = call.arguments.last().and_then(|&last| ir.producer::<AllocaOp>(last))
+        else {
+            return Ok(());
+        };
+        let is_passed =
+            call.view.param_attrs(ir, call.arguments.len() - 1).has(ir, &keys::INALLOCA);
+        let is_marked = ir.attr(slot.into(), &keys::INALLOCA).is_some();
+        ensure!(is_marked || !is_passed, "an `inalloca` argument needs an `alloca inalloca`");
         Ok(())
     }
 

@@ -201,12 +201,12 @@ impl Verifier<'_> {
         if !self.block_labels.contains_key(&function) {
             // A function that cannot be read has errors of its own.
             let Some(ir) = self.ir.definition(function) else { return Ok(()) };
-            let blocks = ir.regions(ir.op()).iter().flat_map(|&body| ir.blocks(body));
+            let blocks = ir.regions(ir.op()).iter().flat_map(|&body| ir.blocks(body).skip(1));
             let labels: FxHashSet<Attr> = blocks.map(|b| label_key(ir.block_label(b))).collect();
             self.block_labels.insert(function, labels);
         }
         let exists = self.block_labels[&function].contains(&label_key(label));
-        ensure!(exists, "`{function}` has no block `%{label}`");
+        ensure!(exists, "`{function}` has no block `%{label}` after its entry");
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! What stands at the top of a module, functions aside.
 
-use phiral_sdk::{Attr, Name, Symbol};
+use phiral_sdk::{Attr, NESTING_LIMIT, Name, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::types::Size;
@@ -98,13 +98,18 @@ impl Verifier<'_> {
         if is_declaration {
             let fits = matches!(linkage, "" | "external" | "extern_weak");
             ensure!(fits, "`{symbol}` is only declared, so it cannot be `{linkage}`");
-            ensure!(!site.has(&keys::COMDAT), "`{symbol}` is only declared, so it has no comdat");
         } else {
             ensure!(
                 linkage != "extern_weak",
                 "`{symbol}` is defined, so it cannot be `extern_weak`"
             );
         }
+        let is_imported = is_declaration || linkage == "available_externally";
+        let has_comdat = site.has(&keys::COMDAT);
+        ensure!(
+            !is_imported || !has_comdat,
+            "`{symbol}` is defined elsewhere, so it has no comdat"
+        );
         if matches!(linkage, "private" | "internal") {
             let visibility = site.word(&keys::VISIBILITY);
             ensure!(matches!(visibility, "" | "default"), "`{linkage}` cannot be `{visibility}`");
@@ -112,7 +117,6 @@ impl Verifier<'_> {
         }
         if storage == "dllimport" {
             ensure!(!site.has(&keys::DSO_LOCAL), "`dllimport` cannot be `dso_local`");
-            let is_imported = is_declaration || linkage == "available_externally";
             ensure!(is_imported, "`{symbol}` is defined here, so it cannot be `dllimport`");
         }
         Ok(symbol)
@@ -182,9 +186,10 @@ impl Verifier<'_> {
     }
 
     /// Follows `target` through expressions and aliases to the definitions that it rests on.
+    /// Each alias of a long chain follows only its start, which keeps the time linear.
     fn check_alias_targets(&self, site: &Site<'_>, alias: Symbol, target: Constant) -> Check {
         let (mut pending, mut seen) = (vec![target], FxHashSet::default());
-        while let Some(constant) = pending.pop() {
+        while let Some(constant) = pending.pop().filter(|_| seen.len() < NESTING_LIMIT) {
             match constant.kind() {
                 _ if !seen.insert(constant) => {}
                 ConstantKind::Expression(expression) => pending.extend(expression.operands.iter()),

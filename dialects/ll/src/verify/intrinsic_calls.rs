@@ -61,6 +61,14 @@ impl Verifier<'_> {
             "masked.store" | "masked.scatter" if types.len() == 4 => {
                 (is_alignment(number(2)), ALIGNMENT)
             }
+            "lifetime.start" | "lifetime.end" if types.len() == 1 => {
+                let slot = call.arguments[0];
+                let is_poison = ir.constant_of(slot).is_some_and(Constant::is_poison);
+                (
+                    is_poison || ir.opcode_of(slot) == Some(Opcode::Alloca),
+                    "needs an `alloca`, or poison",
+                )
+            }
             "prefetch" => {
                 let fits = number(1) < Some(2) && number(2) < Some(4) && number(3) < Some(2);
                 (fits, "needs a kind below 2, a locality below 4 and a cache below 2")

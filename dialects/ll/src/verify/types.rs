@@ -1,9 +1,9 @@
 //! Which types exist, and which have a size.
 
-use phiral_sdk::{Attr, Type};
+use phiral_sdk::{Attr, NESTING_LIMIT, Type};
 
 use super::{Check, Verifier, quoted};
-use crate::{Opcode, Signature, TypeExt, TypeKind, symbols, types};
+use crate::{Opcode, Signature, TypeExt, TypeKind, Types, symbols, types};
 
 const WIDEST_INTEGER: u32 = 1 << 23;
 
@@ -15,6 +15,12 @@ pub(super) enum Size {
     Unsized,
     /// It holds a struct that holds itself.
     Endless,
+}
+
+/// Whether `ty` is one of the few types that most values have, which need no check.
+#[inline]
+fn is_everyday(ty: Type) -> bool {
+    ty == types::ptr() || ty == types::i32() || ty == types::i64() || ty == types::i1()
 }
 
 fn can_be_member(ty: Type) -> bool {
@@ -31,6 +37,9 @@ impl Verifier<'_> {
     /// Checks the type of a result or a constant.
     #[inline]
     pub(super) fn check_value_type(&mut self, ty: Type) -> Check {
+        if is_everyday(ty) {
+            return Ok(());
+        }
         self.check_type(ty)?;
         let is_value =
             !matches!(ty.kind(), TypeKind::Void | TypeKind::Function(_) | TypeKind::Label);
@@ -101,62 +110,44 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    /// The types directly inside `ty`.
-    fn members(&self, ty: Type) -> Vec<Type> {
-        match ty.kind() {
-            TypeKind::Array { element, .. } => vec![element],
-            TypeKind::Struct { fields, .. } => fields.iter().collect(),
-            TypeKind::Named(symbol) => {
-                symbols::value(self.ir, symbol).and_then(Attr::as_type).into_iter().collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// The size of `ty`, if that needs no walk.
     #[inline]
-    fn known_size(&self, ty: Type) -> Option<Size> {
+    pub(super) fn size(&mut self, ty: Type) -> Size {
+        if is_everyday(ty) { Size::Fixed } else { self.size_within(ty, 2 * NESTING_LIMIT) }
+    }
+
+    /// Named structs nest without limit, and each entity would follow the whole chain. What lies
+    /// more than `depth` deep is therefore trusted to have a size.
+    fn size_within(&mut self, ty: Type, depth: usize) -> Size {
         use TypeKind::*;
-        match ty.kind() {
-            Vector { scalable: true, .. } => Some(Size::Scalable),
-            Int(_) | Pointer(_) | Float(_) | Vector { .. } | X86Amx | Target { .. } => {
-                Some(Size::Fixed)
-            }
-            Array { .. } | Struct { .. } | Named(_) => self.sizes.get(&ty).copied(),
-            _ => Some(Size::Unsized),
+        let kind = ty.kind();
+        match kind {
+            Vector { scalable: true, .. } => return Size::Scalable,
+            Void | Function(_) | Label | Metadata | Token | Foreign => return Size::Unsized,
+            Array { .. } | Struct { .. } | Named(_) if depth > 0 => {}
+            _ => return Size::Fixed,
         }
+        if let Some(&known) = self.sizes.get(&ty) {
+            return known;
+        }
+        // Only a type that holds itself meets this entry before it is replaced.
+        self.sizes.insert(ty, Size::Endless);
+        let body = |symbol| symbols::value(self.ir, symbol).and_then(Attr::as_type);
+        let size = match kind {
+            Array { element, .. } => self.size_within(element, depth - 1),
+            Struct { fields, .. } => self.size_of_fields(fields, depth - 1),
+            Named(symbol) if let Some(body) = body(symbol) => self.size_within(body, depth - 1),
+            _ => Size::Unsized,
+        };
+        self.sizes.insert(ty, size);
+        size
     }
 
-    /// Named structs nest without limit, so this keeps its own stack.
-    pub(super) fn size(&mut self, root: Type) -> Size {
-        if let Some(size) = self.known_size(root) {
-            return size;
-        }
-        let mut pending: Vec<(Type, Option<Vec<Type>>)> = vec![(root, None)];
-        while let Some((ty, members)) = pending.pop() {
-            if let Some(members) = members {
-                self.sizes.insert(ty, self.size_of_members(ty, &members));
-            } else if self.known_size(ty).is_none() {
-                // Only a type that holds itself meets this entry before it is replaced.
-                self.sizes.insert(ty, Size::Endless);
-                let (members, at) = (self.members(ty), pending.len());
-                let unknown = members.iter().filter(|&&member| self.known_size(member).is_none());
-                pending.extend(unknown.map(|&member| (member, None)));
-                pending.insert(at, (ty, Some(members)));
-            }
-        }
-        self.sizes[&root]
-    }
-
-    fn size_of_members(&self, ty: Type, members: &[Type]) -> Size {
-        let worst = members.iter().filter_map(|&member| self.known_size(member)).max();
-        match (ty.kind(), worst) {
-            (TypeKind::Named(_), None) => Size::Unsized,
-            (TypeKind::Struct { .. }, Some(Size::Scalable)) => {
-                let is_uniform = members[0].is_vector() && members.iter().all(|&m| m == members[0]);
-                if is_uniform { Size::Scalable } else { Size::Unsized }
-            }
-            _ => worst.unwrap_or(Size::Fixed),
+    fn size_of_fields(&mut self, fields: Types, depth: usize) -> Size {
+        let worst = fields.iter().map(|field| self.size_within(field, depth)).max();
+        let is_like_first = |field: Type| field.is_vector() && Some(field) == fields.get(0);
+        match worst.unwrap_or(Size::Fixed) {
+            Size::Scalable if !fields.iter().all(is_like_first) => Size::Unsized,
+            size => size,
         }
     }
 }

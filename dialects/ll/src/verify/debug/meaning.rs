@@ -89,6 +89,9 @@ fn check_combination(node: &str, fields: &[Field]) -> Check {
             ensure!(is_whole, "a `DIGenericSubrange` needs a `lowerBound` and a `stride`");
         }
         "DICompositeType" => {
+            let both_passings = has_word("flags", "DIFlagTypePassByValue")
+                && has_word("flags", "DIFlagTypePassByReference");
+            ensure!(!both_passings, "a type cannot be passed both by value and by reference");
             for field in ["rank", "dataLocation", "associated", "allocated"] {
                 ensure!(!has(field) || may_be("DW_TAG_array_type"), "only an array has `{field}`");
             }

@@ -61,7 +61,8 @@ fn fits(content: Content, value: Attr) -> bool {
         Content::Text | Content::NonEmptyText => matches!(kind, AttrKind::String(_)),
         Content::Node | Content::List => !is_integer(value),
         Content::NonNullNode => !is_integer(value) && kind != AttrKind::Unit,
-        Content::UnsignedOrNode | Content::SignedOrNode | Content::Count => true,
+        Content::Count => kind != AttrKind::Unit,
+        Content::UnsignedOrNode | Content::SignedOrNode => true,
         Content::Dwarf(..) | Content::OneOf(_) | Content::Flags(..) => {
             is_integer(value) || matches!(Metadata::of(value), Metadata::Words(_))
         }
