@@ -1,0 +1,120 @@
+//! The branches that were taken on the way to a block, as a list that blocks share.
+
+use phiral_ll::prelude::*;
+use phiral_sdk::{Block, HandleMap, Ir, Op, OpView, Value};
+use smallvec::SmallVec;
+
+use crate::expr::Mentions;
+use crate::{Condition, ScalarEvolution};
+
+/// How many parts of one condition are looked at.
+const PARTS: usize = 12;
+
+#[derive(Clone, Copy)]
+pub(super) struct Guard {
+    branch: Op,
+    truth: bool,
+    pub(super) outer: Option<u32>,
+    mentions: Option<Mentions>,
+}
+
+#[derive(Default)]
+pub(crate) struct Guards {
+    list: Vec<Guard>,
+    innermost: HandleMap<Block, Option<u32>>,
+}
+
+impl ScalarEvolution {
+    pub(super) fn guard(&self, index: u32) -> Guard {
+        self.guards.list[index as usize]
+    }
+
+    /// The last guard before `block`.
+    pub(super) fn innermost_guard(&mut self, ir: &Ir, block: Block) -> Option<u32> {
+        let (mut path, mut next) = (SmallVec::<[Block; 16]>::new(), Some(block));
+        while let Some(block) = next.filter(|&it| self.guards.innermost.get(it).is_none()) {
+            path.push(block);
+            next = self.nest.dominators().parent(block);
+        }
+        let mut guard = next.and_then(|known| *self.guards.innermost.get(known)?);
+        for &block in path.iter().rev() {
+            if let Some(from) = self.only_way_into(ir, block) {
+                guard = self.guard_edge(ir, from, block, guard);
+            }
+            self.guards.innermost.insert(block, guard);
+        }
+        guard
+    }
+
+    fn only_way_into(&self, ir: &Ir, block: Block) -> Option<Block> {
+        let loops = self.nest.loops();
+        if let Some(of) = loops.innermost(block).filter(|&of| loops.header(of) == block) {
+            return self.nest.entering_block(of);
+        }
+        let mut predecessors = ir.predecessors(block);
+        predecessors.next().filter(|_| predecessors.next().is_none())
+    }
+
+    /// `outer`, and inside it what taking this edge shows. The exit of a loop shows little that
+    /// matters afterwards, and leaving it out keeps the list short in a row of loops.
+    pub(super) fn guard_edge(
+        &mut self,
+        ir: &Ir,
+        from: Block,
+        to: Block,
+        outer: Option<u32>,
+    ) -> Option<u32> {
+        let loops = self.nest.loops();
+        if let Some(branch) = ir.last_op(from).and_then(|op| ir.view::<BranchOp>(op))
+            && branch.if_true(ir) != branch.if_false(ir)
+            && loops.innermost(from).is_none_or(|of| loops.contains(of, to))
+        {
+            let truth = branch.if_true(ir) == to;
+            self.guards.list.push(Guard { branch: branch.op(), truth, outer, mentions: None });
+            return Some(self.guards.list.len() as u32 - 1);
+        }
+        outer
+    }
+
+    pub(super) fn guard_mentions(&mut self, ir: &Ir, index: u32) -> Mentions {
+        if let Some(known) = self.guard(index).mentions {
+            return known;
+        }
+        let mut mentions = 0;
+        for (compare, _) in self.guard(index).comparisons(ir) {
+            for &operand in ir.operands(compare.op()) {
+                mentions |= self.of(ir, operand).map_or(0, |expr| self.entry(expr).mentions);
+            }
+        }
+        self.guards.list[index as usize].mentions = Some(mentions);
+        mentions
+    }
+}
+
+impl Guard {
+    /// The comparisons that hold behind it. None of them is poison, or the branch was undefined.
+    pub(super) fn comparisons(self, ir: &Ir) -> SmallVec<[(ICmpOp, IntPredicate); 2]> {
+        comparisons(ir, ir.operand(self.branch, 0), self.truth)
+    }
+}
+
+/// The comparisons that hold if `condition` is `truth`.
+pub(super) fn comparisons(
+    ir: &Ir,
+    condition: Value,
+    truth: bool,
+) -> SmallVec<[(ICmpOp, IntPredicate); 2]> {
+    let mut pending = SmallVec::<[(Value, bool); 4]>::from_slice(&[(condition, truth)]);
+    let mut found = SmallVec::new();
+    for _ in 0..PARTS {
+        let Some((value, truth)) = pending.pop() else { break };
+        match Condition::of(ir, value, truth) {
+            Condition::Compare(compare, predicate) => found.push((compare, predicate)),
+            Condition::Both(_, [left, right], truth) => {
+                pending.extend([(right, truth), (left, truth)])
+            }
+            _ => {}
+        }
+    }
+    found
+}

@@ -1,0 +1,220 @@
+//! Bounding a linear form from linear facts.
+//!
+//! The search cancels one unknown at a time, against a fact or against the unknown's own range.
+//! It stops after a fixed amount of work, so a bound is always true and not always the best.
+
+use super::form::{Form, Unknown, gcd};
+use crate::Interval;
+
+/// What stands for "no bound".
+const FAR: i128 = 1 << 124;
+/// How many facts one proof may chain.
+const DEPTH: u32 = 4;
+/// How many forms one question may look at.
+const STEPS: u32 = 96;
+
+/// A set of facts, a bit each.
+type FactSet = u64;
+
+struct Variable {
+    range: Interval,
+    /// The facts that bound it from above, and from below.
+    bounded_by: [FactSet; 2],
+    choice: Option<Box<Choice>>,
+}
+
+/// The unknown is the greater or the lesser of two forms.
+struct Choice {
+    is_max: bool,
+    cases: [Form; 2],
+}
+
+#[derive(Default)]
+pub(super) struct Solver {
+    variables: Vec<Variable>,
+    /// None of these is negative.
+    facts: Vec<Form>,
+}
+
+impl Solver {
+    pub(super) fn unknown(&mut self, range: Interval) -> Form {
+        self.variables.push(Variable { range, bounded_by: [0; 2], choice: None });
+        Form::unknown(self.variables.len() - 1)
+    }
+
+    /// A new unknown that equals the greater, or the lesser, of `cases`.
+    pub(super) fn extreme(&mut self, range: Interval, is_max: bool, cases: [Form; 2]) -> Form {
+        let form = self.unknown(range);
+        for case in &cases {
+            let (lesser, greater) = if is_max { (case, &form) } else { (&form, case) };
+            self.assume_ordered(lesser, greater, 0);
+        }
+        self.variables[form.terms[0].0].choice = Some(Box::new(Choice { is_max, cases }));
+        form
+    }
+
+    /// Records that `form` is not negative.
+    pub(super) fn assume(&mut self, form: Form) {
+        let form = form.tightened();
+        match form.terms[..] {
+            [] => {}
+            [(unknown, 1)] => self.restrict(unknown, Interval::new(-form.constant, FAR)),
+            [(unknown, _)] => self.restrict(unknown, Interval::new(-FAR, form.constant)),
+            _ if self.plain_low(&form) >= 0 => {}
+            _ => match self.facts.iter_mut().find(|known| known.terms == form.terms) {
+                Some(known) => known.constant = known.constant.min(form.constant),
+                None => self.add_fact(form),
+            },
+        }
+    }
+
+    /// Records that `lesser + gap <= greater`.
+    pub(super) fn assume_ordered(&mut self, lesser: &Form, greater: &Form, gap: i128) {
+        if let Some(difference) = greater.minus(lesser) {
+            self.assume(difference.offset(-gap));
+        }
+    }
+
+    pub(super) fn assume_equal(&mut self, left: &Form, right: &Form) {
+        self.assume_ordered(left, right, 0);
+        self.assume_ordered(right, left, 0);
+    }
+
+    pub(super) fn assume_within(&mut self, form: &Form, range: Interval) {
+        self.assume(form.offset(-range.low));
+        self.assume(form.negated().offset(range.high));
+    }
+
+    fn restrict(&mut self, unknown: Unknown, range: Interval) {
+        let known = &mut self.variables[unknown].range;
+        *known = known.meet(range);
+    }
+
+    fn add_fact(&mut self, form: Form) {
+        let Some(bit) = FactSet::checked_shl(1, self.facts.len() as u32) else { return };
+        for &(unknown, factor) in &form.terms {
+            self.variables[unknown].bounded_by[usize::from(factor > 0)] |= bit;
+        }
+        self.facts.push(form);
+    }
+
+    pub(super) fn is_at_least(&self, form: &Form, goal: i128) -> bool {
+        self.search(form, goal, DEPTH, 0, &mut { STEPS }) >= goal
+    }
+
+    pub(super) fn is_at_most(&self, form: &Form, goal: i128) -> bool {
+        self.is_at_least(&form.negated(), -goal)
+    }
+
+    pub(super) fn is_within(&self, form: &Form, range: Interval) -> bool {
+        self.is_at_least(form, range.low) && self.is_at_most(form, range.high)
+    }
+
+    /// The tightest range that the search finds.
+    pub(super) fn range(&self, form: &Form) -> Interval {
+        let low = |form: &Form| self.search(form, FAR, DEPTH, 0, &mut { STEPS });
+        Interval::new(low(form), -low(&form.negated()))
+    }
+
+    /// The range that the unknowns' own ranges give.
+    pub(super) fn plain_range(&self, form: &Form) -> Interval {
+        Interval::new(self.plain_low(form), -self.plain_low(&form.negated()))
+    }
+
+    fn plain_low(&self, form: &Form) -> i128 {
+        let add = |sum: i128, &term| sum.checked_add(self.least_of(term)?);
+        form.terms.iter().try_fold(form.constant, add).map_or(-FAR, |low| low.clamp(-FAR, FAR))
+    }
+
+    fn least_of(&self, (unknown, factor): (Unknown, i64)) -> Option<i128> {
+        let range = self.variables[unknown].range;
+        if factor > 0 { range.low } else { range.high }.checked_mul(factor.into())
+    }
+
+    /// The choice that must be split to bound this term from below.
+    fn split_for(&self, (unknown, factor): (Unknown, i64)) -> Option<&Choice> {
+        self.variables[unknown].choice.as_deref().filter(|choice| choice.is_max == (factor < 0))
+    }
+
+    /// A lower bound of `form`, or `-FAR`. The search ends early once it reaches `goal`.
+    fn search(&self, form: &Form, goal: i128, depth: u32, used: FactSet, steps: &mut u32) -> i128 {
+        let mut best = self.plain_low(form);
+        if best >= goal || depth == 0 || *steps == 0 {
+            return best;
+        }
+        *steps -= 1;
+        let usable = |(unknown, factor): (Unknown, i64)| {
+            self.variables[unknown].bounded_by[usize::from(factor > 0)] & !used
+        };
+        let is_open = |&term: &(Unknown, i64)| usable(term) != 0 || self.split_for(term).is_some();
+        let Some(term) = form.terms.iter().copied().rfind(is_open) else { return best };
+
+        let mut candidates = usable(term);
+        while candidates != 0 && best < goal {
+            let index = candidates.ilog2();
+            candidates ^= 1 << index;
+            if let Some((rest, scale)) = cancel(form, &self.facts[index as usize], term) {
+                let goal = (goal - 1).saturating_mul(scale).clamp(-FAR, FAR) + 1;
+                let low = self.search(&rest, goal, depth - 1, used | 1 << index, steps);
+                if low > -FAR {
+                    best = best.max(if scale == 1 { low } else { -(-low).div_euclid(scale) });
+                }
+            }
+        }
+        let mut with = |value: &Form, depth| {
+            let rest = form.clone().plus(&Form::unknown(term.0), (-term.1).into());
+            let replaced = rest.and_then(|rest| rest.plus(value, term.1.into()));
+            replaced.map_or(-FAR, |replaced| self.search(&replaced, goal, depth, used, steps))
+        };
+        if best < goal
+            && let Some(Choice { cases: [first, second], .. }) = self.split_for(term)
+        {
+            best = best.max(with(first, depth - 1).min(with(second, depth - 1)));
+        }
+        if best < goal && form.terms.len() > 1 {
+            let range = self.variables[term.0].range;
+            let bound = if term.1 > 0 { range.low } else { range.high };
+            best = best.max(with(&Form::number(bound), depth));
+        }
+        best
+    }
+}
+
+/// `rest` and `scale` such that `scale * form >= rest`, where `rest` lacks the unknown of `term`.
+fn cancel(form: &Form, fact: &Form, (unknown, factor): (Unknown, i64)) -> Option<(Form, i128)> {
+    let (wanted, offered) = (factor.abs(), fact.factor_of(unknown).abs());
+    let common = gcd(wanted, offered);
+    let scale = i128::from(offered / common);
+    let scaled = if scale == 1 { form.clone() } else { form.times(scale)? };
+    Some((scaled.plus(fact, (-wanted / common).into())?, scale))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_solution_is_within_the_range_found() {
+        let mut random = fastrand::Rng::with_seed(5);
+        let mut sharpened = 0;
+        for _ in 0..2000 {
+            let mut solver = Solver::default();
+            let point = [(); 4].map(|()| random.i128(-9..9));
+            let unknowns = point.map(|_| solver.unknown(Interval::new(-9, 9)));
+            let mut pick = || {
+                let factors = point.map(|_| [0, 0, 0, 1, -1, 1, -1, 2, -3][random.usize(..9)]);
+                let add = |sum: Form, (unknown, factor)| sum.plus(unknown, factor).unwrap();
+                let form = unknowns.iter().zip(factors).fold(Form::number(0), add);
+                (form, point.iter().zip(factors).map(|(x, factor)| x * factor).sum::<i128>())
+            };
+            for slack in [0, 1, 0, 2, 0] {
+                let (form, value) = pick();
+                solver.assume(form.offset(slack - value));
+            }
+            let (form, value) = pick();
+            assert!(solver.range(&form).encloses(Interval::point(value)));
+            sharpened += usize::from(solver.range(&form) != solver.plain_range(&form));
+        }
+        assert!(sharpened > 1000, "the facts helped only {sharpened} times");
+    }
+}

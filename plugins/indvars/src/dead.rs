@@ -1,0 +1,50 @@
+//! Removing counters that only feed themselves, and other ops that lead nowhere.
+
+use phiral_ll::prelude::*;
+use phiral_sdk::{Op, Traits};
+use smallvec::{SmallVec, smallvec};
+
+use crate::Simplifier;
+
+/// How many ops a cycle may have.
+const CYCLE: usize = 64;
+
+impl Simplifier<'_> {
+    pub(crate) fn remove_dead_cycles(&mut self) {
+        for phi in self.header_phis() {
+            if !self.ir.is_erased(phi)
+                && let Some(cycle) = self.all_that_depends_on(phi, None)
+            {
+                let operands: Vec<_> =
+                    cycle.iter().flat_map(|&op| self.ir.operands(op)).copied().collect();
+                cycle.into_iter().for_each(|op| self.ir.erase(op));
+                operands.into_iter().for_each(|operand| self.erase_if_unused(operand));
+                self.ir.count("dead counters removed", 1);
+            }
+        }
+    }
+
+    /// `root` and its users, theirs and so on, if all but `ignored` could be erased.
+    pub(crate) fn all_that_depends_on(
+        &self,
+        root: Op,
+        ignored: Option<Op>,
+    ) -> Option<SmallVec<[Op; 16]>> {
+        let (mut found, mut next): (SmallVec<[Op; 16]>, _) = (smallvec![root], 0);
+        while let Some(&op) = found.get(next) {
+            next += 1;
+            for user in self.ir.results(op).iter().flat_map(|&result| self.ir.users(result)) {
+                if Some(user) != ignored && !found.contains(&user) {
+                    (found.len() < CYCLE && self.is_disposable(user)).then(|| found.push(user))?;
+                }
+            }
+        }
+        Some(found)
+    }
+
+    /// Calls of functions are left to `dce`.
+    pub(crate) fn is_disposable(&self, op: Op) -> bool {
+        self.ir.view::<CallOp>(op).is_none_or(|call| call.intrinsic(self.ir).is_some())
+            && self.ir.has(op, Traits::REMOVABLE)
+    }
+}

@@ -1,0 +1,115 @@
+//! Replacing the values that leave the loop by closed forms, where those are cheap.
+//!
+//! At an exit the loop has gone round as often as that exit's count says, whatever its other
+//! exits are. So each exit is rewritten on its own.
+
+use phiral_ll::prelude::*;
+use phiral_ll_scev::{Defined, Expander};
+use phiral_sdk::{Block, Op, Use, Value};
+use smallvec::SmallVec;
+
+use crate::Simplifier;
+
+/// What a closed form may cost if it may let the whole loop go.
+const IDLE_BUDGET: u32 = 40;
+/// What it may cost if it may let a counter go.
+const COUNTER_BUDGET: u32 = 10;
+/// What it may cost if the loop computes the value anyway.
+const BUDGET: u32 = 3;
+
+impl Simplifier<'_> {
+    pub(crate) fn rewrite_exit_values(&mut self, is_idle: bool) {
+        let mut exits: SmallVec<[Block; 4]> =
+            self.nest.exit_edges(self.of).iter().map(|it| it.1).collect();
+        exits.sort_unstable();
+        exits.dedup();
+        let phis: Vec<Op> = exits.iter().flat_map(|&exit| self.ir.phis(exit)).collect();
+        for phi in phis {
+            if self.ir.is_erased(phi) || self.ir.erase_if_dead(phi) > 0 {
+                continue;
+            }
+            for index in 0..self.ir.operands(phi).len() as u32 {
+                if !self.ir.is_erased(phi) {
+                    self.rewrite_exit_value(Use { op: phi, index }, is_idle);
+                }
+            }
+            if !self.ir.is_erased(phi)
+                && let Some(value) = self.sole_incoming(phi)
+            {
+                self.replace(phi, value);
+            }
+        }
+    }
+
+    fn rewrite_exit_value(&mut self, site: Use, is_idle: bool) -> Option<()> {
+        let (value, from) =
+            (self.ir.operand(site.op, site.index as usize), self.ir.use_block(site)?);
+        let op = self.ir.defining_op(value).filter(|&op| self.contains(op))?;
+        self.nest.loops().contains(self.of, from).then_some(())?;
+        let expr = self.scev.exit_value(self.ir, self.of, from, value)?;
+
+        let branch = self.terminator(from);
+        let mut witnesses = SmallVec::<[Value; 2]>::from_slice(&[value]);
+        if matches!(self.ir.opcode(branch), Some(Opcode::Br | Opcode::Switch)) {
+            witnesses.extend(self.ir.operands(branch).first().copied());
+        }
+        let defined = Defined::by(self.ir, self.nest, &witnesses);
+        let after_loop = self.place_after_loop(site.op);
+        let before = after_loop.unwrap_or_else(|| self.terminator(self.preheader));
+        let expansion = Expander::new(self.scev, self.ir, before, &defined).like(expr, value)?;
+        let cost = expansion.cost();
+        let is_cheap = cost <= BUDGET
+            || is_idle && cost <= IDLE_BUDGET
+            || cost <= COUNTER_BUDGET && !self.has_effect_in_loop(op);
+        let closed = is_cheap.then(|| expansion.build(self.ir))?;
+
+        self.ir.count("exit values replaced", 1);
+        if cost > 0 {
+            self.ir.name_after(closed, value, ".final");
+        }
+        if after_loop.is_some() {
+            self.replace(site.op, closed);
+            return Some(());
+        }
+        // A `switch` may come here by several edges, which must agree.
+        let is_switch = self.ir.opcode(branch) != Some(Opcode::Br);
+        let last = if is_switch { self.ir.operands(site.op).len() as u32 } else { site.index + 1 };
+        for index in site.index..last {
+            if self.ir.block_refs(site.op)[index as usize] == from {
+                self.set_use(Use { index, ..site }, closed);
+            }
+        }
+        Some(())
+    }
+
+    /// The first op after `phi`, if it has one incoming and leaves no other loop.
+    fn place_after_loop(&self, phi: Op) -> Option<Op> {
+        let (block, loops) = (self.block_of(phi), self.nest.loops());
+        if self.ir.operands(phi).len() > 1 || loops.innermost(block) != loops.parent(self.of) {
+            return None;
+        }
+        let first = std::iter::successors(Some(phi), |&op| self.ir.next_op(op))
+            .find(|&op| !self.ir.is_phi(op));
+        first.filter(|&op| self.ir.opcode(op).is_some_and(|opcode| !opcode.is_pad()))
+    }
+
+    /// Whether something in the loop other than a branch needs `root`.
+    fn has_effect_in_loop(&self, root: Op) -> bool {
+        let (mut found, mut next) = (vec![root], 0);
+        while let Some(&op) = found.get(next) {
+            next += 1;
+            for user in self.ir.results(op).iter().flat_map(|&result| self.ir.users(result)) {
+                if self.contains(user)
+                    && self.ir.opcode(user) != Some(Opcode::Br)
+                    && !found.contains(&user)
+                {
+                    if found.len() == 32 || !self.is_disposable(user) {
+                        return true;
+                    }
+                    found.push(user);
+                }
+            }
+        }
+        false
+    }
+}
