@@ -19,8 +19,12 @@ mod passes {
     use phiral_cse as _;
     use phiral_dce as _;
     use phiral_fold as _;
+    use phiral_indvars as _;
+    use phiral_lcssa as _;
+    use phiral_loop_simplify as _;
     use phiral_mem2reg as _;
     use phiral_mve_gather_scatter as _;
+    use phiral_scalar_evolution as _;
     use phiral_shuffle_fold as _;
     use phiral_si_i1_copies as _;
     use phiral_sink_operands as _;
