@@ -23,6 +23,9 @@ impl Simplifier<'_> {
             self.scev.decide_by_induction(self.ir, self.of, predicate, exprs.0, exprs.1)
         })?;
         self.ir.count("comparisons folded", 1);
+        if self.exit_branch(self.block_of(place)).is_some() {
+            self.scev.forget_loop(self.of);
+        }
         Some(self.truth(truth))
     }
 

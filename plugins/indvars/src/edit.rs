@@ -3,7 +3,7 @@
 
 use phiral_ll::prelude::*;
 use phiral_ll_scev::{Defined, Expander, Expansion, Expr, Facts, Place};
-use phiral_sdk::{Block, Op, OpView, Use, Value};
+use phiral_sdk::{Block, InsertPoint, Op, OpView, Traits, Use, Value};
 use smallvec::SmallVec;
 
 use crate::Simplifier;
@@ -125,18 +125,32 @@ impl Simplifier<'_> {
         }
     }
 
-    /// Replaces the result of `op`, and folds whatever that lets fold in the loop.
+    /// Replaces the result of `op`. What that lets fold is folded, and what it makes invariant
+    /// leaves the loop.
     pub(crate) fn replace_and_fold(&mut self, op: Op, new: Value) {
         let mut pending: Vec<Op> = self.ir.users(self.ir.result(op)).collect();
         self.replace(op, new);
         while let Some(user) = pending.pop() {
-            if self.contains(user)
-                && !self.ir.is_phi(user)
-                && self.ir.results(user).len() == 1
-                && let Some(folded) = self.ir.fold(user)
-            {
-                pending.extend(self.ir.users(self.ir.result(user)));
+            let &[result] = self.ir.results(user) else { continue };
+            if !self.contains(user) || self.ir.is_phi(user) {
+                continue;
+            }
+            if let Some(folded) = self.ir.fold(user) {
+                pending.extend(self.ir.users(result));
                 self.replace(user, folded);
+            } else if self.ir.operands(user).iter().all(|&operand| self.is_invariant(operand))
+                && self.ir.opcode(user).is_some_and(|opcode| !opcode.is_call())
+                && self.ir.has(user, Traits::SPECULATABLE)
+            {
+                pending.extend(self.ir.users(result));
+                self.scev.forget(self.ir, result);
+                let place = self.nest.hoisted(
+                    self.ir,
+                    self.terminator(self.preheader),
+                    self.ir.operands(user),
+                );
+                self.ir.move_op(user, InsertPoint::Before(place));
+                self.ir.remove_attr(user, &keys::DBG);
             }
         }
     }

@@ -69,7 +69,7 @@ impl Simplifier<'_> {
 
     /// Whether the test already compares a counter, or its increment, with an invariant.
     fn is_plain_equality(&self, branch: ExitBranch) -> bool {
-        let Condition::Compare(compare, IntPredicate::Ne) =
+        let Condition::Compare(compare, IntPredicate::Ne | IntPredicate::Eq) =
             Condition::of(self.ir, branch.condition, branch.stays_if)
         else {
             return false;

@@ -46,33 +46,18 @@ impl Simplifier<'_> {
             (self.ir.operand(site.op, site.index as usize), self.ir.use_block(site)?);
         let op = self.ir.defining_op(value).filter(|&op| self.contains(op))?;
         self.nest.loops().contains(self.of, from).then_some(())?;
-        let expr = self.scev.exit_value(self.ir, self.of, from, value)?;
-
-        let branch = self.terminator(from);
-        let mut witnesses = SmallVec::<[Value; 2]>::from_slice(&[value]);
-        if matches!(self.ir.opcode(branch), Some(Opcode::Br | Opcode::Switch)) {
-            witnesses.extend(self.ir.operands(branch).first().copied());
-        }
-        let defined = Defined::by(self.ir, self.nest, &witnesses);
         let after_loop = self.place_after_loop(site.op);
-        let before = after_loop.unwrap_or_else(|| self.terminator(self.preheader));
-        let expansion = Expander::new(self.scev, self.ir, before, &defined).like(expr, value)?;
-        let cost = expansion.cost();
-        let is_cheap = cost <= BUDGET
-            || is_idle && cost <= IDLE_BUDGET
-            || cost <= COUNTER_BUDGET && !self.has_effect_in_loop(op);
-        let closed = is_cheap.then(|| expansion.build(self.ir))?;
-
+        let closed = match self.carried_at_exit(op, from) {
+            Some(carried) => carried,
+            None => self.closed_form(op, from, after_loop, is_idle)?,
+        };
         self.ir.count("exit values replaced", 1);
-        if cost > 0 {
-            self.ir.name_after(closed, value, ".final");
-        }
         if after_loop.is_some() {
             self.replace(site.op, closed);
             return Some(());
         }
         // A `switch` may come here by several edges, which must agree.
-        let is_switch = self.ir.opcode(branch) != Some(Opcode::Br);
+        let is_switch = self.ir.opcode(self.terminator(from)) != Some(Opcode::Br);
         let last = if is_switch { self.ir.operands(site.op).len() as u32 } else { site.index + 1 };
         for index in site.index..last {
             if self.ir.block_refs(site.op)[index as usize] == from {
@@ -80,6 +65,51 @@ impl Simplifier<'_> {
             }
         }
         Some(())
+    }
+
+    /// What a phi of the header, of any type, holds on leaving from `from`, if that is invariant.
+    fn carried_at_exit(&mut self, phi: Op, from: Block) -> Option<Value> {
+        (self.ir.is_phi(phi) && self.block_of(phi) == self.header).then_some(())?;
+        let ([start, next], branch) = (self.carried(phi)?, self.terminator(from));
+        // A test that never changes lets the loop out in the first iteration, or not at all.
+        if matches!(self.ir.opcode(branch), Some(Opcode::Br | Opcode::Switch))
+            && self.is_invariant(self.ir.operand(branch, 0))
+            && self.nest.is_on_every_round(self.of, from)
+        {
+            return Some(start);
+        }
+        self.is_invariant(next).then_some(())?;
+        let exit = self.scev.exits(self.ir, self.of).find(|it| it.block == from && it.is_exact)?;
+        let none = self.scev.constant(0, self.scev.width(exit.count));
+        let mut facts = self.scev.facts_on_entry(self.ir, self.of)?;
+        facts.proves(IntPredicate::Ugt, exit.count, none).then_some(next)
+    }
+
+    fn closed_form(
+        &mut self,
+        op: Op,
+        from: Block,
+        after_loop: Option<Op>,
+        is_idle: bool,
+    ) -> Option<Value> {
+        let (value, branch) = (self.ir.result(op), self.terminator(from));
+        let expr = self.scev.exit_value(self.ir, self.of, from, value)?;
+        let mut witnesses = SmallVec::<[Value; 2]>::from_slice(&[value]);
+        if matches!(self.ir.opcode(branch), Some(Opcode::Br | Opcode::Switch)) {
+            witnesses.extend(self.ir.operands(branch).first().copied());
+        }
+        let defined = Defined::by(self.ir, self.nest, &witnesses);
+        let before = after_loop.unwrap_or_else(|| self.terminator(self.preheader));
+        let expansion = Expander::new(self.scev, self.ir, before, &defined).like(expr, value)?;
+        let cost = expansion.cost();
+        let is_cheap = cost <= BUDGET
+            || is_idle && cost <= IDLE_BUDGET
+            || cost <= COUNTER_BUDGET && !self.has_effect_in_loop(op);
+        let closed = is_cheap.then(|| expansion.build(self.ir))?;
+        if cost > 0 && !self.ir.is_used(closed) && self.ir.defining_op(closed).is_some() {
+            self.ir.name_after(closed, value, ".final");
+        }
+        Some(closed)
     }
 
     /// The first op after `phi`, if it has one incoming and leaves no other loop.

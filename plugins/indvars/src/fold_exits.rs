@@ -44,7 +44,7 @@ impl Simplifier<'_> {
     }
 
     /// For a loop that never goes round: its phis are what enters them.
-    pub(crate) fn enter_only_once(&mut self) {
+    fn enter_only_once(&mut self) {
         for phi in self.header_phis() {
             if !self.ir.is_erased(phi)
                 && let Some([start, _]) = self.carried(phi)

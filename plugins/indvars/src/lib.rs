@@ -81,11 +81,10 @@ impl Simplifier<'_> {
     fn simplify(&mut self, are_inner_loops_idle: bool) -> bool {
         // What inner loops asked about this one is from before they were rewritten.
         self.scev.forget_loop(self.of);
-        self.remove_identity_phis();
         self.remove_dead_cycles();
         self.simplify_users();
+        self.remove_identity_phis();
         self.fold_exits();
-        self.merge_congruent_counters();
         let is_idle = are_inner_loops_idle
             && self.scev.exits(self.ir, self.of).next().is_some()
             && self.nest.does_at_most(self.ir, self.of, Effects::None);
@@ -95,9 +94,9 @@ impl Simplifier<'_> {
         }
         self.hoist_first_iteration_tests();
         self.remove_dead_cycles();
-        if self.widen_counters() {
-            self.merge_congruent_counters();
-        }
+        // Merging may cost a counter the flags that widening needs, so it comes second.
+        self.widen_counters();
+        self.merge_congruent_counters();
         self.narrow_exit_comparisons();
         if self.rewrite_exit_tests() {
             self.remove_dead_cycles();

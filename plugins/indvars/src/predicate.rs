@@ -44,7 +44,6 @@ impl Simplifier<'_> {
         }
         if is_whole {
             self.fold_exit(exits[exits.len() - 1], false);
-            self.enter_only_once();
         }
     }
 

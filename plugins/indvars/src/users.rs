@@ -33,6 +33,14 @@ impl Simplifier<'_> {
                 }
             }
         }
+        for &(block, _) in self.nest.exit_edges(self.of) {
+            let test = self.exit_branch(block).and_then(|it| self.ir.defining_op(it.condition));
+            if let Some(test) = test.filter(|&it| self.contains(it) && seen.insert(it))
+                && let Some(outcome) = self.fold_comparison(test)
+            {
+                self.replace_and_fold(test, outcome);
+            }
+        }
         for phi in self.header_phis() {
             self.strengthen_increment(phi);
         }

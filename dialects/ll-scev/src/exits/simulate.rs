@@ -1,15 +1,17 @@
 //! Running a short loop on constants, where there is no closed form: `i *= 2`, `i >>= 1`.
 
-use phiral_ll::IntPredicate;
-use phiral_sdk::{Ir, Loop};
+use phiral_ll::prelude::*;
+use phiral_sdk::{Ir, Loop, Value};
 
 use super::Count;
 use crate::{Expr, Node, ScalarEvolution, Sign};
 
 /// How many iterations are run.
-const ROUNDS: u64 = 100;
+const ROUNDS: u64 = 128;
 /// How many phis and recurrences are followed.
 const VARIABLES: usize = 8;
+/// How many ops without a node are followed. Each may be evaluated once for every path to it.
+const DERIVED: usize = 4;
 
 /// Something that the loop carries round.
 #[derive(Clone, Copy)]
@@ -21,7 +23,25 @@ struct Variable {
 }
 
 #[derive(Default)]
-struct State(Vec<Variable>);
+struct State {
+    variables: Vec<Variable>,
+    /// The leaves that are ops without a node of their own.
+    derived: Vec<Derived>,
+}
+
+#[derive(Clone, Copy)]
+struct Derived {
+    leaf: Expr,
+    operation: Operation,
+    operands: [Expr; 3],
+}
+
+#[derive(Clone, Copy)]
+enum Operation {
+    Compare(IntPredicate),
+    Select,
+    Bitwise(fn(u64, u64, u32) -> u64),
+}
 
 impl ScalarEvolution {
     pub(super) fn simulate_test(
@@ -63,28 +83,65 @@ impl ScalarEvolution {
     /// Adds what `expr` depends on to `state`, if all of that starts from constants.
     fn find_variables(&mut self, ir: &Ir, of: Loop, expr: Expr, state: &mut State) -> Option<()> {
         let [start, next] = match self.node(expr) {
-            _ if state.0.iter().any(|known| known.expr == expr) => return Some(()),
-            Node::Value(_) => self.carried_by(ir, of, expr)?,
+            _ if state.variables.iter().any(|known| known.expr == expr) => return Some(()),
+            _ if state.derived.iter().any(|known| known.leaf == expr) => return Some(()),
+            Node::Value(value) => match self.carried_by(ir, of, expr) {
+                Some(carried) => carried,
+                None => return self.find_derived(ir, of, expr, value, state),
+            },
             Node::Recurrence(found) => (found.of == of).then_some([found.start, found.step])?,
             node => {
                 return node.operands().try_for_each(|it| self.find_variables(ir, of, it, state));
             }
         };
-        let bits = self.as_bits(start).filter(|_| state.0.len() < VARIABLES)?;
-        state.0.push(Variable { expr, next, bits });
+        let bits = self.as_bits(start).filter(|_| state.variables.len() < VARIABLES)?;
+        state.variables.push(Variable { expr, next, bits });
         self.find_variables(ir, of, next, state)
+    }
+
+    fn find_derived(
+        &mut self,
+        ir: &Ir,
+        of: Loop,
+        leaf: Expr,
+        value: Value,
+        state: &mut State,
+    ) -> Option<()> {
+        let op = ir
+            .defining_op(value)
+            .filter(|&op| !ir.is_erased(op) && state.derived.len() < DERIVED)?;
+        // A shift by too much is poison, so any result will do.
+        let operation = match ir.opcode(op)? {
+            Opcode::ICmp => Operation::Compare(ir.view::<ICmpOp>(op)?.predicate(ir)),
+            Opcode::Select => Operation::Select,
+            Opcode::And => Operation::Bitwise(|left, right, _| left & right),
+            Opcode::Or => Operation::Bitwise(|left, right, _| left | right),
+            Opcode::Xor => Operation::Bitwise(|left, right, _| left ^ right),
+            Opcode::Shl => Operation::Bitwise(|left, right, _| left << (right % 64)),
+            Opcode::LShr => Operation::Bitwise(|left, right, _| left >> (right % 64)),
+            Opcode::AShr => Operation::Bitwise(|left, right, width| {
+                (Sign::Signed.read(left, width) >> (right % 64)) as u64
+            }),
+            _ => return None,
+        };
+        let mut operands = [leaf; 3];
+        for (slot, &operand) in operands.iter_mut().zip(ir.operands(op)) {
+            *slot = self.of(ir, operand)?;
+        }
+        state.derived.push(Derived { leaf, operation, operands });
+        operands.into_iter().try_for_each(|operand| self.find_variables(ir, of, operand, state))
     }
 }
 
 impl State {
     fn advance(&mut self, scev: &ScalarEvolution) {
         let mut next = [0; VARIABLES];
-        for (variable, bits) in self.0.iter().zip(&mut next) {
+        for (variable, bits) in self.variables.iter().zip(&mut next) {
             let is_added = matches!(scev.node(variable.expr), Node::Recurrence(_));
             let base = if is_added { variable.bits } else { 0 };
             *bits = base.wrapping_add(self.evaluate(scev, variable.next));
         }
-        self.0.iter_mut().zip(next).for_each(|(variable, bits)| variable.bits = bits);
+        self.variables.iter_mut().zip(next).for_each(|(variable, bits)| variable.bits = bits);
     }
 
     fn evaluate(&self, scev: &ScalarEvolution, expr: Expr) -> u64 {
@@ -92,8 +149,19 @@ impl State {
         let number = |sign: Sign, expr| sign.read(bits(expr), scev.width(expr));
         let result = match scev.node(expr) {
             Node::Constant(bits) => bits,
+            Node::Value(_) if let Some(found) = self.derived.iter().find(|it| it.leaf == expr) => {
+                let [first, second, third] = found.operands;
+                match found.operation {
+                    Operation::Compare(predicate) => {
+                        let sign = Sign::of(predicate).unwrap_or(Sign::Unsigned);
+                        predicate.holds(number(sign, first).cmp(&number(sign, second))).into()
+                    }
+                    Operation::Select => bits(if bits(first) == 1 { second } else { third }),
+                    Operation::Bitwise(apply) => apply(bits(first), bits(second), scev.width(expr)),
+                }
+            }
             Node::Value(_) | Node::Recurrence(_) => {
-                let variable = self.0.iter().find(|variable| variable.expr == expr);
+                let variable = self.variables.iter().find(|variable| variable.expr == expr);
                 variable.expect("every leaf is a variable").bits
             }
             Node::Sum(left, right) => bits(left).wrapping_add(bits(right)),

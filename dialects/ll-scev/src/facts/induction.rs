@@ -26,6 +26,23 @@ impl ScalarEvolution {
         proved == Some(true)
     }
 
+    /// Whether `step` is the step of `counter`, and adding it never wraps, even the last time.
+    pub(super) fn no_increment_wraps(
+        &mut self,
+        ir: &Ir,
+        counter: Expr,
+        step: Expr,
+        sign: Sign,
+    ) -> bool {
+        let Some(recurrence) = self.as_affine(counter).filter(|it| it.step == step) else {
+            return false;
+        };
+        let next = self.add(counter, step);
+        (sign == Sign::Signed || self.bounds(step).is_non_negative())
+            && self.never_wraps(ir, next, sign)
+            && self.nested(|scev| scev.first_step_fits(ir, recurrence, sign)).flatten().is_some()
+    }
+
     fn first_step_fits(&mut self, ir: &Ir, recurrence: Recurrence, sign: Sign) -> Option<()> {
         let Recurrence { of, start, step } = recurrence;
         let room = Interval::full(sign, self.width(start));

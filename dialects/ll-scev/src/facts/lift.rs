@@ -91,10 +91,11 @@ impl Facts<'_> {
                 return self.lift_product(expr, left, right, sign);
             }
             Node::Sum(..) | Node::Product(..) => {
-                return [sign, sign.other()].into_iter().find_map(|reading| {
+                let found = [sign, sign.other()].into_iter().find_map(|reading| {
                     let sum = self.lift_terms(expr, reading)?;
                     self.fitted(sum, expr, sign)
                 });
+                return found.or_else(|| self.lift_around_part(expr, sign));
             }
             Node::Extend(own, operand) => self.lift(operand, own),
             Node::Truncate(operand) => self.lift(operand, sign),
@@ -123,6 +124,24 @@ impl Facts<'_> {
             sum = sum.plus(&self.lift(term, sign), Sign::Signed.read(factor, width))?;
         }
         Some(sum)
+    }
+
+    /// Lifts a sum as another that is lifted already, such as a guard's `n - 1`, plus the rest.
+    fn lift_around_part(&mut self, expr: Expr, sign: Sign) -> Option<Form> {
+        let terms = self.terms(expr).multiples.len();
+        (0..self.lifted.len()).find_map(|index| {
+            let Lifted { expr: part, sign: reading, .. } = self.lifted[index];
+            if !matches!(self.node(part), Node::Sum(..)) || self.width(part) != self.width(expr) {
+                return None;
+            }
+            [1, -1].into_iter().find_map(|factor| {
+                let rest = self.add_multiple(expr, part, -factor);
+                (self.terms(rest).multiples.len() < terms).then_some(())?;
+                let form =
+                    self.lift_terms(rest, reading)?.plus(&self.lifted[index].form, factor)?;
+                self.fitted(form, expr, sign)
+            })
+        })
     }
 
     fn lift_product(&mut self, expr: Expr, left: Expr, right: Expr, sign: Sign) -> Option<Form> {

@@ -184,12 +184,16 @@ impl Facts<'_> {
         left: impl Into<Term>,
         right: impl Into<Term>,
     ) -> bool {
-        let left = left.into();
-        let Some(expr) = self.expr(left) else { return false };
+        let terms = [left.into(), right.into()];
+        let [Some(expr), Some(step)] = terms.map(|term| self.expr(term)) else { return false };
         let room = Interval::full(sign, self.width(expr));
-        let Some([left, right]) = self.prepare([left, right.into()], sign) else { return false };
+        let Some([left, right]) = self.prepare(terms, sign) else { return false };
         match combine(opcode, &left, &right, self.width(expr)) {
-            Some(result) => self.fits(&result, room),
+            Some(result) => {
+                self.fits(&result, room)
+                    || opcode == Opcode::Add
+                        && self.scev.no_increment_wraps(self.ir, expr, step, sign)
+            }
             None if opcode == Opcode::Mul => {
                 let [left, right] = [left, right].map(|form| room.meet(self.solver.range(&form)));
                 left.times(right).is_some_and(|product| room.encloses(product))

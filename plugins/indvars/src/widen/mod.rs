@@ -43,8 +43,7 @@ struct Uses {
 }
 
 impl Simplifier<'_> {
-    /// Returns whether any was widened.
-    pub(crate) fn widen_counters(&mut self) -> bool {
+    pub(crate) fn widen_counters(&mut self) {
         let phis = self.header_phis().into_iter();
         let widened =
             phis.filter(|&phi| !self.ir.is_erased(phi) && self.widen(phi).is_some()).count();
@@ -52,7 +51,6 @@ impl Simplifier<'_> {
             self.ir.count("counters widened", widened);
             self.scev.forget_loop(self.of);
         }
-        widened > 0
     }
 
     fn widen(&mut self, phi: Op) -> Option<()> {
