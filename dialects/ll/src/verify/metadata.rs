@@ -7,8 +7,12 @@ use super::{Check, Site, Verifier};
 use crate::prelude::*;
 use crate::{Metadata, symbols};
 
-/// The behaviour of a module flag that only states a requirement, and so may repeat a name.
+// The behaviours of a module flag that restrict its value.
 const REQUIRE: u64 = 3;
+const APPEND: u64 = 5;
+const APPEND_UNIQUE: u64 = 6;
+const MAX: u64 = 7;
+const MIN: u64 = 8;
 
 impl Verifier<'_> {
     /// Most references stay within their entity, and need not ask the module.
@@ -93,10 +97,10 @@ impl Verifier<'_> {
         if let Metadata::Tuple(items) = Metadata::resolved(self.ir, node) { items } else { &[] }
     }
 
-    fn check_module_flags(&self, flags: &[Attr]) -> Check {
+    fn check_module_flags(&mut self, flags: &[Attr]) -> Check {
         let mut names = FxHashSet::default();
         for &flag in flags {
-            let &[behaviour, name, _] = self.tuple(flag) else {
+            let &[behaviour, name, value] = self.tuple(flag) else {
                 fail!("the module flag {flag:?} must hold a behaviour, a name and a value")
             };
             let Some(behaviour @ 1..=8) = Constant::from_attr(behaviour).and_then(Constant::as_u64)
@@ -107,6 +111,15 @@ impl Verifier<'_> {
                 name.as_bytes().is_some(),
                 "the name of the module flag {flag:?} must be a string"
             );
+            let (fits, wanted) = match behaviour {
+                REQUIRE => (self.tuple(value).len() == 2, "a pair of a name and a value"),
+                APPEND | APPEND_UNIQUE => (self.check_node(value).is_ok(), "a node"),
+                MAX | MIN => {
+                    (Constant::from_attr(value).is_some_and(|c| c.ty.is_int()), "an integer")
+                }
+                _ => (true, ""),
+            };
+            ensure!(fits, "the value of the module flag {name:?} must be {wanted}");
             ensure!(
                 behaviour == REQUIRE || names.insert(name),
                 "the module flag {name:?} is set twice"
