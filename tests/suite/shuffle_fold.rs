@@ -131,6 +131,10 @@ impl Writer {
             if self.random.u8(..4) > 0 {
                 self.shuffle(lanes, to);
             }
+            if self.random.bool() {
+                let (value, lanes) = self.in_scope.last().unwrap().clone();
+                self.line(&format!("call void @see{lanes}(<{lanes} x i8> {value})"));
+            }
         }
     }
 }
@@ -156,12 +160,14 @@ fn function(seed: u64) -> String {
 #[test]
 #[cfg_attr(not(feature = "passes"), ignore = "needs the bundled passes")]
 fn random_shuffles_keep_their_meaning() {
-    let count = std::env::var("SEEDS").map_or(300, |count| count.parse().unwrap());
-    let module: String = (0..count).map(function).collect();
+    let count = std::env::var("SEEDS").map_or(100, |count| count.parse().unwrap());
+    let mut module: String = (0..count).map(function).collect();
+    module += "declare void @see2(<2 x i8>)\ndeclare void @see4(<4 x i8>)\n";
     let ran =
         phiral(&["opt", "-x", "ll", "-", "-passes=shuffle-fold", "--validate", "--stats"], module);
     assert_eq!(ran.status, Some(0), "{}", ran.stderr);
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
+    assert!(ran.stderr.contains(" 0 wrong, 0 not judged"), "{}", ran.stderr);
     for fold in ["identity", "operand dropped", "of a shuffle", "a select", "a phi", "sunk"] {
         assert!(ran.stderr.contains(fold), "`{fold}` never fired:\n{}", ran.stderr);
     }

@@ -129,8 +129,7 @@ fn spread(barrier: Op) -> u64 {
 fn can_merge(ir: &Ir, op: Op) -> bool {
     !ir.results(op).is_empty() && {
         let traits = ir.traits(op);
-        (traits.contains(Traits::PURE) || traits.contains(Traits::PHI | Traits::REMOVABLE))
-            && !traits.contains(Traits::TERMINATOR)
+        traits.contains(Traits::PURE) && !traits.contains(Traits::TERMINATOR)
     }
 }
 

@@ -81,7 +81,8 @@ impl Driver<'_> {
 
     /// The index of the first pattern that applies, once it has.
     fn rewrite(&self, ir: &mut Ir, op: Op) -> Option<usize> {
-        for &index in self.patterns.by_op.get(&ir.op_name(op))? {
+        let Patterns { by_op, for_any_op, .. } = self.patterns;
+        for &index in by_op.get(&ir.op_name(op)).unwrap_or(for_any_op) {
             match (self.patterns.patterns[index as usize].rewrite)(&mut ir.before(op), op) {
                 Outcome::Declined => {
                     discard_leftovers(ir);

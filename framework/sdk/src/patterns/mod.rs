@@ -68,6 +68,8 @@ struct Pattern<'a> {
 pub struct Patterns<'a> {
     patterns: Vec<Pattern<'a>>,
     by_op: FxHashMap<Name, SmallVec<[u32; 4]>>,
+    /// The patterns whose views list no names. Each list in `by_op` has them too.
+    for_any_op: SmallVec<[u32; 4]>,
     bottom_up: bool,
 }
 
@@ -79,13 +81,19 @@ impl<'a> Patterns<'a> {
 
     /// Adds a pattern for the ops that the view `V` accepts. Patterns are tried in the order
     /// given, with a rewriter that builds just before the op. `--stats` counts each by `name`.
+    /// A view that lists no names is offered every op.
     pub fn with<V: OpView, R: Into<Outcome>>(
         mut self,
         name: &'static str,
         pattern: impl Fn(&mut Rewriter<'_>, V) -> R + 'a,
     ) -> Self {
-        for op_name in V::names() {
-            self.by_op.entry(op_name).or_default().push(self.patterns.len() as u32);
+        let (index, op_names) = (self.patterns.len() as u32, V::names());
+        if op_names.is_empty() {
+            self.for_any_op.push(index);
+            self.by_op.values_mut().for_each(|patterns| patterns.push(index));
+        }
+        for op_name in op_names {
+            self.by_op.entry(op_name).or_insert_with(|| self.for_any_op.clone()).push(index);
         }
         let rewrite = move |rw: &mut Rewriter<'_>, op: Op| match V::of(rw, op) {
             Some(view) => pattern(rw, view).into(),

@@ -40,6 +40,10 @@ phiral_sdk::register!(
         let patterns = Patterns::new().with("builds, then declines", build_and_decline);
         patterns.with("double negation", double_negation).apply(ir, function);
     }),
+    Pass::on_functions("flow-halve", "Replaces `x + x` by `x`", |ir, function| {
+        let halve = |rw: &mut Rewriter<'_>, add: Doubling| Some(rw.operand(add.0, 0));
+        Patterns::new().with("halved", halve).apply(ir, function);
+    }),
     Pass::on_functions("flow-quarrel", "Runs two patterns that undo each other", |ir, function| {
         let patterns = Patterns::new().with("double negation", double_negation);
         let patterns = patterns.with("older first", |rw, add| order_operands(rw, add, true));
@@ -75,6 +79,26 @@ fn promote(ir: &mut Ir, function: Op) {
 
 fn double_negation(rw: &mut Rewriter<'_>, outer: NegOp) -> Option<Value> {
     Some(rw.producer::<NegOp>(outer.input(rw))?.input(rw))
+}
+
+/// Any op that adds a value to itself. It lists no names, as the view of an open dialect cannot.
+#[derive(Clone, Copy)]
+struct Doubling(Op);
+
+impl From<Doubling> for Op {
+    fn from(view: Doubling) -> Self {
+        view.0
+    }
+}
+
+impl OpView for Doubling {
+    fn of(ir: &Ir, op: Op) -> Option<Self> {
+        AddOp::of(ir, op).filter(|add| add.lhs(ir) == add.rhs(ir)).map(|_| Self(op))
+    }
+
+    fn names() -> Vec<phiral_sdk::Name> {
+        Vec::new()
+    }
 }
 
 fn build_and_decline(rw: &mut Rewriter<'_>, neg: NegOp) -> bool {
