@@ -3,7 +3,7 @@
 
 use super::worklist::Worklist;
 use super::{Outcome, Patterns};
-use crate::{Ir, Label, Op, Traits, Value};
+use crate::{Ir, Label, Op, Value};
 
 const REWRITES_PER_OP: usize = 64;
 const SPARE_REWRITES: usize = 1024;
@@ -66,7 +66,7 @@ impl Driver<'_> {
     }
 
     fn visit(&mut self, ir: &mut Ir, op: Op) -> bool {
-        if ir.is_dead(op) && !ir.is_debug(op) && !ir.has(op, Traits::TERMINATOR) {
+        if ir.is_dead(op) && !ir.is_debug(op) {
             self.erased += ir.erase_if_dead(op);
             return true;
         }

@@ -21,6 +21,8 @@ phiral_sdk::define_ops! {
     ScopeOp = "flow.scope" { results(result) regions(body) traits(REMOVABLE) }
     /// Runs its region, which sees nothing outside.
     IslandOp = "flow.island" { regions(body) traits(ISOLATED) }
+    /// The operand that belongs to the block that control came from.
+    PhiOp = "flow.phi" { operands(; values) results(result) successors(; from) traits(PHI, PURE) }
     /// Some number.
     AnyOp = "flow.any" { results(result) traits(SPECULATABLE) }
     /// Adds.
