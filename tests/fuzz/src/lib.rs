@@ -1,0 +1,121 @@
+//! What the fuzz targets check of any input. `tests/fuzz/run` runs one.
+
+use std::sync::LazyLock;
+
+use phiral_cse as _;
+use phiral_dce as _;
+use phiral_engine::{Build, Document, Job, Options, Pipeline, Registry};
+use phiral_fold as _;
+use phiral_indvars as _;
+use phiral_mem2reg as _;
+use phiral_mve_gather_scatter as _;
+use phiral_scalar_evolution as _;
+use phiral_shuffle_fold as _;
+use phiral_si_i1_copies as _;
+use phiral_sink_operands as _;
+use phiral_toy_to_ll as _;
+
+phiral_sdk::register!(phiral_builtin::DIALECT, phiral_syntax::MLIR, phiral_syntax::GENERIC);
+phiral_sdk::register!(phiral_ll::DIALECT, phiral_ll::FORMAT, phiral_toy::DIALECT);
+phiral_sdk::register!(phiral_mir::DIALECT, phiral_mir::FORMAT);
+
+const PASSES: &str =
+    "mem2reg,cse,indvars,shuffle-fold,mve-gather-scatter,sink-operands,si-i1-copies,fold,dce";
+/// How the host reports a panic or a misuse of the table that it has contained.
+const PLUGIN_FAULTS: [&str; 2] = ["(bundled) ", "a pass has declared"];
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::bundled().unwrap());
+
+fn open(language: &str, text: &[u8]) -> Document {
+    let mut options = Options::default();
+    options.threads = 1;
+    options.settings.push(("allow-unregistered-dialect".to_owned(), "true".to_owned()));
+    Document::new(&REGISTRY, language, text.to_vec(), &options).unwrap()
+}
+
+/// Runs `check` on the engine's thread, which spares each query a switch of threads.
+fn on_worker(check: impl FnOnce() + Send) {
+    assert!(open("ll", b"").inspect(|_| check()).is_ok());
+}
+
+/// Builds, and panics if a plugin is blamed. Errors in the input are fine.
+fn build(document: &mut Document, emit: &str, passes: &str) -> Build {
+    let mut job = Job::default();
+    job.emit = Some(emit.to_owned());
+    job.pipeline = Pipeline::parse(passes, &REGISTRY).unwrap();
+    document.set_job(job).unwrap();
+    let build = document.build();
+    let is_fault = |message: &str| {
+        message.starts_with(['t', 'a']) && PLUGIN_FAULTS.iter().any(|fault| message.contains(fault))
+    };
+    let said = document.render("input", &build.diagnostics);
+    assert!(!build.diagnostics.iter().any(|found| is_fault(&found.message)), "{said}");
+    build
+}
+
+fn assert_reads_back(language: &str, text: &[u8], emit: &str, expected: &[u8]) {
+    let mut document = open(language, text);
+    let again = build(&mut document, emit, "");
+    assert!(
+        again.succeeded(),
+        "printed text is refused:\n{}",
+        document.render("printed", &again.diagnostics)
+    );
+    let (again, lossy) = (again.output(), String::from_utf8_lossy);
+    if again != expected {
+        let (expected, again) = (lossy(expected), lossy(&again));
+        let differing = expected.lines().zip(again.lines()).find(|(before, after)| before != after);
+        panic!("printed as {language}, it reads back otherwise: {differing:#?}");
+    }
+}
+
+/// Whatever parses and verifies prints to text that reads back the same, also through the generic form.
+pub fn reads_back(language: &str, text: &[u8]) {
+    on_worker(|| {
+        let mut document = open(language, text);
+        let printed = build(&mut document, language, "");
+        if printed.succeeded() {
+            let printed = printed.output();
+            assert_reads_back(language, &printed, language, &printed);
+            if language != "mlir" {
+                assert_reads_back(
+                    "mlir",
+                    &build(&mut document, "generic", "").output(),
+                    language,
+                    &printed,
+                );
+            }
+        }
+    });
+}
+
+/// The generic form can spell any op, so only the verifier stands between it and printers and passes.
+pub fn verifier_guards(text: &[u8]) {
+    on_worker(|| {
+        let mut document = open("mlir", text);
+        if build(&mut document, "generic", "").succeeded() {
+            build(&mut document, "ll", PASSES);
+            build(&mut document, "mir", "");
+            build(&mut document, "generic", "toy-to-ll");
+        }
+    });
+}
+
+/// Passes and analyses cope with whatever verifies, and leave text that reads back.
+pub fn passes_cope(text: &[u8]) {
+    on_worker(|| {
+        let language = REGISTRY.language_of("".as_ref(), text).unwrap();
+        let mut document = open(language, text);
+        let transformed = build(&mut document, language, PASSES);
+        if transformed.succeeded() {
+            assert!(document.analyze().is_ok(), "{:?}", document.analyze());
+            let mut again = open(language, &transformed.output());
+            let checked = build(&mut again, language, "");
+            assert!(
+                checked.succeeded(),
+                "the result is refused:\n{}",
+                again.render("result", &checked.diagnostics)
+            );
+        }
+    });
+}
