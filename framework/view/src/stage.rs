@@ -163,7 +163,7 @@ impl<'a> Reader<'a> {
     fn new(entity: &'a EntityView<'a>, document: &[u8], function: Op, name: String) -> Self {
         // A function that shares its entity is shown without the others.
         let whole = match entity.functions {
-            [_] => entity.range.clone(),
+            [_] if entity.ir.parent_op(function).is_none() => entity.range.clone(),
             _ => entity.range_of(entity.ir.span(function)),
         };
         let range = whole_lines(document, whole, &entity.range);

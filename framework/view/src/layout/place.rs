@@ -111,12 +111,12 @@ impl<'a> Placer<'a> {
         }
     }
 
-    /// Puts an item right under the one before it in a chain, where there is room.
+    /// Lines up each chain where there is room: first downwards, and then upwards.
     fn straighten(&self, xs: &mut [f64]) {
-        for &item in &self.top_down {
-            if let Some(upper) = self.chained_to(item) {
-                xs[item] = xs[upper].max(self.least(item, xs)).min(self.most(item, xs));
-            }
+        let links =
+            || self.top_down.iter().filter_map(|&item| Some((self.chained_to(item)?, item)));
+        for (leader, item) in links().chain(links().rev().map(|(upper, lower)| (lower, upper))) {
+            xs[item] = xs[leader].max(self.least(item, xs)).min(self.most(item, xs));
         }
     }
 }

@@ -23,6 +23,22 @@ function currentStage() {
 function showFunction() {
   sections.forEach((section, index) => (section.hidden = index !== picker.selectedIndex));
   light(undefined);
+  centreGraphs();
+  // A long preamble, such as MIR's tables, would hide the code.
+  const [code, entry] = [all(".code")[0], all("[data-starts]")[0]];
+  if (entry && entry.offsetTop > code.clientHeight / 2) code.scrollTop = entry.offsetTop - 60;
+}
+
+/**
+ * Brings the entry block of each graph that is too wide into view.
+ * @returns {void}
+ */
+function centreGraphs() {
+  for (const pane of all("aside:not([hidden]) figure div")) {
+    const entry = pane.querySelector(".node")?.getBoundingClientRect();
+    const frame = pane.getBoundingClientRect();
+    if (entry) pane.scrollLeft += (entry.left + entry.right - frame.left - frame.right) / 2;
+  }
 }
 
 /**
@@ -30,11 +46,13 @@ function showFunction() {
  * @returns {void}
  */
 function showStage(stage) {
+  if (stage === currentStage()) return;
   for (const element of all("[data-stage]")) {
     const chosen = Number(element.dataset.stage) === stage;
     if (element.localName === "aside") element.hidden = !chosen;
     else element.setAttribute("aria-pressed", String(chosen));
   }
+  centreGraphs();
 }
 
 /**
