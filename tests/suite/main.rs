@@ -5,8 +5,8 @@ mod command_line;
 mod files;
 mod incremental;
 mod language_server;
-mod ll_text;
 mod ll_rules;
+mod ll_text;
 mod mlir;
 #[cfg(feature = "passes")]
 mod mve;

@@ -24,7 +24,7 @@ fn interpreted(program: &str) -> String {
 #[test]
 fn the_program_prints_the_same_before_and_after_lowering() {
     assert_eq!(interpreted(&program()), PRINTED);
-    for (passes, emit) in [("toy-to-ll", "generic"), ("toy-to-ll,dce", "ll")] {
+    for (passes, emit) in [("toy-to-ll", "generic"), ("toy-to-ll,indvars,dce", "ll")] {
         assert_eq!(interpreted(&transformed(&program(), passes, emit)), PRINTED, "{passes}");
     }
 }
@@ -35,7 +35,7 @@ fn the_program_prints_the_same_built_by_clang() {
     let directory = tempfile::tempdir().unwrap();
     let executable = directory.path().join("program");
     let arguments = ["-O2", "-x", "ir", "-", "-o", executable.to_str().unwrap()];
-    tool("clang-22", &arguments, transformed(&program(), "toy-to-ll,dce", "ll")).ok();
+    tool("clang-22", &arguments, transformed(&program(), "toy-to-ll,indvars,dce", "ll")).ok();
     assert_eq!(run(&mut Command::new(executable), "").ok(), PRINTED);
 }
 
@@ -92,7 +92,7 @@ fn random_programs_print_the_same_folded_and_lowered() {
         let last = random_ops(&mut fastrand::Rng::with_seed(seed), values, 0, &mut text);
         writeln!(text, "toy.print {last}\ntoy.return %zero\n}}").unwrap();
         let expected = interpreted(&text);
-        for (passes, emit) in [("fold,cse,dce", "mlir"), ("toy-to-ll", "ll")] {
+        for (passes, emit) in [("fold,cse,dce", "mlir"), ("toy-to-ll,indvars", "ll")] {
             assert_eq!(
                 interpreted(&transformed(&text, passes, emit)),
                 expected,
