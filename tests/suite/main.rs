@@ -7,6 +7,9 @@ mod incremental;
 mod language_server;
 mod ll_rules;
 mod ll_text;
+#[cfg(feature = "passes")]
+mod lane_masks;
+mod mir;
 mod mlir;
 #[cfg(feature = "passes")]
 mod mve;

@@ -85,6 +85,7 @@ impl Lowering<'_> {
 
     /// The source of `copy` as a lane mask. Any other register holds a number, true unless zero.
     fn as_mask(&mut self, copy: Instruction, source: Register) -> Register {
+        // Like `llc`, this takes a physical register of 32 bits for a number.
         let is_wide_pair = amdgpu::scalar_width(self.ir, source) == Some(64);
         if is_i1_operand(self.ir, source)
             || self.is_mask(source) && (source.value().is_some() || is_wide_pair)

@@ -22,7 +22,7 @@ mod waves;
 
 use phiral_mir::amdgpu::{self, Wave};
 use phiral_mir::{Function, Instruction, Register, class_of, register_type};
-use phiral_sdk::{Ir, Name, Op, OpView, Pass, Type, Value, name};
+use phiral_sdk::{HandleSet, Ir, Name, Op, OpView, Pass, Type, Value, name};
 
 use cycles::Cycles;
 use flow::Flow;
@@ -41,6 +41,8 @@ struct Lowering<'a> {
     mask_type: Type,
     /// The ops that read a register where it was not read before.
     new_readers: Vec<Op>,
+    /// The ops other than phis that defined a `vreg_1`, whatever its class is by now.
+    copies_to_i1: HandleSet<Op>,
 }
 
 fn run(ir: &mut Ir, op: Op) {
@@ -68,7 +70,8 @@ fn run(ir: &mut Ir, op: Op) {
 
     let flow = Flow::new(ir, ir.body(op));
     let (cycles, mask_type) = (Cycles::new(&flow), register_type(wave.mask_class()));
-    Lowering { ir, flow: &flow, cycles, wave, mask_type, new_readers: Vec::new() }.run(work);
+    let (new_readers, copies_to_i1) = Default::default();
+    Lowering { ir, flow: &flow, cycles, wave, mask_type, new_readers, copies_to_i1 }.run(work);
     function.reclassify_unused_registers(ir, i1_class(), wave.mask_class());
 }
 
@@ -77,13 +80,17 @@ impl Lowering<'_> {
         let defines_i1 =
             |at: &Instruction| self.ir.results(at.op()).first().is_some_and(|&v| is_i1(self.ir, v));
         let (definitions, readers): (Vec<_>, Vec<_>) = work.into_iter().partition(defines_i1);
-        let (phis, others): (Vec<_>, Vec<_>) =
+        let (phis, mut others): (Vec<_>, Vec<_>) =
             definitions.into_iter().partition(|at| self.ir.is_phi(at.op()));
 
         let selects: Vec<_> =
             readers.into_iter().filter_map(|at| self.lower_copy_from_i1(at)).collect();
+        others.iter().for_each(|other| _ = self.copies_to_i1.insert(other.op()));
         // Phis look through copies, which leaves many of those unused.
-        phis.into_iter().for_each(|phi| self.lower_phi(phi));
+        for phi in phis {
+            others.extend(self.copy_for_late_readers(phi));
+            self.lower_phi(phi);
+        }
         self.lower_copies_to_i1(&others);
         selects.into_iter().for_each(|select| self.constrain_selector(select));
         kills::repair(self.ir, &self.flow.dominators, &self.new_readers);

@@ -1,11 +1,13 @@
 //! Lowers a `vreg_1` phi: its incomings become writes to one mask, which is put into SSA form.
 
-use phiral_mir::{Builder, Flags, Instruction, Register, class_of, first_terminator, set_class};
-use phiral_sdk::{Block, InsertPoint, Label, OpView, SsaUpdater, Value, name};
+use phiral_mir::{
+    Builder, Flags, Instruction, Register, class_of, first_terminator, register_type, set_class,
+};
+use phiral_sdk::{Block, InsertPoint, Label, OpView, SsaUpdater, Use, Value, name};
 use rustc_hash::FxHashMap;
 
 use crate::waves::Passage;
-use crate::{Lowering, as_copy, is_i1, is_i1_operand};
+use crate::{Lowering, as_copy, i1_class, is_i1, is_i1_operand};
 
 struct Incoming {
     block: Block,
@@ -64,6 +66,30 @@ impl<'a> Lowering<'a> {
         self.replace_phi(phi, built.get(&new).copied().unwrap_or(new));
     }
 
+    /// A lane that leaves a loop from a latch has written the next round's bit by then. So those
+    /// who read the header's phi after the loop get a copy of it, which is returned.
+    pub(crate) fn copy_for_late_readers(&mut self, phi: Instruction) -> Option<Instruction> {
+        let (flow, old, join) = (self.flow, phi.result(self.ir), self.ir.block_of(phi.op())?);
+        let around =
+            flow.loops.innermost(join).filter(|&around| flow.loops.header(around) == join)?;
+        let is_inside = |block: &Block| flow.loops.contains(around, *block);
+        let mut latches = self.ir.block_refs(phi.op()).iter().copied().filter(is_inside);
+        latches.find(|&latch| !self.ir.successors(latch).iter().all(is_inside))?;
+
+        let is_late = |&site: &Use| {
+            !self.ir.is_debug(site.op)
+                && flow.divergent_loop_left(join, self.ir.use_block(site)).is_some()
+        };
+        let late: Vec<Use> = self.ir.uses(old).filter(is_late).collect();
+        late.first()?;
+        let copy = Builder::new("COPY").result(register_type(i1_class())).operand(old);
+        let copy = copy.insert(self.ir, InsertPoint::AfterPhis(join));
+        let new = copy.result(self.ir);
+        late.into_iter().for_each(|site| self.ir.set_use(site, new));
+        self.copies_to_i1.insert(copy.op());
+        Some(copy)
+    }
+
     /// Those that matter, each after all that dominate it: a merge then sees whether the mask
     /// before it is a constant, in whatever order the phi lists them.
     fn incomings(&self, phi: Instruction) -> Vec<Incoming> {
@@ -90,13 +116,11 @@ impl<'a> Lowering<'a> {
         let is_same = self.whole_value(source).is_some()
             && !source.flags.contains(Flags::UNDEF)
             && (self.is_mask(source) || is_i1_operand(self.ir, source));
-        let stays_in_loop = || {
-            self.flow
-                .divergent_loop_left(self.ir.block_of(copy.op())?, [block])
-                .is_none()
-                .then_some(())
-        };
-        (is_same && (stays_in_loop().is_some() || self.is_constant(source))).then_some(source)
+        let leaves_loop =
+            self.flow.divergent_loop_left(self.ir.block_of(copy.op())?, [block]).is_some();
+        let will_merge =
+            leaves_loop && self.copies_to_i1.contains(copy.op()) && !self.is_constant(source);
+        (is_same && !will_merge).then_some(source)
     }
 
     fn whole_value(&self, register: Register) -> Option<Value> {
