@@ -6,7 +6,7 @@ use phiral_sdk::{
 
 use crate::instruction::ANNOTATIONS;
 use crate::opcodes::{self, Facts};
-use crate::register::{class_in, nothing};
+use crate::register::{class_in, is_killed, nothing};
 use crate::slots::{DEFS, OPERANDS, Slot};
 use crate::{Builder, End, Flags, Instruction, Register, text};
 
@@ -57,7 +57,13 @@ const fn debug(name: &'static str) -> OpDef {
 
 /// No instruction is pure, since reusing a register would leave its kill flags stale.
 fn traits(ir: &Ir, op: Op) -> Traits {
-    if is_removable(ir, Instruction(op)) { Traits::REMOVABLE } else { Traits::NONE }
+    // Of two equal phis that are removable, generic code may keep either.
+    let is_killed_phi = ir.is_phi(op) && ir.results(op).iter().any(|&result| is_killed(ir, result));
+    if !is_killed_phi && is_removable(ir, Instruction(op)) {
+        Traits::REMOVABLE
+    } else {
+        Traits::NONE
+    }
 }
 
 fn is_removable(ir: &Ir, instruction: Instruction) -> bool {
@@ -101,12 +107,12 @@ fn verify(ir: &Ir, ops: &[Op]) {
 }
 
 fn verify_block(ir: &Ir, function: Op, block: Block) {
-    let (label, last) = (ir.block_label(block), ir.last_op(block));
+    let last = ir.last_op(block);
     if last.and_then(|op| ir.view::<End>(op)).is_none() {
-        ir.error(last.unwrap_or(function), format_args!("`%{label}` must close with `mir.end`"));
+        ir.error(last.unwrap_or(function), "a machine block must close with `mir.end`");
     }
     if !ir.arguments(block).is_empty() {
-        ir.error(function, format_args!("`%{label}` has arguments; machine IR has phis instead"));
+        ir.error(function, "a machine block has no arguments; phis take their place");
     }
     if let Some(first) = ir.first_op(block).filter(|&op| Instruction(op).is_inside_bundle(ir)) {
         ir.error(first, "a bundled instruction needs one before it");
@@ -136,7 +142,12 @@ fn verify_instruction(ir: &Ir, instruction: Instruction) {
     for (index, what) in ["results", "operands", "blocks"].into_iter().enumerate() {
         let (wanted, actual) = (wanted[index], actual[index]);
         if actual < wanted || actual > wanted && !may_be_more(index) {
-            ir.error(op, format_args!("its slots call for {wanted} {what}, but it has {actual}"));
+            ir.error(
+                op,
+                format_args!(
+                    "the number of its {what} is {actual}, but its slots call for {wanted}"
+                ),
+            );
         }
     }
 }
