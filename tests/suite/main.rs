@@ -4,12 +4,6 @@ mod abi;
 mod command_line;
 mod files;
 mod incremental;
-<<<<<<< HEAD
-mod language_server;
-mod ll_rules;
-mod ll_text;
-=======
->>>>>>> b0fea87 (Keep cse from merging machine phis that something kills)
 #[cfg(feature = "passes")]
 mod lane_masks;
 mod language_server;
