@@ -4,6 +4,7 @@ mod abi;
 mod command_line;
 mod files;
 mod incremental;
+mod interpreter;
 #[cfg(feature = "passes")]
 mod lane_masks;
 mod language_server;
@@ -19,6 +20,7 @@ mod scalar_like_llvm;
 mod shuffle_fold;
 mod support;
 mod toy;
+mod validate;
 #[cfg(feature = "passes")]
 mod view;
 mod watch;

@@ -175,6 +175,7 @@ impl Plan {
             has_alias_tags: access::has_alias_tags(ir, call.into()),
             next: if call.opcode(ir) == Opcode::Call { Flow::Next } else { Flow::Jump(0) },
         };
+        plan.effects.reads |= plan.parameters.iter().any(|parameter| parameter.by_value.is_some());
         // The dialect knows the attributes that an intrinsic has without being told.
         plan.effects.writes &= !ir.has(call.into(), Traits::REMOVABLE);
         match (target, definition) {

@@ -148,7 +148,8 @@ pub(crate) fn enter(ir: &Ir, op: Op) -> Result<Action, Stop> {
     let ends = Site::new(ir, types, types::void())?.ends;
     let parameters = (0..ends.len()).map(|index| Parameter::of(ir, function, index));
     let parameters = parameters.collect::<Result<Vec<_>, _>>()?;
-    let effects = Accesses::of(ir, &[function.function_attrs(ir)]).effects();
+    let mut effects = Accesses::of(ir, &[function.function_attrs(ir)]).effects();
+    effects.reads |= parameters.iter().any(|parameter| parameter.copied.is_some());
     Ok(Action::new(move |step| {
         if effects != Effects::ANY {
             step.promise(effects);

@@ -84,13 +84,17 @@ impl Allocation {
 
     fn describe(&self, object: Object) -> String {
         let kind = match (self.symbol, object.storage()) {
-            (Some(symbol), _) => return format!("{symbol}, which has {} bytes", self.size),
+            (Some(symbol), _) => return format!("{symbol}, which has {}", bytes(self.size)),
             (_, Storage::Stack) => "a stack object",
             (_, Storage::Heap) => "a heap object",
             _ => "a buffer",
         };
-        format!("{kind} of {} bytes", self.size)
+        format!("{kind} of {}", bytes(self.size))
     }
+}
+
+fn bytes(count: u64) -> String {
+    format!("{count} byte{}", if count == 1 { "" } else { "s" })
 }
 
 /// The next free address of one kind of storage, in its low and in its high region.
@@ -228,7 +232,7 @@ impl Memory {
         let offset = pointer.bits.wrapping_sub(allocation.base);
         if offset > allocation.size || length as u64 > allocation.size - offset {
             let (offset, place) = (offset as i64, allocation.describe(object));
-            let access = format!("{verb} {length} bytes at offset {offset} of {place}");
+            let access = format!("{verb} {} at offset {offset} of {place}", bytes(length as u64));
             return Err(Halt::Undefined(format!("out of bounds: {access}")));
         }
         if pointer.bits & align.wrapping_sub(1) != 0 {

@@ -162,6 +162,9 @@ impl<'a> State<'a> {
             return pending.push((ir, op, pointer));
         }
         self.uninitialized = Some(vec![(ir, op, pointer)]);
+        // This work is done once, so it does not count against the run that happens to cause it.
+        let budget = (std::mem::take(&mut self.steps), self.limits.steps);
+        self.limits.steps = Limits::default().steps;
         while let Some((ir, op, pointer)) = self.uninitialized.as_mut().and_then(Vec::pop) {
             let action = module::semantics(&ir, op).and_then(|table| table.prepare(&ir, op));
             let (operands, mut counter) = ([pointer], 0);
@@ -172,6 +175,7 @@ impl<'a> State<'a> {
                 (allocation.blank, self.halt) = (Blank::Unknown, None);
             }
         }
+        (self.steps, self.limits.steps) = budget;
         self.uninitialized = None;
     }
 

@@ -125,6 +125,8 @@ impl Function<'_> {
         let (ty, name) = (a.ty, self.pick(&NAMES));
         let (third, is_strict) = (self.value(ty), BOOL.constant(self.dares().into()));
         let arguments: &[&Value] = match name {
+            // LLVM cannot compile every wider one.
+            "fshl" | "fshr" if ty.width() > 128 => return a.clone(),
             "overflow" => return self.overflow(a, b),
             "bswap" if !ty.width().is_multiple_of(16) => return a.clone(),
             "ctpop" | "bitreverse" | "bswap" => &[a],

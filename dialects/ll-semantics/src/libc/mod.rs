@@ -75,7 +75,7 @@ fn mathematical(site: &Site<'_>, name: &str) -> Result<Option<crate::compute::Ke
 /// The types of a function as [`Site::matches`] spells them, its stream, and its model.
 fn function(name: &str) -> Option<(&'static str, Option<usize>, Function)> {
     let (pattern, function): (_, Function) = match name {
-        "malloc" => ("pi", |call| {
+        "malloc" | "_Znwm" | "_Znam" => ("pi", |call| {
             call.number(0).and_then(|size| call.allocate(size, HEAP_ALIGNMENT, false))
         }),
         "calloc" => ("pii", |call| {
@@ -91,7 +91,9 @@ fn function(name: &str) -> Option<(&'static str, Option<usize>, Function)> {
             )
         }),
         "realloc" => ("ppi", |call| call.reallocate()),
-        "free" => ("*p", |call| call.free().map(|()| Word::new(0))),
+        "free" | "_ZdlPv" | "_ZdaPv" | "_ZdlPvm" | "_ZdaPvm" => {
+            ("*p.", |call| call.free().map(|()| Word::new(0)))
+        }
 
         "memcpy" => ("pppi", |call| call.copy(access::copy_apart)),
         "memmove" => ("pppi", |call| call.copy(access::copy)),

@@ -22,22 +22,24 @@ pub(super) struct Temper {
     small: (u64, u64),
     /// An edge value, or a constant of the function, or a neighbour of one.
     edge: u8,
-    /// Random bits, poison, or a tight buffer.
+    /// Random bits, or a tight buffer.
     wild: u8,
+    poison: u8,
     null: u8,
     /// A value that is in use already: for a pointer, an alias.
     repeat: u8,
 }
 
 /// Most real functions have undefined behaviour on hard inputs, so gentle ones come first.
-const TEMPERS: [Temper; 7] = [
-    Temper { small: (1, 8), edge: 0, wild: 0, null: 0, repeat: 0 },
-    Temper { small: (0, 3), edge: 0, wild: 0, null: 2, repeat: 0 },
-    Temper { small: (0, 16), edge: 14, wild: 0, null: 0, repeat: 1 },
-    Temper { small: (0, 40), edge: 4, wild: 0, null: 1, repeat: 4 },
-    Temper { small: (0, 4), edge: 7, wild: 6, null: 1, repeat: 2 },
-    Temper { small: (0, 1), edge: 2, wild: 1, null: 0, repeat: 0 },
-    Temper { small: (0, 300), edge: 9, wild: 2, null: 0, repeat: 3 },
+const TEMPERS: [Temper; 8] = [
+    Temper { small: (1, 8), edge: 0, wild: 0, poison: 0, null: 0, repeat: 0 },
+    Temper { small: (0, 3), edge: 0, wild: 0, poison: 0, null: 2, repeat: 0 },
+    Temper { small: (0, 16), edge: 14, wild: 0, poison: 0, null: 0, repeat: 1 },
+    Temper { small: (0, 40), edge: 4, wild: 0, poison: 0, null: 1, repeat: 4 },
+    Temper { small: (0, 4), edge: 7, wild: 6, poison: 1, null: 1, repeat: 2 },
+    Temper { small: (0, 1), edge: 2, wild: 1, poison: 0, null: 0, repeat: 0 },
+    Temper { small: (0, 300), edge: 9, wild: 2, poison: 0, null: 0, repeat: 3 },
+    Temper { small: (0, 2), edge: 5, wild: 0, poison: 5, null: 0, repeat: 1 },
 ];
 
 /// A scalar that was made up in memory.
@@ -67,7 +69,7 @@ fn sign_extended(bits: u64, width: u32) -> u64 {
 impl Inputs {
     pub(super) fn new(trial: usize, constants: &[(Scalar, u64)]) -> Self {
         Self {
-            random: Rng::with_seed((trial as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
+            random: Rng::with_seed(trial as u64).fork(),
             temper: TEMPERS[trial % TEMPERS.len()],
             constants: constants.to_vec(),
             numbers: Vec::new(),
@@ -90,7 +92,7 @@ impl Inputs {
     ) -> Result<Vec<Word>, Halt> {
         let mut words = Vec::new();
         for &scalar in scalars {
-            if self.chance(self.temper.wild) && self.chance(4) {
+            if self.chance(self.temper.poison) {
                 words.extend((0..scalar.words()).map(|_| Word::POISON));
             } else if scalar.kind == ScalarKind::Pointer && scalar.words() == 1 {
                 words.push(self.pointer(memory, scalar, depth)?);

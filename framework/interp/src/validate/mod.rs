@@ -25,7 +25,9 @@ use crate::module::{Module, Unit};
 use crate::state::{Outside, State};
 use crate::{Halt, Limits};
 
-const MOST_TRIALS: usize = 140;
+const MOST_TRIALS: usize = 320;
+/// What setting up a trial counts for against the budget.
+const TRIAL_STEPS: u64 = 60;
 /// No trial starts once the first version has run this many steps in all.
 const STEP_BUDGET: u64 = 60_000;
 const TRIAL_LIMITS: Limits = Limits { steps: 8_000, depth: 200, memory: 16 << 20 };
@@ -163,11 +165,11 @@ impl Validation<'_> {
             Ok(arguments) => arguments,
             Err(halt) => return Trial::Idle(halt.to_string()),
         };
-        state.outside = Outside::Simulated(Box::new(Environment::new(inputs, index % 4 == 3)));
+        state.outside = Outside::Simulated(Box::new(Environment::new(inputs, index % 5 == 3)));
 
         let before = self.run(0, &arguments, 0, TRIAL_LIMITS.steps);
         let steps = self.machine.state.steps.min(TRIAL_LIMITS.steps);
-        self.steps += steps;
+        self.steps += TRIAL_STEPS + steps;
         match &before.end {
             Ok(_) | Err(Halt::Exit(_) | Halt::Left) => {}
             Err(Halt::Undefined(_)) => {

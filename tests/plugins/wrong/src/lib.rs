@@ -8,10 +8,11 @@ phiral_sdk::register!(
     Pass::on_functions("add-nsw", "Gives each add nsw", add_nsw),
     Pass::on_functions("drop-store", "Erases the last store", drop_store),
     Pass::on_functions("hoist-division", "Moves each division to the entry", hoist_division),
-    Pass::on_functions("drop-call", "Erases the last call that has no result", drop_call),
-    Pass::on_functions("drop-freeze", "Replaces each freeze by its operand", drop_freeze),
-    Pass::on_functions("reuse-load", "Replaces the last load by the first", reuse_load),
-    Pass::on_functions("spin", "Makes each branch take its first edge", spin),
+    Pass::on_functions(
+        "second-version",
+        "Takes the other edge of the entry's branch",
+        second_version
+    ),
 );
 
 fn all(ir: &Ir, function: Op, is_wanted: impl Fn(Opcode) -> bool) -> Vec<Op> {
@@ -47,30 +48,11 @@ fn hoist_division(ir: &mut Ir, function: Op) {
     }
 }
 
-fn drop_call(ir: &mut Ir, function: Op) {
-    let calls = all(ir, function, |opcode| opcode == Opcode::Call);
-    if let Some(call) = calls.into_iter().rfind(|&call| ir.results(call).is_empty()) {
-        ir.erase(call);
-    }
-}
-
-fn drop_freeze(ir: &mut Ir, function: Op) {
-    for freeze in all(ir, function, |opcode| opcode == Opcode::Freeze) {
-        ir.replace(freeze, ir.operand(freeze, 0));
-    }
-}
-
-fn reuse_load(ir: &mut Ir, function: Op) {
-    if let [first, .., last] = all(ir, function, |opcode| opcode == Opcode::Load)[..] {
-        ir.replace(last, ir.result(first));
-    }
-}
-
-fn spin(ir: &mut Ir, function: Op) {
-    for branch in all(ir, function, |opcode| opcode == Opcode::Br) {
-        if !ir.operands(branch).is_empty() {
-            let always = ir.int(types::i1(), 1);
-            ir.set_operand(branch, 0, always);
-        }
+/// Any rewrite, right or wrong: a function starts `br i1 true, label %before, label %after`.
+fn second_version(ir: &mut Ir, function: Op) {
+    let last = ir.entry_block(ir.body(function)).and_then(|entry| ir.last_op(entry));
+    if let Some(branch) = last.filter(|&last| ir.block_refs(last).len() == 2) {
+        let never = ir.int(types::i1(), 0);
+        ir.set_operand(branch, 0, never);
     }
 }

@@ -130,8 +130,9 @@ pub(super) fn summary(build: &Build, lists_all: bool) -> String {
     let total = build.judgements.len();
     let agreeing = build.judgements.iter().filter(|it| it.verdict == Verdict::Agrees).count();
     let left = unjudged.values().map(Vec::len).sum::<usize>();
+    let changes = if total == 1 { "change to a function" } else { "changes to functions" };
     let mut text = format!(
-        "validation: of {total} changes to functions, {agreeing} showed no difference, {} wrong, {left} not judged\n",
+        "validation: of {total} {changes}, {agreeing} showed no difference, {} wrong, {left} not judged\n",
         total - agreeing - left
     );
     let mut unjudged = Vec::from_iter(unjudged);

@@ -1,0 +1,6 @@
+; run: run --max-steps=1000
+define void @main() {
+  br label %loop
+loop:
+  br label %loop
+}

@@ -1,0 +1,2 @@
+; run: run
+declare i32 @main()
