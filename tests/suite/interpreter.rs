@@ -154,6 +154,7 @@ fn mve_gathers_extend_zero_and_write_back() {
         "%v = call <4 x i32> @llvm.arm.mve.vldr.gather.offset.v4i32.p0.v4i32(ptr @numbers, <4 x i32> splat (i32 2), i32 16, i32 1, i32 0); extractelement <4 x i32> %v, i32 0 => i32 -20
          %v = call <4 x i32> @llvm.arm.mve.vldr.gather.offset.v4i32.p0.v4i32(ptr @numbers, <4 x i32> splat (i32 4), i32 8, i32 0, i32 1); extractelement <4 x i32> %v, i32 0 => i32 236
          %v = call <4 x i32> @llvm.arm.mve.vldr.gather.offset.predicated.v4i32.p0.v4i32.v4i1(ptr @numbers, <4 x i32> <i32 3, i32 99, i32 poison, i32 0>, i32 32, i32 2, i32 0, <4 x i1> <i1 1, i1 0, i1 0, i1 1>); call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %v) => i32 50
+         %w = call {<4 x i32>, <4 x ptr>} @llvm.arm.mve.vldr.gather.base.wb.v4i32.v4p0(<4 x ptr> splat (ptr @other), i32 -4); %b = extractvalue {<4 x i32>, <4 x ptr>} %w, 1; %p = extractelement <4 x ptr> %b, i32 3; load i32, ptr %p => i32 -20
          %b = ptrtoint <4 x ptr> splat (ptr @numbers) to <4 x i32>; %n = call <4 x i32> @llvm.arm.mve.vstr.scatter.base.wb.v4i32.v4i32(<4 x i32> %b, i32 4, <4 x i32> <i32 1, i32 2, i32 3, i32 4>); %v = call <4 x i32> @llvm.arm.mve.vldr.gather.base.v4i32.v4i32(<4 x i32> %n, i32 0); extractelement <4 x i32> %v, i32 0 => i32 4",
     );
 }

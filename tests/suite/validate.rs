@@ -53,6 +53,7 @@ fn wrong_rewrites_are_caught() {
         <2 x i8> (<2 x i8> %x) ret <2 x i8> %x => %b = insertelement <2 x i8> %x, i8 poison, i32 1; ret <2 x i8> %b
         float (float %x) %a = fadd float %x, 0.0; ret float %a => ret float %x
         i1 (float %x) %a = fcmp oeq float %x, %x; ret i1 %a => ret i1 true
+        i32 () br label %c; c: %i = phi i32 [0, %before], [%n, %c]; %n = add i32 %i, 1; %m = icmp ult i32 %n, 20000; br i1 %m, label %c, label %d; d: ret i32 %i => ret i32 20000
         void (i32 %x) call void @effect(i32 %x); ret void => ret void
         void () call void @effect(i32 1); call void @effect(i32 2); ret void => call void @effect(i32 2); call void @effect(i32 1); ret void
         void () call i32 @putchar(i32 65); ret void => call i32 @putchar(i32 66); ret void
@@ -176,6 +177,8 @@ properties! {
     cse_keeps_meaning: "cse", { repeats: 8 };
     dce_keeps_meaning: "dce", {};
     fold_keeps_meaning: "fold", {};
+    indvars_keeps_meaning: "indvars", { loops: 6, vectors: 0, floats: 0 };
+    loop_forms_keep_meaning: "loop-simplify,lcssa", { loops: 6 };
     sink_operands_keeps_meaning: "sink-operands", { vectors: 14, branches: 5 };
     shuffle_fold_keeps_meaning: "shuffle-fold", { vectors: 14, branches: 4 };
 }

@@ -18,7 +18,7 @@ const ADDRESS: Scalar = Scalar::integer(32);
 struct Access {
     loads: bool,
     /// For the form with a scalar base and a vector of offsets, how far those are shifted. The
-    /// other form has a vector of bases and a constant offset.
+    /// other form has a vector of bases, pointers or integers, and a constant offset.
     shift: Option<u32>,
     writes_back: bool,
     /// The position of the predicate.
@@ -43,9 +43,9 @@ impl Access {
             name.strip_suffix(".predicated").map_or((name, false), |name| (name, true));
         let (pattern, loads, has_offsets) = match name {
             "vldr.gather.offset" => ("*piiii", true, true),
-            "vldr.gather.base" | "vldr.gather.base.wb" => ("*ii", true, false),
+            "vldr.gather.base" | "vldr.gather.base.wb" => ("**i", true, false),
             "vstr.scatter.offset" => ("vpi*ii", false, true),
-            "vstr.scatter.base" | "vstr.scatter.base.wb" => ("*ii*", false, false),
+            "vstr.scatter.base" | "vstr.scatter.base.wb" => ("**i*", false, false),
             _ => return None,
         };
         site.matches(&format!("{pattern}{}", if is_predicated { "i" } else { "" })).then_some(())?;
@@ -97,7 +97,7 @@ impl Access {
     fn address(&self, arguments: Values<'_>, lane: usize) -> Word {
         let (base, offset) = match self.shift {
             Some(_) => (arguments[0][0], arguments[1][lane]),
-            None => (Word { object: Default::default(), ..arguments[0][lane] }, arguments[1][0]),
+            None => (arguments[0][lane], arguments[1][0]),
         };
         let sum = base.bits.wrapping_add(offset.bits << self.shift.unwrap_or(0)) & ADDRESS.mask(0);
         let mut address = [Word { object: base.object, ..Word::new(sum) }];

@@ -8,6 +8,7 @@ mod inputs;
 mod refine;
 mod report;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use phiral_sdk::semantics::{Scalar, ScalarKind, Storage, Word};
@@ -31,6 +32,9 @@ const TRIAL_STEPS: u64 = 60;
 /// No trial starts once the first version has run this many steps in all.
 const STEP_BUDGET: u64 = 60_000;
 const TRIAL_LIMITS: Limits = Limits { steps: 8_000, depth: 200, memory: 16 << 20 };
+/// The steps of one last trial, for a function that has run too long on every input.
+const LONG_TRIAL: u64 = 400_000;
+const TOO_LONG: &str = "it runs too long";
 /// How many times longer than its first version a function may run.
 const SLOWDOWN: u64 = 20;
 
@@ -73,6 +77,42 @@ enum Trial {
     /// The versions differ, perhaps rightly.
     Undecided(String),
     Wrong(Counterexample),
+}
+
+/// What the trials so far have shown.
+#[derive(Default)]
+struct Tally {
+    agrees: bool,
+    wrong: Option<Counterexample>,
+    undecided: Option<String>,
+    /// How many told nothing, by reason.
+    idle: BTreeMap<String, usize>,
+    first_too_long: Option<usize>,
+}
+
+impl Tally {
+    fn add(&mut self, index: usize, trial: Trial) {
+        match trial {
+            Trial::Agrees => self.agrees = true,
+            Trial::Wrong(counterexample) => self.wrong = Some(counterexample),
+            Trial::Undecided(reason) => self.undecided = self.undecided.take().or(Some(reason)),
+            Trial::Idle(reason) => {
+                self.first_too_long = self.first_too_long.or((reason == TOO_LONG).then_some(index));
+                *self.idle.entry(reason).or_default() += 1;
+            }
+        }
+    }
+
+    /// One difference that is not explained outweighs any number of agreements.
+    fn judgement(self) -> Judgement {
+        let commonest = self.idle.into_iter().max_by_key(|&(_, count)| count);
+        let idle = commonest.map(|(reason, _)| reason).filter(|_| !self.agrees);
+        match (self.wrong, self.undecided.or(idle)) {
+            (Some(counterexample), _) => Judgement::Wrong(counterexample),
+            (None, Some(reason)) => Judgement::NotJudged(reason),
+            (None, None) => Judgement::Agrees,
+        }
+    }
 }
 
 /// Tests whether the function `after` refines the function `before`. Callees and globals are
@@ -133,30 +173,22 @@ struct Validation<'a> {
 
 impl Validation<'_> {
     fn judge(mut self) -> Judgement {
-        let (mut agreed, mut undecided, mut idle) = (0, None, Vec::<(String, usize)>::new());
+        let mut tally = Tally::default();
         for index in 0..MOST_TRIALS {
-            match self.trial(index) {
-                Trial::Agrees => agreed += 1,
-                Trial::Wrong(counterexample) => return Judgement::Wrong(counterexample),
-                Trial::Undecided(reason) => undecided = undecided.or(Some(reason)),
-                Trial::Idle(reason) => match idle.iter_mut().find(|(known, _)| *known == reason) {
-                    Some((_, count)) => *count += 1,
-                    None => idle.push((reason, 1)),
-                },
-            }
+            tally.add(index, self.trial(index, TRIAL_LIMITS.steps));
             // A function that no input has suited yet gets more time.
-            if self.steps > STEP_BUDGET * if agreed == 0 { 3 } else { 1 } {
+            if tally.wrong.is_some() || self.steps > STEP_BUDGET * if tally.agrees { 1 } else { 3 }
+            {
                 break;
             }
         }
-        let commonest = idle.into_iter().max_by_key(|&(_, count)| count).map(|(reason, _)| reason);
-        match undecided.or(commonest.filter(|_| agreed == 0)) {
-            Some(reason) => Judgement::NotJudged(reason),
-            None => Judgement::Agrees,
+        if let (false, None, Some(index)) = (tally.agrees, &tally.wrong, tally.first_too_long) {
+            tally.add(index, self.trial(index, LONG_TRIAL));
         }
+        tally.judgement()
     }
 
-    fn trial(&mut self, index: usize) -> Trial {
+    fn trial(&mut self, index: usize, most_steps: u64) -> Trial {
         let state = &mut self.machine.state;
         state.memory.rewind();
         state.memory.forget_inputs();
@@ -167,8 +199,8 @@ impl Validation<'_> {
         };
         state.outside = Outside::Simulated(Box::new(Environment::new(inputs, index % 5 == 3)));
 
-        let before = self.run(0, &arguments, 0, TRIAL_LIMITS.steps);
-        let steps = self.machine.state.steps.min(TRIAL_LIMITS.steps);
+        let before = self.run(0, &arguments, 0, most_steps);
+        let steps = self.machine.state.steps.min(most_steps);
         self.steps += TRIAL_STEPS + steps;
         match &before.end {
             Ok(_) | Err(Halt::Exit(_) | Halt::Left) => {}
@@ -176,7 +208,7 @@ impl Validation<'_> {
                 return Trial::Idle("every input tried has undefined behaviour".into());
             }
             Err(Halt::Steps(_) | Halt::Depth(_) | Halt::Memory(_)) => {
-                return Trial::Idle("it runs too long".into());
+                return Trial::Idle(TOO_LONG.into());
             }
             Err(halt) => return Trial::Idle(halt.to_string()),
         }
