@@ -5,9 +5,12 @@
 
 mod spelling;
 
+use std::cell::Cell;
 use std::fmt;
+use std::hash::BuildHasher;
 
 use phiral_sdk::{Attr, Ir, Name, NameMap, Symbol, Type, name};
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use self::spelling::Spelled;
@@ -174,6 +177,7 @@ static HEADS: NameMap<&Head> = NameMap::new(&[
     ("ll.ppc_fp128", &Head::Plain(TypeKind::Float(FloatKind::PpcFp128))),
 ]);
 
+#[inline(never)]
 fn decode(ty: Type) -> Option<TypeKind> {
     let small = |attr: Attr| u32::try_from(attr.as_int()?).ok();
     Some(match (*HEADS.get(ty.head())?, ty.params()) {
@@ -202,12 +206,31 @@ fn decode(ty: Type) -> Option<TypeKind> {
     })
 }
 
+/// Decoding asks the host several times, and a few types make up nearly all of a module.
+#[inline]
+fn recent_kind(ty: Type) -> TypeKind {
+    const SLOTS: usize = 256;
+    type Slot = Cell<(Option<Type>, TypeKind)>;
+    thread_local! {
+        static RECENT: [Slot; SLOTS] =
+            const { [const { Cell::new((None, TypeKind::Foreign)) }; SLOTS] };
+    }
+    let index = FxBuildHasher.hash_one(ty) as usize % SLOTS;
+    let (known, kind) = RECENT.with(|recent| recent[index].get());
+    if known == Some(ty) {
+        return kind;
+    }
+    let kind = decode(ty).unwrap_or(TypeKind::Foreign);
+    RECENT.with(|recent| recent[index].set((Some(ty), kind)));
+    kind
+}
+
 /// Questions about a [`Type`].
 pub trait TypeExt: Copy + Into<Type> {
     /// What it is.
     #[inline]
     fn kind(self) -> TypeKind {
-        decode(self.into()).unwrap_or(TypeKind::Foreign)
+        recent_kind(self.into())
     }
 
     /// What it is, with a named struct replaced by its body. An opaque one stays `Named`.
@@ -236,7 +259,7 @@ pub trait TypeExt: Copy + Into<Type> {
     /// Whether it is a scalar integer.
     #[inline]
     fn is_int(self) -> bool {
-        self.into().head() == name!("builtin.int")
+        matches!(self.kind(), TypeKind::Int(_))
     }
 
     /// Whether it is a scalar float.
@@ -248,14 +271,13 @@ pub trait TypeExt: Copy + Into<Type> {
     /// Whether it is a scalar pointer.
     #[inline]
     fn is_pointer(self) -> bool {
-        self.into().head() == name!("ll.ptr")
+        matches!(self.kind(), TypeKind::Pointer(_))
     }
 
     /// Whether it is a vector, fixed or scalable.
     #[inline]
     fn is_vector(self) -> bool {
-        let head = self.into().head();
-        head == name!("ll.vector") || head == name!("ll.scalable_vector")
+        matches!(self.kind(), TypeKind::Vector { .. })
     }
 
     /// The length, if it is a fixed vector.
@@ -270,15 +292,15 @@ pub trait TypeExt: Copy + Into<Type> {
     /// A vector's element type; any other type itself.
     #[inline]
     fn scalar(self) -> Type {
-        let ty = self.into();
-        if self.is_vector() { ty.params().last().map_or(ty, |&last| expect(last)) } else { ty }
+        if let TypeKind::Vector { element, .. } = self.kind() { element } else { self.into() }
     }
 
     /// `scalar`, or if this is a vector, one of the same shape that holds `scalar`.
     fn with_scalar(self, scalar: Type) -> Type {
-        let ty = self.into();
-        match *ty.params() {
-            [lanes, _] if self.is_vector() => Type::new(ty.head(), &[lanes, scalar.into()]),
+        match self.kind() {
+            TypeKind::Vector { element, .. } if element == scalar => self.into(),
+            TypeKind::Vector { lanes, scalable: false, .. } => vector(lanes, scalar),
+            TypeKind::Vector { lanes, .. } => scalable_vector(lanes, scalar),
             _ => scalar,
         }
     }

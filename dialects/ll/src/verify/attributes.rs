@@ -154,6 +154,10 @@ impl Verifier<'_> {
         let mut taken = Keywords::new();
         for (index, &set) in sets.iter().enumerate().filter(|(_, set)| !set.items().is_empty()) {
             let Some(&ty) = types.get(index) else { fail!("there is no parameter {index}") };
+            // Clang writes this on nearly every parameter, and it fits any.
+            if set.items() == [name!("noundef").as_attr()] {
+                continue;
+            }
             for keyword in self.check_value_attrs(set, ty, false)? {
                 if UNIQUE.contains(&keyword) {
                     ensure!(!taken.contains(&keyword), "only one parameter can be `{keyword}`");
