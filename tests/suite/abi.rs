@@ -22,7 +22,7 @@ const SOURCES: [&str; 7] = [
 const HANDLES: [&str; 11] = [
     "Op", "Value", "Block", "Region", "Attr", "Type", "Name", "Symbol", "TermKind", "Tag", "Level",
 ];
-const OPAQUE: [&str; 3] = ["Context", "Registrar", "Slice"];
+const OPAQUE: [&str; 4] = ["Context", "Registrar", "Slice", "TermDirectory"];
 
 const OPENING: &str = r#"/* phiral's plugin interface for C. Generated from the `abi` module of phiral-sdk: do not edit.
  *
@@ -41,6 +41,7 @@ extern "C" {
 
 typedef struct PhiralContext PhiralContext;
 typedef struct PhiralRegistrar PhiralRegistrar;
+typedef struct PhiralTermDirectory PhiralTermDirectory;
 typedef uint64_t PhiralTraits;
 "#;
 

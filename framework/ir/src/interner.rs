@@ -1,34 +1,49 @@
 //! The one interner of the process, for names, symbols, types and attributes.
 //!
-//! Invariant: equal terms have one handle, and a term's storage is never freed or moved.
+//! Invariant: equal terms have one handle. Each term takes exactly one of the three ways to it:
+//! a fixed handle, the table of numbered symbols, or the hash table.
 
 use std::cell::Cell;
 use std::hash::Hasher;
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, Once, OnceLock, PoisonError};
 
 use hashbrown::HashTable;
 use phiral_sdk::Attr;
-use phiral_sdk::abi::{RawTerm, Slice, TermKind};
+use phiral_sdk::abi::{RawTerm, TermKind};
 use rustc_hash::FxHasher;
+
+use crate::host::term_store::{self, TERMS};
 
 const SHARD_COUNT: usize = 64;
 const RECENT_COUNT: usize = 1 << 12;
-const CHUNK_BYTES: usize = 4096;
 
-// The terms that have fixed handles, and so need no lookup.
 const UNIT: u32 = 1;
 const FALSE: u32 = 2;
 const FIRST_SMALL_INT: u32 = 4;
-const SMALL_INTS: std::ops::Range<i64> = -64..1024;
+const SMALL_INTS: std::ops::Range<i64> = -64..4000;
 
-static TERMS: boxcar::Vec<RawTerm<'static>> = boxcar::Vec::new();
-static SHARDS: [Mutex<Shard>; SHARD_COUNT] = [const { Mutex::new(Shard::new()) }; SHARD_COUNT];
-static NO_TERM: RawTerm<'static> = RawTerm::new(TermKind::UNIT);
+const NUMBERED_SPACES: usize = 6;
+const NUMBERED_PAGES: usize = 1 << 12;
+const NUMBERS_PER_PAGE: usize = 1 << 10;
+
+#[repr(align(128))]
+struct Shard(Mutex<HashTable<Entry>>);
+
+static SHARDS: [Shard; SHARD_COUNT] = [const { Shard(Mutex::new(HashTable::new())) }; _];
+
+/// The symbols `!0`, `!1` and so on of one space. A file has very many, and names them roughly in
+/// order, which a table by number keeps together and a hash would scatter.
+struct Numbered {
+    space: u32,
+    pages: Box<[OnceLock<Box<[AtomicU32; NUMBERS_PER_PAGE]>>]>,
+}
+
+static NUMBERED: [OnceLock<Numbered>; NUMBERED_SPACES] = [const { OnceLock::new() }; _];
 
 thread_local! {
     /// Spares the common terms a lock.
-    static RECENT: [Cell<Entry>; RECENT_COUNT] =
-        const { [const { Cell::new(Entry { hash: 0, handle: 0 }) }; RECENT_COUNT] };
+    static RECENT: [Cell<Entry>; RECENT_COUNT] = const { [const { Cell::new(Entry { hash: 0, handle: 0 }) }; _] };
 }
 
 #[derive(Clone, Copy)]
@@ -40,8 +55,8 @@ struct Entry {
 impl Entry {
     #[inline]
     fn holds(self, hash: u32, wanted: &RawTerm<'_>) -> bool {
-        self.hash == hash && self.handle != 0 && {
-            let term = term(Attr::from_raw(self.handle));
+        self.hash == hash && {
+            let term = TERMS.get(Attr::from_raw(self.handle));
             (term.kind, term.head, term.number) == (wanted.kind, wanted.head, wanted.number)
                 && (wanted.text().is_empty() && term.text().is_empty()
                     || term.text() == wanted.text())
@@ -50,66 +65,17 @@ impl Entry {
     }
 }
 
-#[repr(align(128))]
-struct Shard {
-    table: HashTable<Entry>,
-    spare_text: &'static mut [u8],
-    spare_children: &'static mut [Attr],
-}
-
-impl Shard {
-    const fn new() -> Self {
-        Self { table: HashTable::new(), spare_text: &mut [], spare_children: &mut [] }
-    }
-
-    fn find_or_add(&mut self, hash: u32, wanted: &RawTerm<'_>) -> Entry {
-        let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        if let Some(&entry) = self.table.find(spread(hash), |entry| entry.holds(hash, wanted)) {
-            return entry;
-        }
-        let stored = RawTerm {
-            kind: wanted.kind,
-            head: wanted.head,
-            number: wanted.number,
-            text: keep(&mut self.spare_text, wanted.text()),
-            children: keep(&mut self.spare_children, wanted.children()),
-        };
-        let entry = Entry { hash, handle: TERMS.push(stored) as u32 };
-        self.table.insert_unique(spread(hash), entry, |entry| spread(entry.hash));
-        entry
-    }
-}
-
-/// Copies `items` to storage that lives for good.
-fn keep<T: Copy>(spare: &mut &'static mut [T], items: &[T]) -> Slice<'static, T> {
-    if size_of_val(items) > CHUNK_BYTES / 8 {
-        return Slice::new(items.to_vec().leak());
-    }
-    if items.len() > spare.len() {
-        *spare = vec![items[0]; CHUNK_BYTES / size_of::<T>()].leak();
-    }
-    let (kept, rest) = std::mem::take(spare).split_at_mut(items.len());
-    kept.copy_from_slice(items);
-    *spare = rest;
-    Slice::new(kept)
-}
-
 /// Stores the terms with fixed handles. It runs before the sdk is connected.
 pub(crate) fn start() {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| {
-        let numbered = |kind: TermKind, number: i64| RawTerm { number, ..RawTerm::new(kind) };
-        let fixed = [NO_TERM, NO_TERM, numbered(TermKind::BOOL, 0), numbered(TermKind::BOOL, 1)];
+        let unit = RawTerm::new(TermKind::UNIT);
+        let numbered = |kind: TermKind, number: i64| RawTerm { kind, number, ..unit };
+        let fixed = [unit, unit, numbered(TermKind::BOOL, 0), numbered(TermKind::BOOL, 1)];
         for term in fixed.into_iter().chain(SMALL_INTS.map(|n| numbered(TermKind::INT, n))) {
-            TERMS.push(term);
+            term_store::add(&term);
         }
     });
-}
-
-/// What `handle` stands for; an unknown handle reads as the unit attribute.
-#[inline]
-pub(crate) fn term(handle: Attr) -> &'static RawTerm<'static> {
-    TERMS.get(handle.raw() as usize).unwrap_or(&NO_TERM)
 }
 
 #[inline]
@@ -120,21 +86,56 @@ pub(crate) fn intern(term: &RawTerm<'_>) -> Attr {
         TermKind::INT if SMALL_INTS.contains(&term.number) => {
             FIRST_SMALL_INT + (term.number - SMALL_INTS.start) as u32
         }
-        _ => look_up(term),
+        TermKind::SYMBOL if term.number >= 0 => by_number(term).unwrap_or_else(|| by_hash(term)),
+        _ => by_hash(term),
     })
 }
 
-fn look_up(term: &RawTerm<'_>) -> u32 {
+#[inline(never)]
+fn by_number(symbol: &RawTerm<'_>) -> Option<u32> {
+    let (space, number) = (symbol.head.raw(), usize::try_from(symbol.number).ok()?);
+    let claim =
+        || Numbered { space, pages: (0..NUMBERED_PAGES).map(|_| OnceLock::new()).collect() };
+    let table =
+        NUMBERED.iter().map(|table| table.get_or_init(claim)).find(|table| table.space == space)?;
+    let page = table
+        .pages
+        .get(number / NUMBERS_PER_PAGE)?
+        .get_or_init(|| Box::new([const { AtomicU32::new(0) }; _]));
+    let slot = &page[number % NUMBERS_PER_PAGE];
+    Some(match slot.load(Ordering::Acquire) {
+        0 => {
+            let new = term_store::add(symbol);
+            // If another thread came first, its term counts and ours is never seen.
+            slot.compare_exchange(0, new, Ordering::AcqRel, Ordering::Acquire)
+                .map_or_else(|first| first, |_| new)
+        }
+        known => known,
+    })
+}
+
+#[inline(never)]
+fn by_hash(term: &RawTerm<'_>) -> u32 {
     let hash = hash(term);
     RECENT.with(|recent| {
         let recent = &recent[hash as usize % RECENT_COUNT];
         if !recent.get().holds(hash, term) {
-            let shard = &SHARDS[(hash >> 24) as usize % SHARD_COUNT];
-            recent
-                .set(shard.lock().unwrap_or_else(PoisonError::into_inner).find_or_add(hash, term));
+            recent.set(find_or_add(hash, term));
         }
         recent.get().handle
     })
+}
+
+#[inline(never)]
+fn find_or_add(hash: u32, term: &RawTerm<'_>) -> Entry {
+    let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mut table = SHARDS[(hash >> 24) as usize % SHARD_COUNT]
+        .0
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner);
+    let entry =
+        table.entry(spread(hash), |entry| entry.holds(hash, term), |entry| spread(entry.hash));
+    *entry.or_insert_with(|| Entry { hash, handle: term_store::add(term) }).get()
 }
 
 #[inline]

@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use crate::abi::{RawTerm, TermKind, cast, host};
+use crate::abi::{RawTerm, TermKind, cast, host, table};
 use crate::{Name, Symbol, name};
 
 /// Constant data on an op, in a type or in a pooled constant.
@@ -99,7 +99,7 @@ impl Attr {
 
     #[inline]
     pub(crate) fn term(self) -> &'static RawTerm<'static> {
-        host!(term(self))
+        table().terms.get(self)
     }
 
     #[inline]

@@ -24,6 +24,7 @@ pub(crate) mod hooks;
 mod read;
 mod register;
 mod services;
+pub(crate) mod term_store;
 
 use phiral_sdk::Attr;
 use phiral_sdk::abi::{HostTable, RawTerm, Slice};
@@ -44,12 +45,12 @@ extern "C" fn intern(term: &RawTerm<'_>) -> Attr {
 }
 
 extern "C" fn term(handle: Attr) -> &'static RawTerm<'static> {
-    interner::term(handle)
+    term_store::TERMS.get(handle)
 }
 
 macro_rules! table {
     ($($module:ident: $($slot:ident)*;)*) => {
-        HostTable { size: size_of::<HostTable>(), intern, term, $($($slot: $module::$slot,)*)* }
+        HostTable { size: size_of::<HostTable>(), intern, term, terms: &term_store::TERMS, $($($slot: $module::$slot,)*)* }
     };
 }
 

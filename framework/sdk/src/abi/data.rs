@@ -2,6 +2,7 @@
 #![allow(missing_docs)]
 
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use crate::{Attr, Block, Field, Name, Op, Span, Type, Value};
 
@@ -46,11 +47,9 @@ impl<'a, T> Slice<'a, T> {
 
     #[inline]
     pub fn get(self) -> &'a [T] {
-        if self.length == 0 {
-            return &[];
-        }
+        let data = if self.data.is_null() { std::ptr::dangling() } else { self.data };
         // SAFETY: Rust code makes a `Slice` only from a reference, and C code promises the same.
-        unsafe { std::slice::from_raw_parts(self.data, self.length) }
+        unsafe { std::slice::from_raw_parts(data, self.length) }
     }
 }
 
@@ -129,6 +128,42 @@ impl<'a> RawTerm<'a> {
     #[inline]
     pub fn children(&self) -> &'a [Attr] {
         self.children.get()
+    }
+}
+
+/// Where the host keeps its terms, so that the sdk reads one without a call. Opaque to C, which
+/// has the `term` slot.
+#[repr(C)]
+pub struct TermDirectory {
+    /// Each is null, or points to `PAGE_LENGTH` terms that live for good.
+    pages: [AtomicPtr<RawTerm<'static>>; 1 << (u32::BITS - Self::PAGE_LENGTH.ilog2())],
+}
+
+impl TermDirectory {
+    pub const PAGE_LENGTH: usize = 1 << 12;
+
+    pub const fn empty() -> Self {
+        Self { pages: [const { AtomicPtr::new(std::ptr::null_mut()) }; _] }
+    }
+
+    /// The pointer to the page that holds `handle`.
+    ///
+    /// # Safety
+    /// It may be set only once, to `PAGE_LENGTH` valid terms that are never freed, and a term may
+    /// be written only before its handle is given out.
+    #[inline]
+    pub unsafe fn page_of(&self, handle: u32) -> &AtomicPtr<RawTerm<'static>> {
+        &self.pages[handle as usize / Self::PAGE_LENGTH]
+    }
+
+    /// What `handle` stands for; an unknown handle reads as the unit attribute.
+    #[inline]
+    pub fn get(&self, handle: Attr) -> &'static RawTerm<'static> {
+        static UNKNOWN: RawTerm<'static> = RawTerm::new(TermKind::UNIT);
+        let index = handle.raw() as usize;
+        let page = self.pages[index / Self::PAGE_LENGTH].load(Ordering::Acquire);
+        // SAFETY: a page that is set holds `PAGE_LENGTH` valid terms, for good.
+        if page.is_null() { &UNKNOWN } else { unsafe { &*page.add(index % Self::PAGE_LENGTH) } }
     }
 }
 

@@ -8,7 +8,7 @@ use std::ffi::c_void;
 
 use super::{
     AnalysisRecord, Context, DialectRecord, FormatRecord, Level, PassRecord, RawDefinition,
-    RawLabel, RawLoops, RawOp, RawTerm, Registrar, Slice, Tagged, TreeNode,
+    RawLabel, RawLoops, RawOp, RawTerm, Registrar, Slice, Tagged, TermDirectory, TreeNode,
 };
 use crate::{Attr, Block, Field, Name, Op, Region, Span, Symbol, Traits, Type, Use, Value};
 
@@ -28,6 +28,7 @@ pub struct HostTable {
 
     pub intern: unsafe extern "C" fn(&RawTerm<'_>) -> Attr,
     pub term: unsafe extern "C" fn(Attr) -> &'static RawTerm<'static>,
+    pub terms: &'static TermDirectory,
 
     pub top: unsafe extern "C" fn(Cx) -> Block,
     pub op_name: unsafe extern "C" fn(Cx, Op) -> Name,

@@ -1,0 +1,83 @@
+//! The memory of terms, which plugins read in place. Nothing here is ever freed or moved.
+//!
+//! Each thread fills handles and storage of its own, so adding a term takes no lock.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, PoisonError};
+
+use phiral_sdk::Attr;
+use phiral_sdk::abi::{RawTerm, Slice, TermDirectory, TermKind};
+
+/// How many handles a thread takes at a time. It divides the length of a page.
+const BATCH_LENGTH: u32 = 256;
+const CHUNK_BYTES: usize = 8192;
+
+pub(crate) static TERMS: TermDirectory = TermDirectory::empty();
+static NEXT_BATCH: Mutex<u32> = Mutex::new(0);
+
+thread_local! {
+    static SPARE: RefCell<Spare> = const { RefCell::new(Spare { handles: 0..0, text: &mut [], children: &mut [] }) };
+}
+
+struct Spare {
+    handles: Range<u32>,
+    text: &'static mut [u8],
+    children: &'static mut [Attr],
+}
+
+/// Stores a copy of `term` under a new handle. The first thread to call gets 0, 1, 2 and so on,
+/// for as long as no other calls.
+#[inline]
+pub(crate) fn add(term: &RawTerm<'_>) -> u32 {
+    SPARE.with_borrow_mut(|spare| {
+        if spare.handles.is_empty() {
+            spare.handles = take_batch();
+        }
+        let handle = spare.handles.start;
+        spare.handles.start += 1;
+        let (text, children) =
+            (keep(&mut spare.text, term.text()), keep(&mut spare.children, term.children()));
+        let stored =
+            RawTerm { kind: term.kind, head: term.head, number: term.number, text, children };
+        // SAFETY: the batch is this thread's and has its page, and the handle is not given out yet.
+        unsafe {
+            let page = TERMS.page_of(handle).load(Ordering::Acquire);
+            page.add(handle as usize % TermDirectory::PAGE_LENGTH).write(stored);
+        }
+        handle
+    })
+}
+
+#[cold]
+fn take_batch() -> Range<u32> {
+    let mut next = NEXT_BATCH.lock().unwrap_or_else(PoisonError::into_inner);
+    let batch =
+        *next..next.checked_add(BATCH_LENGTH).expect("four billion terms do not fit in memory");
+    if (batch.start as usize).is_multiple_of(TermDirectory::PAGE_LENGTH) {
+        let page = vec![RawTerm::new(TermKind::UNIT); TermDirectory::PAGE_LENGTH].leak();
+        // SAFETY: only a page's first batch sets it, to valid terms that are never freed.
+        unsafe { TERMS.page_of(batch.start) }.store(page.as_mut_ptr(), Ordering::Release);
+    }
+    *next = batch.end;
+    batch
+}
+
+/// Copies `items` to storage that lives for good.
+#[inline]
+fn keep<T: Copy>(spare: &mut &'static mut [T], items: &[T]) -> Slice<'static, T> {
+    if items.is_empty() {
+        return Slice::new(&[]);
+    }
+    if size_of_val(items) > CHUNK_BYTES / 8 {
+        return Slice::new(items.to_vec().leak());
+    }
+    if items.len() > spare.len() {
+        *spare = vec![items[0]; CHUNK_BYTES / size_of::<T>()].leak();
+    }
+    let (kept, rest) = std::mem::take(spare).split_at_mut(items.len());
+    kept.copy_from_slice(items);
+    *spare = rest;
+    Slice::new(kept)
+}
