@@ -15,6 +15,7 @@ extern "C" {
 
 typedef struct PhiralContext PhiralContext;
 typedef struct PhiralRegistrar PhiralRegistrar;
+typedef struct PhiralTermDirectory PhiralTermDirectory;
 typedef uint64_t PhiralTraits;
 typedef uint32_t PhiralOp;
 typedef uint32_t PhiralValue;
@@ -302,6 +303,7 @@ typedef struct PhiralHostTable {
   void (*register_format)(PhiralRegistrar *, const PhiralFormatRecord *);
   PhiralAttr (*intern)(const PhiralRawTerm *);
   const PhiralRawTerm *(*term)(PhiralAttr);
+  const PhiralTermDirectory *terms;
   PhiralBlock (*top)(PhiralContext *);
   PhiralName (*op_name)(PhiralContext *, PhiralOp);
   PhiralTraits (*traits)(PhiralContext *, PhiralOp);
