@@ -3,7 +3,7 @@
 use phiral_engine::{Document, Options, Registry};
 use phiral_ll::DataLayout;
 use phiral_ll::prelude::*;
-use phiral_sdk::{Ir, Plugin};
+use phiral_sdk::Ir;
 
 use crate::support::tool;
 
@@ -30,10 +30,8 @@ fn module(target: &str) -> String {
 
 /// For each type, `size/required alignment/preferred alignment`.
 fn measure(target: &str) -> Vec<String> {
-    static PLUGINS: [Plugin; 2] =
-        [phiral_ll::DIALECT.into_plugin(), phiral_ll::FORMAT.into_plugin()];
-    let mut registry = Registry::bundled().unwrap();
-    PLUGINS.iter().for_each(|plugin| registry.add(plugin).unwrap());
+    // `incremental` registers the dialect for the whole test binary.
+    let registry = Registry::bundled().unwrap();
     let document = Document::new(&registry, "ll", module(target).into(), &Options::default());
     let measure_slots = |ir: &Ir| {
         let layout = DataLayout::of(ir);
