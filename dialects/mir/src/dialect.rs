@@ -6,7 +6,7 @@ use phiral_sdk::{
 
 use crate::instruction::ANNOTATIONS;
 use crate::opcodes::{self, Facts};
-use crate::register::{class_in, is_killed, nothing};
+use crate::register::{class_in, nothing};
 use crate::slots::{DEFS, OPERANDS, Slot};
 use crate::{Builder, End, Flags, Instruction, Register, text};
 
@@ -57,13 +57,7 @@ const fn debug(name: &'static str) -> OpDef {
 
 /// No instruction is pure, since reusing a register would leave its kill flags stale.
 fn traits(ir: &Ir, op: Op) -> Traits {
-    // Of two equal phis that are removable, generic code may keep either.
-    let is_killed_phi = ir.is_phi(op) && ir.results(op).iter().any(|&result| is_killed(ir, result));
-    if !is_killed_phi && is_removable(ir, Instruction(op)) {
-        Traits::REMOVABLE
-    } else {
-        Traits::NONE
-    }
+    if is_removable(ir, Instruction(op)) { Traits::REMOVABLE } else { Traits::NONE }
 }
 
 fn is_removable(ir: &Ir, instruction: Instruction) -> bool {

@@ -34,7 +34,7 @@ impl OpView for Instruction {
         opcodes::facts(ir.op_name(op)).contains(Facts::INSTRUCTION).then_some(Self(op))
     }
 
-    /// Opcodes are open, so there is no such list.
+    /// Opcodes are open, so any op may be one.
     fn names() -> Vec<Name> {
         Vec::new()
     }

@@ -2,7 +2,7 @@
 
 use phiral_sdk::{Attr, Ir, Label, Name, Op, Type, Value, name};
 
-use crate::{Flags, Instruction, Operand, Register};
+use crate::{Flags, Instruction, Operand};
 
 /// The type of a virtual register of `class`, which may also be a bank.
 pub fn register_type(class: impl Into<Name>) -> Type {
@@ -64,14 +64,6 @@ pub fn clear_kills(ir: &mut Ir, register: Value) {
             }
         });
     }
-}
-
-/// Whether some read of `register` is marked as its last.
-pub(crate) fn is_killed(ir: &Ir, register: Value) -> bool {
-    let kills =
-        |read: Register| read.value() == Some(register) && read.flags.contains(Flags::KILLED);
-    ir.users(register)
-        .any(|reader| !ir.is_phi(reader) && Instruction(reader).registers(ir).any(kills))
 }
 
 /// The content of the pooled constant for a register that is no SSA value.

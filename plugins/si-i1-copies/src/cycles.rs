@@ -71,12 +71,13 @@ impl Search {
         enough: impl Fn(Block) -> bool,
     ) -> usize {
         let mut index = 0;
-        while !self.level(ir, flow, index).limit.is_none_or(&enough)
-            && !(stops_at_cycle && self.cycle == Some(index))
-        {
+        loop {
+            let is_enough = self.level(ir, flow, index).limit.is_none_or(&enough);
+            if is_enough || stops_at_cycle && self.cycle == Some(index) {
+                return index;
+            }
             index += 1;
         }
-        index
     }
 }
 
@@ -114,7 +115,7 @@ impl<'a> Cycles<'a> {
         let size_before = search.reached.len();
         let level = level_for(ir, flow, search, block, value);
         self.size += search.reached.len() - size_before;
-        level.map(|level| entries_of(ir, flow, search, level, writers))
+        level.map(|level| entries_of(flow, search, level, writers))
     }
 }
 
@@ -142,13 +143,7 @@ fn level_for(
     innermost.max(flow.divergent_loop_left(block, places).map(past))
 }
 
-fn entries_of(
-    ir: &Ir,
-    flow: &Flow,
-    search: &Search,
-    level: usize,
-    writers: &[Block],
-) -> Vec<Block> {
+fn entries_of(flow: &Flow, search: &Search, level: usize, writers: &[Block]) -> Vec<Block> {
     let above = |top, &writer| flow.dominators.common_dominator(top, writer).unwrap_or(top);
     let top = writers.iter().fold(search.levels[level].dominator, above);
     let writers: FxHashSet<Block> = writers.iter().copied().collect();
@@ -156,7 +151,7 @@ fn entries_of(
         writers.contains(block) || search.reached.get(block).is_some_and(|&first| first <= level)
     };
     if is_inside(&top) {
-        ir.predecessors(top).filter(|block| !is_inside(block)).collect()
+        flow.predecessors(top).filter(|block| !is_inside(block)).collect()
     } else {
         vec![top]
     }

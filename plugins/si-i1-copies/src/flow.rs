@@ -15,6 +15,8 @@ pub(crate) struct Flow {
     pub(crate) merge_points: MergePoints,
     /// The blocks at whose end lanes may part ways.
     pub(crate) divergent: HandleSet<Block>,
+    /// `Ir::predecessors` takes time for each phi that names the block, and the pass adds many.
+    predecessors: HandleMap<Block, Vec<Block>>,
     /// Whether every cycle is a natural loop.
     is_reducible: bool,
     /// The loops that lanes may leave at different times.
@@ -31,10 +33,16 @@ impl Flow {
             loops: ir.loops(body),
             merge_points: MergePoints::new(ir, body),
             divergent: HandleSet::default(),
+            predecessors: HandleMap::default(),
             is_reducible: true,
             divergent_loops: HandleSet::default(),
             bottoms: HandleMap::default(),
         };
+        for block in ir.blocks(body) {
+            for &next in ir.successors(block) {
+                flow.predecessors.slot(next).get_or_insert_default().push(block);
+            }
+        }
         let (mut seen, mut exits) = (HandleSet::default(), HandleMap::default());
         for block in ir.reverse_postorder(body) {
             seen.insert(block);
@@ -84,6 +92,10 @@ impl Flow {
             }
         }
         found
+    }
+
+    pub(crate) fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
+        self.predecessors.get(block).into_iter().flatten().copied()
     }
 
     /// Whether no path leads from `block` back to it.

@@ -30,14 +30,14 @@ impl<'a> Lowering<'a> {
             Some(entries) => (entries, None),
             None => {
                 let passage = Passage::new(self.ir, flow, join, &blocks);
-                (passage.side_entries(self.ir), Some(passage))
+                (passage.side_entries(), Some(passage))
             }
         };
         let mut mask = self.mask_variable(&entries);
         let mut merged = Vec::new();
         for incoming in incomings {
             let is_first =
-                passage.as_ref().is_some_and(|passage| passage.starts_at(self.ir, incoming.block));
+                passage.as_ref().is_some_and(|passage| passage.starts_at(incoming.block));
             match self.whole_value(incoming.register).filter(|_| is_first) {
                 Some(value) => mask.define(incoming.block, value),
                 None => {

@@ -35,16 +35,19 @@ impl<'a> Passage<'a> {
         // Naming every block inside would take quadratic time for a deep nest of ifs.
         passage.fork = forks.first().copied().filter(|&fork| encloses_all(flow, fork, join));
         let mut pending = if passage.fork.is_some() { Vec::new() } else { forks };
+        let mut followed = FxHashSet::from_iter([join]);
         while let Some(block) = pending.pop() {
-            pending.extend(ir.successors(block).iter().copied().filter(|&next| passage.add(next)));
+            if followed.insert(block) {
+                passage.add(block);
+                pending.extend(ir.successors(block));
+            }
         }
         passage
     }
 
-    fn add(&mut self, block: Block) -> bool {
+    fn add(&mut self, block: Block) {
         let is_new = self.members.insert(block);
         self.listed.extend(is_new.then_some(block));
-        is_new
     }
 
     fn contains(&self, block: Block) -> bool {
@@ -55,19 +58,19 @@ impl<'a> Passage<'a> {
 
     /// Whether a wave comes to `block` before any other incoming block. The phi's own block does
     /// when it repeats, since all lanes that go on then take its value.
-    pub(crate) fn starts_at(&self, ir: &Ir, block: Block) -> bool {
-        block == self.join || !self.is_continued_at(ir, block)
+    pub(crate) fn starts_at(&self, block: Block) -> bool {
+        block == self.join || !self.is_continued_at(block)
     }
 
-    fn is_continued_at(&self, ir: &Ir, block: Block) -> bool {
-        ir.predecessors(block).any(|previous| self.contains(previous))
+    fn is_continued_at(&self, block: Block) -> bool {
+        self.flow.predecessors(block).any(|previous| self.contains(previous))
     }
 
     /// The blocks from which a wave enters midway, having passed no incoming block.
-    pub(crate) fn side_entries(&self, ir: &Ir) -> Vec<Block> {
+    pub(crate) fn side_entries(&self) -> Vec<Block> {
         let mut seen = FxHashSet::default();
-        let midway = self.listed.iter().filter(|&&block| self.is_continued_at(ir, block));
-        let previous = midway.flat_map(|&block| ir.predecessors(block));
+        let midway = self.listed.iter().filter(|&&block| self.is_continued_at(block));
+        let previous = midway.flat_map(|&block| self.flow.predecessors(block));
         previous.filter(|&block| !self.contains(block) && seen.insert(block)).collect()
     }
 }

@@ -227,7 +227,15 @@ impl Generator {
             self.define("sreg_64", format!("SI_IF %{condition}, %bb.{join}, {EXEC_EFFECTS}"));
         let head = self.end();
         self.arm(depth);
-        self.join(join, &[head, self.end()]);
+        let mut ends = vec![head];
+        // All lanes of the arm may skip its second half.
+        if self.shape == Shape::Any && self.rng.u8(..4) == 0 {
+            self.uniform_branch(self.counter, 1, join);
+            ends.push(self.end());
+            self.arm(depth);
+        }
+        ends.push(self.end());
+        self.join(join, &ends);
         if self.rng.bool() {
             join = self.number();
             saved = self.define("sreg_64", format!("SI_ELSE %{saved}, %bb.{join}, {EXEC_EFFECTS}"));

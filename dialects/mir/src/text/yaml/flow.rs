@@ -1,6 +1,6 @@
 //! The YAML in brackets and braces, which may run over several lines.
 
-use phiral_sdk::{Attr, Field, Name};
+use phiral_sdk::{Attr, Field};
 use smallvec::SmallVec;
 
 use super::{Keys, Reader};
@@ -38,7 +38,7 @@ impl Reader<'_> {
         let (mut fields, mut keys) = (SmallVec::<[Field; 8]>::new(), Keys::default());
         self.separated(b'}', |reader| {
             let start = reader.at;
-            let key = Name::new(reader.scalar_text(true)?);
+            let key = reader.flow_key()?;
             keys.add(key, start..reader.at)?;
             reader.skip_spaces();
             if reader.peek() != Some(b':') {

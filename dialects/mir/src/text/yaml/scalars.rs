@@ -1,8 +1,10 @@
 //! Plain and quoted scalars.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
-use phiral_sdk::Attr;
+use phiral_sdk::{Attr, Name};
+use rustc_hash::FxHashMap;
 
 use super::Reader;
 use crate::property;
@@ -53,15 +55,30 @@ fn canonical_integer(text: &[u8]) -> Option<i64> {
     is_canonical.then(|| str::from_utf8(text).ok()?.parse().ok())?
 }
 
+/// What `make` gives for this spelling, remembered: a table repeats a few words in every row.
+fn remembered(spelling: &[u8], make: impl FnOnce() -> Attr) -> Attr {
+    thread_local!(static SCALARS: RefCell<FxHashMap<Box<[u8]>, Attr>> = RefCell::default());
+    SCALARS.with_borrow_mut(|scalars| match scalars.get(spelling) {
+        Some(&known) => known,
+        None => *scalars.entry(spelling.into()).or_insert(make()),
+    })
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn scalar(&mut self, in_flow: bool) -> Result<Attr> {
-        let is_quoted = matches!(self.peek(), Some(b'\'' | b'"'));
-        Ok(match &*self.scalar_text(in_flow)? {
-            text if is_quoted => property::quoted(text),
+        let start = self.at;
+        let text = self.scalar_text(in_flow)?;
+        Ok(remembered(&self.text[start..self.at], || match &*text {
+            text if matches!(self.text[start], b'\'' | b'"') => property::quoted(text),
             b"true" => Attr::bool(true),
             b"false" => Attr::bool(false),
             text => canonical_integer(text).map_or_else(|| Attr::string(text), Attr::int),
-        })
+        }))
+    }
+
+    pub(super) fn flow_key(&mut self) -> Result<Name> {
+        let key = property::bare(self.scalar(true)?);
+        Ok(key.as_name().unwrap_or_else(|| Name::new(property::text(key).unwrap_or_default())))
     }
 
     pub(super) fn scalar_text(&mut self, in_flow: bool) -> Result<Cow<'a, [u8]>> {
