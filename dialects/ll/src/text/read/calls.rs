@@ -30,9 +30,11 @@ impl Body<'_, '_> {
             Rule::inline_asm => self.operands.push(inline_asm(callee).value(self.reader.ir)),
             _ => self.operand(types::ptr_in(space), callee)?,
         }
+        let signature = written.signature();
+        let fixed = signature.map_or(usize::MAX, |signature| signature.params.len());
         let arguments =
-            self.arguments(list, tail.is_some_and(|tail| tail.text() == b"musttail"))?;
-        let (ty, result) = match written.signature() {
+            self.arguments(list, fixed, tail.is_some_and(|tail| tail.text() == b"musttail"))?;
+        let (ty, result) = match signature {
             Some(signature) => self
                 .check_arguments(signature, &arguments, list)
                 .map(|()| (written, signature.result))?,
@@ -48,7 +50,13 @@ impl Body<'_, '_> {
         Ok((!result.is_void()).then_some(result))
     }
 
-    fn arguments(&mut self, list: Node<'_>, is_must_tail: bool) -> Read<ArgumentTypes> {
+    /// Those after the first `fixed` are variadic.
+    fn arguments(
+        &mut self,
+        list: Node<'_>,
+        fixed: usize,
+        is_must_tail: bool,
+    ) -> Read<ArgumentTypes> {
         let (mut parts, mut types, mut sets) =
             (list.children(), ArgumentTypes::new(), ParamSets::default());
         while let Some(next) = parts.peek() {
@@ -59,6 +67,12 @@ impl Body<'_, '_> {
                 }
                 Rule::metadata_argument => {
                     match next.find(Rule::local) {
+                        Some(local) if types.len() >= fixed => {
+                            return self.reader.fail(
+                                local,
+                                "a local value cannot be passed as metadata to `...`",
+                            );
+                        }
                         Some(_) => self.typed(&mut next.children()).map(drop)?,
                         None => self.metadata_operand(&mut next.children())?,
                     }

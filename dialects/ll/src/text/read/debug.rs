@@ -1,13 +1,14 @@
 //! Debug records, and the calls of `llvm.dbg.*` that LLVM reads as records.
 
 use phiral_sdk::{Attr, Field, StaticName, name};
+use smallvec::SmallVec;
 
 use super::Read;
 use super::body::Body;
 use super::instructions::Shape;
 use super::tokens::opcode;
 use crate::text::syntax::{Children, Node, Parts, Rule};
-use crate::{Metadata, Opcode, keys};
+use crate::{Constant, Metadata, Opcode, keys};
 
 /// One argument of a record, before its `DILocation`.
 #[derive(Clone, Copy)]
@@ -37,6 +38,14 @@ fn slots(opcode: Opcode) -> &'static [Slot] {
 
 fn is_node(rule: Rule) -> bool {
     matches!(rule, Rule::metadata_id | Rule::tuple | Rule::specialized_node)
+}
+
+/// Each metadata argument of `call`, and the value of each integer argument.
+fn old_arguments(call: Node<'_>) -> SmallVec<[Node<'_>; 6]> {
+    let parts = call.all(Rule::arguments).flat_map(Node::children);
+    parts
+        .filter(|part| !matches!(part.rule(), Rule::integer_type | Rule::value_attributes))
+        .collect()
 }
 
 impl Body<'_, '_> {
@@ -101,25 +110,16 @@ impl Body<'_, '_> {
             Some(b"label") => Opcode::DbgLabel,
             _ => return Ok(Some((Opcode::Call, self.call(call)?))),
         };
-        let list = call.all(Rule::arguments).flat_map(Node::children);
+        let mut arguments = old_arguments(call);
         // The oldest `llvm.dbg.value` has an offset, and LLVM keeps it only if that is zero.
-        if opcode == Opcode::DbgValue
-            && list
-                .clone()
-                .find(|node| node.rule() == Rule::integer)
-                .is_some_and(|offset| offset.text() != b"0")
+        if opcode == Opcode::DbgValue && arguments.len() == 4 && arguments.remove(1).text() != b"0"
         {
             return Ok(None);
         }
-        let arguments = list.filter(|argument| argument.rule() == Rule::metadata_argument);
-        if arguments.clone().count() != slots(opcode).len() {
-            let count = slots(opcode).len();
-            return self
-                .reader
-                .fail(call, format_args!("this intrinsic takes {count} metadata arguments"));
-        }
-        for (&slot, argument) in slots(opcode).iter().zip(arguments) {
-            self.slot(slot, &mut argument.children())?;
+        for (index, &slot) in slots(opcode).iter().enumerate() {
+            let argument =
+                arguments.get(index).filter(|node| node.rule() == Rule::metadata_argument);
+            self.old_slot(slot, argument.map(|argument| argument.children()))?;
         }
         if intrinsic == Some(b"addr") {
             self.dereference();
@@ -132,6 +132,21 @@ impl Body<'_, '_> {
             }
         }
         Ok(Some((opcode, None)))
+    }
+
+    /// LLVM reads a call with unfit arguments as a record that is invalid, but no error. An empty
+    /// node in their place says the same.
+    fn old_slot(&mut self, slot: Slot, argument: Option<Children<'_>>) -> Read {
+        let empty = Attr::list(&[]);
+        match (slot, argument) {
+            (Slot::Node(_), Some(mut parts)) if parts.next_rule().is_some_and(is_node) => {
+                return self.slot(slot, &mut parts);
+            }
+            (Slot::Node(key), _) => self.reader.set(key, empty),
+            (_, Some(mut parts)) => return self.slot(slot, &mut parts),
+            (_, None) => self.operands.push(Constant::metadata(empty).value(self.reader.ir)),
+        }
+        Ok(())
     }
 
     /// Makes the record's expression read through its value, before it names any fragment.
