@@ -32,9 +32,20 @@ impl<T> Default for Bindings<'_, T> {
 }
 
 impl<'text, T: Copy> Bindings<'text, T> {
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, key: &LocalName<'text>) -> &mut Option<Binding<T>> {
         self.lookups += 1;
+        match *key {
+            LocalName::Number(number)
+                if (number as usize) < self.dense.len() && self.sparse.is_empty() =>
+            {
+                &mut self.dense[number as usize]
+            }
+            _ => self.rarer_slot(key),
+        }
+    }
+
+    fn rarer_slot(&mut self, key: &LocalName<'text>) -> &mut Option<Binding<T>> {
         match *key {
             LocalName::Text(ref text) => self.named.entry(text.clone()).or_default(),
             LocalName::Number(number) => {
@@ -44,7 +55,7 @@ impl<'text, T: Copy> Bindings<'text, T> {
                     return self.sparse.entry(number).or_default();
                 }
                 if index >= self.dense.len() {
-                    self.dense.resize((index + 1).next_power_of_two().max(64), None);
+                    self.dense.resize((index + 1).next_power_of_two().max(128), None);
                 }
                 &mut self.dense[index]
             }

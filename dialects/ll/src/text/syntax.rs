@@ -55,7 +55,7 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
 }
 
 /// The value of decimal digits, or of `u0x` and hex digits, if it fits.
-#[inline]
+#[inline(always)]
 pub(super) fn unsigned(text: &[u8]) -> Option<u64> {
     const SAFE_DIGITS: usize = 19;
     let mut sum = 0;

@@ -2,14 +2,14 @@
 
 use phiral_sdk::{Attr, AttrKind, Field, name};
 
-use super::Printer;
+use super::{Printer, Role};
 use crate::{Attribute, AttributeSet, keys};
 
 impl Printer<'_> {
     /// Each attribute of `set`, after a space.
     #[inline]
     pub(super) fn attributes(&mut self, set: Attr) {
-        self.remembered(set, |printer| {
+        self.remembered(Role::Attributes, set, |printer| {
             printer.spell_attributes(AttributeSet::of(Some(set)).items(), false)
         });
     }

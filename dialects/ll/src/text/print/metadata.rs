@@ -2,7 +2,7 @@
 
 use phiral_sdk::{Attr, AttrKind, Field, Name, name};
 
-use super::Printer;
+use super::{Printer, Role};
 use crate::text::escape::push_metadata_name;
 use crate::text::schema::{Content, schema};
 use crate::{Metadata, keys, symbols};
@@ -51,10 +51,8 @@ impl Printer<'_> {
         self.out.extend_from_slice(kind);
         self.text("(");
         self.list(fields, |printer, field| {
-            printer.remembered(field.name.into(), |printer| {
-                printer.word(field.name.into());
-                printer.text(": ");
-            });
+            printer.word(field.name.into());
+            printer.text(": ");
             let content = || schema.field(field.name.as_bytes()).map(|(_, content)| content);
             match field.value.kind() {
                 AttrKind::Int(number) => printer.number(number),
@@ -86,8 +84,14 @@ impl Printer<'_> {
     pub(super) fn attachments(&mut self, fields: &[Field]) {
         self.optional(fields, &keys::DBG, [", !dbg ", ""], Self::metadata);
         for field in fields.iter().filter(|field| field.name != keys::DBG.get()) {
-            if let Some(kind) = keys::attachment_kind(field.name) {
-                self.attachment(", ", kind, field.value);
+            let start = self.out.len();
+            self.remembered(Role::Attachment, field.name.into(), |printer| {
+                if let Some(kind) = keys::attachment_kind(field.name) {
+                    printer.attachment_kind(", ", kind);
+                }
+            });
+            if self.out.len() > start {
+                self.metadata(field.value);
             }
         }
     }
@@ -97,19 +101,19 @@ impl Printer<'_> {
         for pair in Field::find(fields, &keys::ATTACHMENTS).map_or(&[][..], Attr::items) {
             match *pair.items() {
                 [kind, node] if let Some(kind) = kind.as_name().and_then(keys::attachment_kind) => {
-                    self.attachment(gap, kind, node);
+                    self.attachment_kind(gap, kind);
+                    self.metadata(node);
                 }
                 _ => self.is_odd = true,
             }
         }
     }
 
-    fn attachment(&mut self, gap: &str, kind: &[u8], node: Attr) {
+    fn attachment_kind(&mut self, gap: &str, kind: &[u8]) {
         self.is_odd |= kind.is_empty();
         self.text(gap);
         push_metadata_name(&mut self.out, kind);
         self.text(" ");
-        self.metadata(node);
     }
 
     pub(super) fn summary(&mut self, term: Attr) {

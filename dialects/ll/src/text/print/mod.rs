@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 use super::escape::{push_name, push_quoted};
 use crate::{Opcode, symbols};
-use spellings::Spellings;
+use spellings::{Role, Spellings};
 
 /// Appends the text of top-level ops.
 pub(super) fn entity(ir: &Ir, ops: &[Op], _kind: u32, out: &mut Vec<u8>) {
@@ -27,7 +27,7 @@ pub(super) fn entity(ir: &Ir, ops: &[Op], _kind: u32, out: &mut Vec<u8>) {
             ir,
             out: std::mem::take(out),
             spellings,
-            locals: Vec::new(),
+            locals: Vec::with_capacity(1 << 12),
             values: HandleMap::default(),
             blocks: HandleMap::default(),
             block_addresses: FxHashMap::default(),
@@ -86,10 +86,10 @@ impl Printer<'_> {
     /// An integer that is held by its 64 bits.
     #[inline]
     fn unsigned(&mut self, number: Attr) {
-        match number.as_int() {
-            Some(number) => self.number(number as u64),
-            None => self.is_odd = true,
-        }
+        self.remembered(Role::Unsigned, number, |printer| match number.as_int() {
+            Some(number) => printer.number(number as u64),
+            None => printer.is_odd = true,
+        });
     }
 
     /// A signed integer of any size.
@@ -108,10 +108,12 @@ impl Printer<'_> {
     fn word(&mut self, word: Attr) {
         let is_plain =
             |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'(' | b')');
-        match word.as_bytes() {
-            Some(text @ [_, ..]) if text.iter().all(is_plain) => self.out.extend_from_slice(text),
-            _ => self.is_odd = true,
-        }
+        self.remembered(Role::Word, word, |printer| match word.as_bytes() {
+            Some(text @ [_, ..]) if text.iter().all(is_plain) => {
+                printer.out.extend_from_slice(text)
+            }
+            _ => printer.is_odd = true,
+        });
     }
 
     fn string(&mut self, string: Attr) {

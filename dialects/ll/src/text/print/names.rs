@@ -124,11 +124,12 @@ impl Printer<'_> {
         std::mem::swap(&mut self.out, &mut self.locals);
     }
 
-    #[inline]
+    #[inline(always)]
     fn value_extent(&mut self, value: Value) -> Extent {
         self.values.get(value).copied().unwrap_or_else(|| self.spell_constant(value))
     }
 
+    #[inline(never)]
     fn spell_constant(&mut self, value: Value) -> Extent {
         std::mem::swap(&mut self.out, &mut self.locals);
         let start = self.out.len();

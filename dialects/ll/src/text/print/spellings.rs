@@ -1,22 +1,54 @@
-//! Remembers the text of types and attribute sets, on each thread and within a bounded size.
+//! Remembers the text of terms that recur, on each thread and within a bounded size.
 
 use std::cell::Cell;
-use std::ops::Range;
+use std::hash::BuildHasher;
 
 use phiral_sdk::Attr;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::Printer;
 
+const SLOT_COUNT: usize = 1 << 12;
 const MOST_BYTES: usize = 1 << 20;
 const LONGEST_SPELLING: usize = 512;
 
 thread_local!(static SPARE: Cell<Option<Box<Spellings>>> = const { Cell::new(None) });
 
-#[derive(Default)]
+/// What a term is printed as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Type,
+    Attributes,
+    Word,
+    Unsigned,
+    /// The name of an op's attribute, which is printed only if it attaches metadata.
+    Attachment,
+}
+
+type Key = (Role, Attr);
+
+/// Each term has one slot, which it shares with others.
 pub(super) struct Spellings {
-    places: FxHashMap<Attr, Range<u32>>,
+    slots: Vec<Option<Slot>>,
     bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    term: Key,
+    start: u32,
+    length: u32,
+}
+
+impl Default for Spellings {
+    fn default() -> Self {
+        Self { slots: vec![None; SLOT_COUNT], bytes: Vec::new() }
+    }
+}
+
+#[inline(always)]
+fn slot_of((_, term): Key) -> usize {
+    FxBuildHasher.hash_one(term) as usize % SLOT_COUNT
 }
 
 impl Spellings {
@@ -27,24 +59,32 @@ impl Spellings {
         SPARE.set(Some(spellings));
     }
 
-    fn insert(&mut self, term: Attr, text: &[u8]) {
+    fn insert(&mut self, term: Key, text: &[u8]) {
         if self.bytes.len() > MOST_BYTES {
             *self = Self::default();
         }
-        let start = self.bytes.len() as u32;
+        let (start, length) = (self.bytes.len() as u32, text.len() as u32);
+        self.slots[slot_of(term)] = Some(Slot { term, start, length });
         self.bytes.extend_from_slice(text);
-        self.places.insert(term, start..self.bytes.len() as u32);
     }
 }
 
 impl Printer<'_> {
-    /// Prints `term` as `print` does, which must depend on nothing else.
-    #[inline]
-    pub(super) fn remembered(&mut self, term: Attr, print: impl FnOnce(&mut Self)) {
-        if let Some(place) = self.spellings.places.get(&term) {
-            let text = &self.spellings.bytes[place.start as usize..];
-            return push_prefix(&mut self.out, text, place.len());
+    /// Prints `term` in `role` as `print` does, which must depend on nothing else.
+    #[inline(always)]
+    pub(super) fn remembered(&mut self, role: Role, term: Attr, print: impl FnOnce(&mut Self)) {
+        let term = (role, term);
+        match self.spellings.slots[slot_of(term)] {
+            Some(slot) if slot.term == term => {
+                let text = &self.spellings.bytes[slot.start as usize..];
+                push_prefix(&mut self.out, text, slot.length as usize);
+            }
+            _ => self.learn(term, print),
         }
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, term: Key, print: impl FnOnce(&mut Self)) {
         let start = self.out.len();
         print(self);
         if !self.is_odd && self.out.len() - start <= LONGEST_SPELLING {

@@ -2,18 +2,18 @@
 
 use phiral_sdk::{Attr, Type};
 
-use super::Printer;
+use super::{Printer, Role};
 use crate::{Signature, TypeExt, TypeKind, types};
 
 impl Printer<'_> {
     #[inline]
     pub(super) fn ty(&mut self, ty: Type) {
-        self.remembered(ty.into(), |printer| printer.spell_type(ty));
+        self.remembered(Role::Type, ty.into(), |printer| printer.spell_type(ty));
     }
 
     #[inline]
     pub(super) fn type_attr(&mut self, ty: Attr) {
-        self.ty(types::expect(ty));
+        self.remembered(Role::Type, ty, |printer| printer.spell_type(types::expect(ty)));
     }
 
     fn spell_type(&mut self, ty: Type) {

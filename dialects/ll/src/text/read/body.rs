@@ -39,13 +39,14 @@ impl<'r, 'a> Body<'r, 'a> {
             latest: Span::default(),
             next_number: 0,
             orders: Vec::new(),
-            operands: Vec::new(),
-            blocks: Vec::new(),
+            operands: Vec::with_capacity(16),
+            blocks: Vec::with_capacity(16),
             reader,
         };
-        let mut parser = Parser::new();
+        let mut parser = std::mem::take(&mut body.reader.caches.statement_parser);
         let start = body.entry(&mut parser, header, item)?;
         let end = body.statements(&mut parser, start)?;
+        body.reader.caches.statement_parser = parser;
         body.check_orders();
         body.scope.refuse_shared_names(body.reader.ir);
         body.scope.finish(body.reader.ir);
@@ -183,18 +184,21 @@ impl<'r, 'a> Body<'r, 'a> {
     }
 
     /// What the value that `owner` defines is called, and where.
-    #[inline]
+    #[inline(always)]
     fn value_name(
         &mut self,
         name: Option<Node<'_>>,
         owner: Node<'_>,
     ) -> Read<(LocalName<'a>, Span)> {
         let span = name.map_or((owner.start()..owner.start()).into(), Node::span);
-        let name = name.map(|name| self.reader.local_name(name)).transpose()?;
+        let name = match name {
+            Some(name) => Some(self.reader.local_name(name)?),
+            None => None,
+        };
         Ok((self.numbered(name, span)?, span))
     }
 
-    #[inline]
+    #[inline(always)]
     fn numbered(&mut self, name: Option<LocalName<'a>>, span: Span) -> Read<LocalName<'a>> {
         let number = match name {
             Some(LocalName::Number(number)) => number.into(),

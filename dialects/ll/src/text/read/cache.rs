@@ -1,14 +1,16 @@
 //! Remembers the terms that texts stand for, since a file says the same things again and again.
 //!
-//! Terms live for good, so each thread keeps its caches from one entity to the next. All are of
-//! bounded size, and none holds anything that depends on the module.
+//! Terms live for good, so each thread keeps its caches from one entity to the next. None
+//! grows with the size of a file, and none holds anything that depends on the module.
 
 use std::cell::Cell;
 
-use phiral_sdk::{Attr, Name, Symbol};
+use phiral_sdk::grammar::Parser;
+use phiral_sdk::{Attr, Field, Name, Symbol};
 use rustc_hash::FxHashMap;
 
-use crate::symbols;
+use crate::text::syntax::Rule;
+use crate::{Flags, symbols};
 
 const MOST_TEXTS: usize = 1 << 15;
 const LONGEST_TEXT: usize = 256;
@@ -28,6 +30,10 @@ pub(super) struct Caches {
     short_names: FxHashMap<u128, Name>,
     integers: NumberCache<MOST_INTEGERS>,
     metadata: NumberCache<MOST_NODES>,
+    flags: FxHashMap<Flags, Vec<Field>>,
+    /// Kept for the sake of their buffers.
+    pub(super) item_parser: Parser<Rule>,
+    pub(super) statement_parser: Parser<Rule>,
 }
 
 impl Caches {
@@ -57,6 +63,12 @@ impl Caches {
     pub(super) fn integer(&mut self, value: i64) -> Attr {
         let make = || Attr::int(value);
         i32::try_from(value).map_or_else(|_| make(), |small| self.integers.get(small as u32, make))
+    }
+
+    /// The attributes that set `flags`.
+    #[inline]
+    pub(super) fn flag_fields(&mut self, flags: Flags) -> &[Field] {
+        self.flags.entry(flags).or_insert_with(|| flags.fields().collect())
     }
 
     /// The reference `!number`.

@@ -31,6 +31,7 @@ impl Reader<'_> {
         self.rarer_constant(ty, node)
     }
 
+    #[inline(never)]
     fn rarer_constant(&mut self, ty: Type, node: Node<'_>) -> Read<Constant> {
         let mut parts = node.children();
         let global = |node| self.symbol(symbols::global_space(), node);

@@ -111,7 +111,7 @@ impl Body<'_, '_> {
     pub(super) fn flags(&mut self, parts: &mut Children<'_>, opcode: Opcode) -> Read {
         let flags = self.reader.flags(parts, opcode)?;
         if !flags.is_empty() {
-            self.reader.fields.extend(flags.fields());
+            self.reader.fields.extend_from_slice(self.reader.caches.flag_fields(flags));
         }
         Ok(())
     }

@@ -39,6 +39,7 @@ type Read<T = ()> = Result<T, Failed>;
 pub(super) fn entity(ir: &mut Ir, source: Source<'_>) {
     let kind = EntityKind::from_raw(source.kind);
     Caches::with(|caches| {
+        let mut parser = std::mem::take(&mut caches.item_parser);
         let mut reader = Reader {
             wants_mentions: ir.wants_mentions(),
             ir,
@@ -48,9 +49,10 @@ pub(super) fn entity(ir: &mut Ir, source: Source<'_>) {
             aliases: FxHashMap::default(),
             is_repeatable: true,
             next_comment: 0,
-            fields: Vec::new(),
+            fields: Vec::with_capacity(16),
         };
-        reader.items(kind.sort, source.outline);
+        reader.items(&mut parser, kind.sort, source.outline);
+        caches.item_parser = parser;
     });
 }
 
@@ -70,15 +72,15 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn items(&mut self, sort: Sort, outline: bool) {
+    fn items(&mut self, parser: &mut Parser<Rule>, sort: Sort, outline: bool) {
         let skips_bodies = outline && matches!(sort, Sort::Function | Sort::Remainder);
-        let (text, mut parser, mut at) = (self.text, Parser::new(), 0);
+        let (text, mut at) = (self.text, 0);
         loop {
             at = parser.try_parse(Rule::_s, text, at).map_or(at, Node::end);
             if at >= text.len() {
                 return;
             }
-            let end = self.matched(&mut parser, Rule::item, at).and_then(|root| {
+            let end = self.matched(parser, Rule::item, at).and_then(|root| {
                 let item = root.children().next().ok_or(Failed)?;
                 self.fields.clear();
                 match item.rule() {

@@ -16,7 +16,7 @@ const MOST_DIGITS: usize = 2_600_000;
 
 impl<'a> Reader<'a> {
     /// The name that `text` spells, which is `node` without its sigil or colon.
-    #[inline]
+    #[inline(always)]
     pub(super) fn name(&self, node: Node<'_>, text: &'a [u8]) -> Read<LocalName<'a>> {
         if let Some(number) = text[0].is_ascii_digit().then(|| unsigned(text)).flatten()
             && let Ok(number) = u32::try_from(number)
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The name in a token such as `%x`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn local_name(&self, node: Node<'_>) -> Read<LocalName<'a>> {
         self.name(node, &self.text[node.start() + 1..node.end()])
     }

@@ -26,7 +26,7 @@ impl Reader<'_> {
     pub(super) fn ty(&mut self, parts: &mut Children<'_>) -> Read<Type> {
         let base = parts.part();
         let ty = self.type_from(base, parts)?;
-        if base.rule() != Rule::pointer_type && ty.is_void() {
+        if !matches!(base.rule(), Rule::pointer_type | Rule::integer_type) && ty.is_void() {
             self.fail(base, "only a function's result can be `void`")
         } else {
             Ok(ty)
@@ -39,7 +39,7 @@ impl Reader<'_> {
         self.type_from(parts.part(), parts)
     }
 
-    #[inline]
+    #[inline(always)]
     fn type_from(&mut self, base: Node<'_>, parts: &mut Children<'_>) -> Read<Type> {
         if !matches!(parts.next_rule(), Some(Rule::parameter_types | Rule::pointer_suffix)) {
             match (base.rule(), base.text()) {
@@ -48,12 +48,14 @@ impl Reader<'_> {
                 (_, b"i64") => return Ok(types::i64()),
                 (_, b"i8") => return Ok(types::i8()),
                 (_, b"i1") => return Ok(types::i1()),
+                (_, b"void") => return Ok(types::void()),
                 _ => {}
             }
         }
         self.rarer_type(base, parts)
     }
 
+    #[inline(never)]
     fn rarer_type(&mut self, base: Node<'_>, parts: &mut Children<'_>) -> Read<Type> {
         let (suffixes, mut count, mut end) = (parts.clone(), 0, base.end());
         while matches!(parts.next_rule(), Some(Rule::parameter_types | Rule::pointer_suffix)) {
