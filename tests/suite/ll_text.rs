@@ -82,6 +82,13 @@ fn a_string_may_hold_lines_that_look_like_items() {
 }
 
 #[test]
+fn a_comment_that_never_ends_is_one_mistake() {
+    let errors = reprint("@g = /* global i8 0\n".repeat(1000)).failed(1);
+    assert!(errors.starts_with("<stdin>:1:6: error: this comment has no `*/`"), "{errors}");
+    assert_eq!(errors.matches("error").count(), 1);
+}
+
+#[test]
 fn long_runs_of_items_keep_their_order() {
     let globals = (0..3000).map(|n| format!("@g{n} = global i32 {n}\n"));
     let nodes = (0..3000).map(|n| format!("!{n} = !{{ptr @g{n}, !{}}}\n", (n + 1) % 3000));

@@ -7,7 +7,7 @@
 use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
+use memchr::memmem::{self, Finder};
 use memchr::{memchr, memchr3};
 use phiral_sdk::Piece;
 use rustc_hash::FxBuildHasher;
@@ -188,7 +188,13 @@ impl Splitter<'_> {
                     in_comment |= !in_string;
                     false
                 }
-                _ => byte == b'}' && !in_string && !in_comment,
+                _ if in_string || in_comment => false,
+                b'/' if self.text.get(at) == Some(&b'*') => {
+                    let inside = &self.text[at + 1..];
+                    at += 1 + memmem::find(inside, b"*/").map_or(inside.len(), |length| length + 2);
+                    false
+                }
+                _ => byte == b'}',
             };
             if may_begin {
                 let indent = self.text[at..].iter().take_while(|&&b| b == b' ' || b == b'\t');
