@@ -30,7 +30,7 @@ impl Reader<'_> {
             Rule::symbols => self.symbols(node)?,
             Rule::array => Attr::node(&ARRAY, &self.attributes(node)?),
             Rule::distinct => Attr::node(&DISTINCT, &self.attributes(node)?),
-            Rule::dialect_attribute => self.dialect_term(node)?,
+            Rule::dialect_attribute => self.remembered(node, Self::dialect_term)?,
             Rule::elements
             | Rule::affine_map
             | Rule::affine_set

@@ -11,7 +11,7 @@ mod types;
 use std::fmt::Display;
 
 use phiral_sdk::grammar::{Node, Parser};
-use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Source, Span, name};
+use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Name, Source, Span, name};
 use rustc_hash::FxHashMap;
 
 use crate::grammar::Rule;
@@ -27,8 +27,10 @@ struct Reader<'a> {
     names: names::Names<'a>,
     /// Idle parsers. A match stays borrowed while what is nested in it is read.
     parsers: Vec<Parser<Rule>>,
-    /// Dictionaries and signatures by their text, which files repeat a great deal.
+    /// Names, dictionaries, signatures and dialects' terms by their text, which files repeat a great deal.
     known: FxHashMap<&'a [u8], Attr>,
+    /// By the name of an op, whether its dialect is loaded.
+    loaded: FxHashMap<Name, bool>,
     saw_alias: bool,
     region_depth: usize,
     term_depth: usize,
@@ -43,6 +45,7 @@ pub(crate) fn entity(ir: &mut Ir, source: Source<'_>) {
         names: names::Names::default(),
         parsers: Vec::new(),
         known: FxHashMap::default(),
+        loaded: FxHashMap::default(),
         saw_alias: false,
         region_depth: 0,
         term_depth: 0,

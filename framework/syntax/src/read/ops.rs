@@ -63,8 +63,8 @@ impl Reader<'_> {
     }
 
     /// A loaded dialect sees the attributes of its ops, and not their aliases.
-    fn resolve_for_dialect(&self, name: Name, fields: &mut [Field], span: Span) -> Option<()> {
-        if self.ir.has_dialect(name.dialect()) {
+    fn resolve_for_dialect(&mut self, name: Name, fields: &mut [Field], span: Span) -> Option<()> {
+        if *self.loaded.entry(name).or_insert_with(|| self.ir.has_dialect(name.dialect())) {
             for field in fields.iter_mut().filter(|field| field.name.dialect() != "builtin") {
                 field.value = self.resolved(field.value, span)?;
             }
@@ -109,7 +109,8 @@ impl Reader<'_> {
         written: Match<'_>,
         parts: &mut Parts,
     ) -> Option<(Name, usize)> {
-        let name = Name::new(unquote(written.text()));
+        let intern = |_: &mut Self, name: Match<'_>| Some(Attr::string(unquote(name.text())));
+        let name = self.remembered(written, intern)?.as_name()?;
         if name.as_bytes().is_empty() {
             return self.fail(written, "an op needs a name");
         }
@@ -208,7 +209,7 @@ impl Reader<'_> {
         Some(dictionary)
     }
 
-    fn remembered(
+    pub(super) fn remembered(
         &mut self,
         node: Match<'_>,
         build: impl FnOnce(&mut Self, Match<'_>) -> Option<Attr>,

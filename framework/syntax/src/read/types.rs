@@ -25,7 +25,7 @@ impl Reader<'_> {
             Rule::shaped_type => self.shaped_type(node)?,
             Rule::complex_type => Type::new(name!("builtin.complex"), &self.attributes(node)?),
             Rule::tuple_type => Type::new(name!("builtin.tuple"), &self.attributes(node)?),
-            _ => match self.dialect_term(node)?.as_type() {
+            _ => match self.remembered(node, Self::dialect_term)?.as_type() {
                 Some(ty) => ty,
                 None => return self.fail(node, "expected a type"),
             },
