@@ -17,10 +17,10 @@ const BUDGET: u32 = 10;
 /// How many counters are considered, and how many addresses vouch for them.
 const CANDIDATES: usize = 8;
 
+/// A counter that steps by one, up or down.
 #[derive(Clone, Copy)]
 struct Counter {
     phi: Op,
-    stride: i128,
     /// Whether it would die with the old test.
     only_tests: bool,
 }
@@ -39,7 +39,8 @@ impl Simplifier<'_> {
         let phis = self.header_phis().into_iter();
         let counters: SmallVec<[Counter; CANDIDATES]> =
             phis.filter_map(|phi| self.counter(phi, branch)).take(CANDIDATES).collect();
-        if counters.iter().any(|it| it.only_tests) && counters.iter().any(|it| !it.only_tests) {
+        let can_retire = |phi| self.all_that_depends_on(phi, Some(branch.op)).is_some();
+        if counters.iter().any(|it| !it.only_tests) && self.ir.phis(self.header).any(can_retire) {
             let defined = self.defined_at(branch);
             let mut needed = counters.iter().filter(|it| !it.only_tests);
             if needed.any(|&counter| self.test_with(counter, exit, branch, &defined).is_some()) {
@@ -52,19 +53,15 @@ impl Simplifier<'_> {
         let defined = Defined::by(self.ir, self.nest, &[branch.condition]);
         let is_tested = |it: &Counter| defined.values().contains(&self.ir.result(it.phi));
         let tested: SmallVec<[Counter; 2]> =
-            counters.iter().copied().filter(|it| it.stride == 1 && is_tested(it)).collect();
+            counters.iter().copied().filter(|it| is_tested(it)).collect();
         tested.into_iter().find_map(|counter| self.test_with(counter, exit, branch, &defined))
     }
 
     fn counter(&mut self, phi: Op, branch: ExitBranch) -> Option<Counter> {
         let expr = self.scev.of(self.ir, self.ir.result(phi))?;
         let recurrence = self.scev.as_affine(expr).filter(|found| found.of == self.of)?;
-        let stride = self.scev.as_number(recurrence.step, Sign::Signed)?.abs();
-        Some(Counter {
-            phi,
-            stride,
-            only_tests: self.all_that_depends_on(phi, Some(branch.op)).is_some(),
-        })
+        self.scev.as_number(recurrence.step, Sign::Signed).filter(|step| step.abs() == 1)?;
+        Some(Counter { phi, only_tests: self.all_that_depends_on(phi, Some(branch.op)).is_some() })
     }
 
     /// Whether the test already compares a counter, or its increment, with an invariant.
@@ -108,7 +105,7 @@ impl Simplifier<'_> {
     ) -> Option<()> {
         let (tested, weakening) = self.tested_value(counter, branch, defined)?;
         let expr = self.scev.of(self.ir, tested)?;
-        self.stays_distinct(expr, counter.stride, exit.count).then_some(())?;
+        self.stays_distinct(expr, exit.count).then_some(())?;
         let last = self.scev.after_iterations(expr, self.of, exit.count)?;
         let limit = match self.scev.node(last) {
             // A comparison does not ask which object a pointer is derived from.
@@ -149,7 +146,7 @@ impl Simplifier<'_> {
         } else if defined.contains(self.ir, value) {
             return Some((value, Weakening::default()));
         }
-        // An address keeps its `inbounds`, and only a test on a constant step needs no witness.
+        // Its flags may go, but an address keeps its `inbounds`.
         let increment = self.ir.defining_op(next)?;
         if self.ir.type_of(value).is_pointer() && !self.ir.flags(increment).is_empty()
             || !defined.contains(self.ir, start)
@@ -162,11 +159,11 @@ impl Simplifier<'_> {
     }
 
     /// Whether the counter cannot come to its last value early, by wrapping all the way round.
-    fn stays_distinct(&mut self, counter: Expr, stride: i128, count: Expr) -> bool {
-        let period = self.scev.width(counter) - stride.trailing_zeros();
-        period >= self.scev.width(count)
+    fn stays_distinct(&mut self, counter: Expr, count: Expr) -> bool {
+        let width = self.scev.width(counter);
+        width >= self.scev.width(count)
             || self.scev.facts_on_entry(self.ir, self.of).is_some_and(|mut facts| {
-                facts.is_within(count, Sign::Unsigned, Interval::full(Sign::Unsigned, period))
+                facts.is_within(count, Sign::Unsigned, Interval::full(Sign::Unsigned, width))
             })
     }
 }

@@ -12,6 +12,7 @@ mod edit;
 mod exit_tests;
 mod exit_values;
 mod first_iteration;
+mod floats;
 mod fold_exits;
 mod identity;
 mod poison;
@@ -82,6 +83,7 @@ impl Simplifier<'_> {
         // What inner loops asked about this one is from before they were rewritten.
         self.scev.forget_loop(self.of);
         self.remove_dead_cycles();
+        self.convert_float_counters();
         self.simplify_users();
         self.remove_identity_phis();
         self.fold_exits();

@@ -1,8 +1,9 @@
 //! Seeded random LLVM IR, for property tests. The same seed and [`Recipe`] give the same text.
 //!
-//! Every function is valid, and its loops end after a few rounds.
+//! Every function is valid, and the loops of a [`module`] end after a few rounds.
 
 mod control;
+mod counters;
 mod function;
 mod memory;
 mod scalars;
@@ -10,6 +11,7 @@ mod vectors;
 
 use std::collections::BTreeSet;
 
+pub use counters::counters;
 use fastrand::Rng;
 
 use crate::function::Function;
