@@ -10,6 +10,8 @@ mod lane_masks;
 mod language_server;
 mod ll_rules;
 mod ll_text;
+#[cfg(feature = "passes")]
+mod loops;
 mod mir;
 mod mlir;
 #[cfg(feature = "passes")]

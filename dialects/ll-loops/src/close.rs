@@ -10,8 +10,8 @@ use crate::LoopNest;
 
 /// Puts every loop of `nest` in LCSSA form, and returns how many phis that took.
 ///
-/// No phi can carry a token, so tokens stay as they are. So do debug records, and uses that the
-/// entry does not reach.
+/// No phi can carry a token, so tokens stay as they are. So do uses that the entry does not
+/// reach. A debug record reads a phi that is there anyway, and never causes one.
 pub fn close(ir: &mut Ir, nest: &LoopNest) -> usize {
     let mut closer = Closer { nest, merges: OnceCell::new(), added: Vec::new() };
     let mut checked = 0;
@@ -83,17 +83,26 @@ impl Closer<'_> {
     fn reroute(&mut self, ir: &mut Ir, escape: Escape, exits: &[Block], mut sites: Vec<Use>) {
         let tree = self.nest.dominators();
         let (mut phis, mut merging) = (FxHashMap::default(), Vec::new());
-        while let Some(site) = sites.pop() {
-            let Some(at) = ir.use_block(site) else { continue };
+        let exit_before = |ir: &Ir, site: Use| {
+            let at = ir.use_block(site)?;
             let before = exits.partition_point(|&exit| tree.position(exit) <= tree.position(at));
             let nearest = exits[..before].last().copied();
-            match nearest.filter(|&it| tree.dominates(it, at) && tree.dominates(escape.home, it)) {
+            nearest.filter(|&exit| tree.dominates(exit, at) && tree.dominates(escape.home, exit))
+        };
+        while let Some(site) = sites.pop() {
+            match exit_before(ir, site) {
                 Some(exit) => {
                     let add = || self.add_phi(ir, escape, exit, &mut sites);
                     let phi = *phis.entry(exit).or_insert_with(add);
                     ir.set_use(site, phi);
                 }
                 None => merging.push(site),
+            }
+        }
+        let records: Vec<Use> = ir.uses(escape.value).filter(|site| ir.is_debug(site.op)).collect();
+        for site in records {
+            if let Some(&phi) = exit_before(ir, site).and_then(|exit| phis.get(&exit)) {
+                ir.set_use(site, phi);
             }
         }
         if merging.is_empty() {

@@ -5,7 +5,7 @@
 //! passes too, the test always has the outcome that it had the first time.
 
 use phiral_ll::prelude::*;
-use phiral_ll_scev::{Condition, Defined, Place};
+use phiral_ll_scev::{Condition, Defined, Expr, Place, Sign};
 use phiral_sdk::{Block, Use, Value};
 
 use crate::Simplifier;
@@ -116,11 +116,9 @@ impl Simplifier<'_> {
     }
 
     /// Whether the operands come closer with each iteration, as those of most tests do.
-    fn approaches(&self, predicate: IntPredicate, gap: phiral_ll_scev::Expr) -> bool {
-        let step = self
-            .scev
-            .as_affine(gap)
-            .and_then(|it| self.scev.as_number(it.step, phiral_ll_scev::Sign::Signed));
+    fn approaches(&self, predicate: IntPredicate, gap: Expr) -> bool {
+        let step =
+            self.scev.as_affine(gap).and_then(|it| self.scev.as_number(it.step, Sign::Signed));
         step.is_some_and(|step| predicate.is_equality() || predicate.holds(step.cmp(&0)))
     }
 }

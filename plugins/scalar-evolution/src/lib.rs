@@ -7,7 +7,7 @@
 use std::rc::Rc;
 
 use phiral_ll_loops::{LoopNest, may_have_loops};
-use phiral_ll_scev::{Expr, Node, Place, ScalarEvolution, Sign};
+use phiral_ll_scev::{Expr, Interval, Node, Place, ScalarEvolution, Sign};
 use phiral_sdk::{Analysis, Block, Ir, Loop, Op, Subject, Value};
 
 phiral_sdk::register!(
@@ -57,6 +57,7 @@ fn describe(ir: &Ir, _function: Op, summary: &[u8]) {
     }
 }
 
+// ANCHOR: trip_count
 fn trip_count(ir: &Ir, scev: &mut ScalarEvolution, of: Loop) -> String {
     match (scev.backedge_count(ir, of), scev.greatest_backedge_count(ir, of)) {
         (Some(count), _) => format!("trip count: {}", one_more(ir, scev, of, count)),
@@ -79,6 +80,8 @@ fn one_more(ir: &Ir, scev: &mut ScalarEvolution, of: Loop, count: Expr) -> Strin
     format!("1 + ({})", scev.display(ir, count))
 }
 
+// ANCHOR_END: trip_count
+
 fn recurrence(ir: &Ir, scev: &mut ScalarEvolution, value: Value, block: Block) -> Option<String> {
     let expr = scev.of(ir, value).filter(|&it| matches!(scev.node(it), Node::Recurrence(_)))?;
     let text = scev.display(ir, expr).to_string();
@@ -86,6 +89,6 @@ fn recurrence(ir: &Ir, scev: &mut ScalarEvolution, value: Value, block: Block) -
         return Some(text);
     }
     let range = scev.facts_at(ir, Place::In(block)).range(value, Sign::Signed)?;
-    let full = phiral_ll_scev::Interval::full(Sign::Signed, scev.width(expr));
+    let full = Interval::full(Sign::Signed, scev.width(expr));
     Some(if range == full { text } else { format!("{text}, from {} to {}", range.low, range.high) })
 }
