@@ -12,6 +12,10 @@ use crate::{Expr, Interval, Node, Recurrence, Sign};
 const ENDLESS: i128 = 1 << 80;
 /// How many exits of one loop bound its iterations.
 const EXITS_USED: usize = 6;
+/// How many loops have their iterations bounded. A count may bring in the loop around its own.
+const LOOPS_USED: usize = 3;
+/// How many expressions are taken apart. Any more are unknowns.
+const LIFTED: usize = 48;
 
 impl Facts<'_> {
     pub(super) fn known(&self, expr: Expr, sign: Sign) -> Option<&Form> {
@@ -41,7 +45,8 @@ impl Facts<'_> {
         }
         let other = self.known(expr, sign.other()).cloned();
         let form = other.and_then(|other| self.fitted(other, expr, sign));
-        let form = form.or_else(|| self.take_apart(expr, sign));
+        let has_room = self.lifted.len() < LIFTED;
+        let form = form.or_else(|| has_room.then(|| self.take_apart(expr, sign))?);
         let form = form.unwrap_or_else(|| self.unknown(expr, sign));
         self.identify(expr, sign, form)
     }
@@ -220,6 +225,9 @@ impl Facts<'_> {
         }
         let iteration = self.solver.unknown(Interval::new(0, ENDLESS));
         self.iterations.push((of, iteration.clone()));
+        if self.iterations.len() > LOOPS_USED {
+            return iteration;
+        }
         for exit in self.scev.exits(self.ir, of).take(EXITS_USED) {
             let mentions = self.entry(exit.count).mentions;
             self.take_in_guards(mentions, Sign::Unsigned);

@@ -19,7 +19,7 @@ pub(super) type TwinId = usize;
 
 pub(super) const COUNTER: TwinId = 0;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Twin {
     Counter,
     /// An extension of a value that does not come from the counter.
@@ -51,6 +51,7 @@ struct Planner<'a, 'ir> {
     uses: &'a Uses,
     sign: Sign,
     twins: Vec<Twin>,
+    ids: FxHashMap<Twin, TwinId>,
     exact: FxHashMap<(Value, Sign), Option<TwinId>>,
     /// Whether the counter is known never to be negative, once that was asked.
     is_non_negative: Option<bool>,
@@ -66,8 +67,15 @@ impl Plan {
         uses: &Uses,
     ) -> Option<Self> {
         let twins = vec![Twin::Counter];
-        let mut planner =
-            Planner { cx, uses, sign, twins, exact: FxHashMap::default(), is_non_negative: None };
+        let mut planner = Planner {
+            cx,
+            uses,
+            sign,
+            twins,
+            ids: FxHashMap::default(),
+            exact: FxHashMap::default(),
+            is_non_negative: None,
+        };
         let next = planner.next(phi)?;
         let extensions: Vec<_> =
             uses.extensions.iter().filter_map(|&op| planner.extension(op, width)).collect();
@@ -94,13 +102,10 @@ impl Planner<'_, '_> {
     }
 
     fn add(&mut self, twin: Twin) -> TwinId {
-        let is_same = |known: &Twin| match (*known, twin) {
-            (Twin::Op(op, operands, _), Twin::Op(other, others, _)) => {
-                op == other && operands == others
-            }
-            (known, _) => known == twin,
-        };
-        self.twins.iter().position(is_same).unwrap_or_else(|| {
+        // What is known of an op's exactness does not make it another twin.
+        let key =
+            if let Twin::Op(op, operands, _) = twin { Twin::Op(op, operands, None) } else { twin };
+        *self.ids.entry(key).or_insert_with(|| {
             self.twins.push(twin);
             self.twins.len() - 1
         })
