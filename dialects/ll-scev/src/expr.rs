@@ -60,6 +60,10 @@ pub(crate) type Mentions = u64;
 /// How many of its bits are for leaves. The rest are for loops.
 const LEAF_BITS: usize = 47;
 
+pub(crate) fn loop_mention(of: Loop) -> Mentions {
+    1 << (LEAF_BITS + of.index() % (64 - LEAF_BITS))
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     node: Node,
@@ -179,7 +183,7 @@ impl ScalarEvolution {
             Node::Value(_) => entry.mentions = 1 << (self.entries.len() % LEAF_BITS),
             Node::Recurrence(Recurrence { of, .. }) => {
                 entry.anchor = self.loop_anchor(of);
-                entry.mentions = 1 << (LEAF_BITS + of.index() % (64 - LEAF_BITS));
+                entry.mentions = loop_mention(of);
             }
             _ => {}
         }

@@ -97,6 +97,7 @@ impl ScalarEvolution {
     /// Drops the counts of the loop's exits. Call it after changing one of their conditions.
     pub fn forget_loop(&mut self, of: Loop) {
         self.exits.remove(of);
+        self.guards.forget_loop(of);
     }
 
     /// Runs `prove`, unless proofs are nested too deep already.

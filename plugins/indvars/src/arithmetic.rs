@@ -113,17 +113,27 @@ impl Simplifier<'_> {
     /// Gives the increment of a counter the `nuw` and `nsw` that hold of it.
     pub(crate) fn strengthen_increment(&mut self, phi: Op) -> Option<()> {
         let counter = self.scev.of(self.ir, self.ir.result(phi))?;
-        self.scev.as_affine(counter)?;
+        let recurrence = self.scev.as_affine(counter)?;
         let op = self.ir.defining_op(self.carried(phi)?[1]).filter(|&op| self.contains(op))?;
         let opcode = self.ir.opcode(op).filter(|it| matches!(it, Opcode::Add | Opcode::Sub))?;
         let (mut flags, &[left, right]) = (self.ir.flags(op), self.ir.operands(op)) else {
             return None;
         };
-        let counts_down =
-            opcode == Opcode::Add && self.ir.int_of(right).is_some_and(|step| step < 0);
+        let [start, step] =
+            [recurrence.start, recurrence.step].map(|it| self.scev.as_number(it, Sign::Signed));
+        let is_plain = opcode == Opcode::Add && left == self.ir.result(phi);
+        if is_plain && flags.contains(Flags::NSW) {
+            self.ir.set_flags(
+                op,
+                if start >= Some(0) && step > Some(0) { flags | Flags::NUW } else { flags },
+            );
+            return Some(());
+        }
+        // Without a bound on the iterations a proof would fail, and failing is what takes time.
+        self.scev.exits(self.ir, self.of).next().and(step)?;
         let mut facts = self.facts_at(op);
-        for sign in [Sign::Signed, Sign::Unsigned] {
-            let is_hopeless = counts_down && sign == Sign::Unsigned;
+        for sign in Sign::BOTH {
+            let is_hopeless = opcode == Opcode::Add && step < Some(0) && sign == Sign::Unsigned;
             if !flags.contains(sign.no_wrap_flag())
                 && !is_hopeless
                 && facts.cannot_wrap(opcode, sign, left, right)

@@ -6,6 +6,7 @@ use phiral_sdk::{Ir, Op, Value};
 
 use super::form::Form;
 use super::{Facts, combine};
+use crate::expr::loop_mention;
 use crate::read::{Increment, is_exact};
 use crate::{Expr, Sign};
 
@@ -86,7 +87,10 @@ impl Facts<'_> {
         // In the first iteration the step may be poison, so its flags do not count.
         let step = self.scev.of(self.ir, step)?;
         if let Some(number) = self.as_number(step, step_sign) {
-            return start.plus(&self.iteration(of), number.checked_mul(factor)?);
+            let is_asked_about = self.asked & loop_mention(of) != 0;
+            let iteration =
+                if is_asked_about { self.iteration(of) } else { self.unbounded_iteration(of) };
+            return start.plus(&iteration, number.checked_mul(factor)?);
         }
         let step = if self.is_invariant(step, of) {
             self.lift(step, step_sign)

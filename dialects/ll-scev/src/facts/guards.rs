@@ -1,11 +1,11 @@
 //! The branches that were taken on the way to a block, as a list that blocks share.
 
 use phiral_ll::prelude::*;
-use phiral_sdk::{Block, HandleMap, Ir, Op, OpView, Value};
+use phiral_sdk::{Block, HandleMap, Ir, Loop, Op, OpView, Value};
 use smallvec::SmallVec;
 
 use crate::expr::Mentions;
-use crate::{Condition, ScalarEvolution};
+use crate::{Condition, Node, Recurrence, ScalarEvolution};
 
 /// How many parts of one condition are looked at.
 const PARTS: usize = 12;
@@ -22,9 +22,46 @@ pub(super) struct Guard {
 pub(crate) struct Guards {
     list: Vec<Guard>,
     innermost: HandleMap<Block, Option<u32>>,
+    tested: HandleMap<Loop, SmallVec<[Recurrence; 2]>>,
+}
+
+impl Guards {
+    pub(crate) fn forget_loop(&mut self, of: Loop) {
+        self.tested.remove(of);
+    }
 }
 
 impl ScalarEvolution {
+    /// The counters of the loop that its guards compare on every way round.
+    pub(super) fn tested_counters(&mut self, ir: &Ir, of: Loop) -> SmallVec<[Recurrence; 2]> {
+        if let Some(known) = self.guards.tested.get(of) {
+            return known.clone();
+        }
+        let (mut tested, nest) = (SmallVec::new(), self.nest.clone());
+        let mut next = nest.latch(of).and_then(|latch| {
+            let outer = self.innermost_guard(ir, latch);
+            self.guard_edge(ir, latch, nest.loops().header(of), outer)
+        });
+        for _ in 0..super::GUARDS_SEEN {
+            let is_inside = |guard: &Guard| {
+                ir.block_of(guard.branch).is_some_and(|it| nest.loops().contains(of, it))
+            };
+            let Some(guard) = next.map(|index| self.guard(index)).filter(is_inside) else { break };
+            next = guard.outer;
+            for &operand in
+                guard.comparisons(ir).iter().flat_map(|(compare, _)| ir.operands(compare.op()))
+            {
+                let counter = self.of(ir, operand).and_then(|expr| match self.node(expr) {
+                    Node::Extend(_, narrow) => self.as_affine(narrow),
+                    _ => self.as_affine(expr),
+                });
+                tested.extend(counter.filter(|it| it.of == of));
+            }
+        }
+        self.guards.tested.insert(of, tested.clone());
+        tested
+    }
+
     pub(super) fn guard(&self, index: u32) -> Guard {
         self.guards.list[index as usize]
     }

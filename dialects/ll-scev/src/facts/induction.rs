@@ -26,6 +26,18 @@ impl ScalarEvolution {
         proved == Some(true)
     }
 
+    /// Whether `expr` is within a step of a counter that a test on every way round compares.
+    /// Of any other, induction shows no more than the counts of the exits do.
+    pub(super) fn is_tested(&mut self, ir: &Ir, expr: Expr) -> bool {
+        let Some(own) = self.as_affine(expr) else { return false };
+        self.tested_counters(ir, own.of).into_iter().any(|tested| {
+            tested.step == own.step
+                && [0, 1, -1]
+                    .into_iter()
+                    .any(|steps| self.add_multiple(tested.start, own.step, steps) == own.start)
+        })
+    }
+
     /// Whether `step` is the step of `counter`, and adding it never wraps, even the last time.
     pub(super) fn no_increment_wraps(
         &mut self,
@@ -39,6 +51,7 @@ impl ScalarEvolution {
         };
         let next = self.add(counter, step);
         (sign == Sign::Signed || self.bounds(step).is_non_negative())
+            && self.is_tested(ir, next)
             && self.never_wraps(ir, next, sign)
             && self.nested(|scev| scev.first_step_fits(ir, recurrence, sign)).flatten().is_some()
     }
@@ -76,6 +89,9 @@ impl ScalarEvolution {
         left: Expr,
         right: Expr,
     ) -> Option<bool> {
+        if !self.is_tested(ir, left) && !self.is_tested(ir, right) {
+            return None;
+        }
         let none = self.constant(0, 1);
         let (next_left, next_right) = (self.shifted(left, of, 1)?, self.shifted(right, of, 1)?);
         let first_left = self.after_iterations(left, of, none)?;

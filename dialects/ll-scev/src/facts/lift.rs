@@ -14,8 +14,6 @@ const ENDLESS: i128 = 1 << 80;
 const EXITS_USED: usize = 6;
 /// How many loops have their iterations bounded. A count may bring in the loop around its own.
 const LOOPS_USED: usize = 3;
-/// How many expressions are taken apart. Any more are unknowns.
-const LIFTED: usize = 48;
 
 impl Facts<'_> {
     pub(super) fn known(&self, expr: Expr, sign: Sign) -> Option<&Form> {
@@ -28,10 +26,8 @@ impl Facts<'_> {
         let range = self.bounds(expr).get(sign);
         self.solver.assume_within(&form, range);
         match self.lifted.iter_mut().find(|it| it.expr == expr && it.sign == sign) {
-            Some(old) => {
-                self.solver.assume_equal(&std::mem::replace(&mut old.form, form.clone()), &form)
-            }
-            None => self.lifted.push(Lifted { expr, sign, form: form.clone() }),
+            Some(old) => self.solver.assume_equal(&std::mem::replace(&mut old.form, form), &form),
+            None => self.lifted.push(Lifted { expr, sign, form }),
         }
         form
     }
@@ -41,12 +37,11 @@ impl Facts<'_> {
             return Form::number(number);
         }
         if let Some(known) = self.known(expr, sign) {
-            return known.clone();
+            return *known;
         }
-        let other = self.known(expr, sign.other()).cloned();
+        let other = self.known(expr, sign.other()).copied();
         let form = other.and_then(|other| self.fitted(other, expr, sign));
-        let has_room = self.lifted.len() < LIFTED;
-        let form = form.or_else(|| has_room.then(|| self.take_apart(expr, sign))?);
+        let form = form.or_else(|| self.take_apart(expr, sign));
         let form = form.unwrap_or_else(|| self.unknown(expr, sign));
         self.identify(expr, sign, form)
     }
@@ -69,7 +64,7 @@ impl Facts<'_> {
             };
             let greatest = Interval::full(Sign::Signed, self.width(*expr)).high;
             if self.solver.is_at_least(signed, 0) || self.solver.is_at_most(unsigned, greatest) {
-                self.identify(*expr, Sign::Signed, unsigned.clone());
+                self.identify(*expr, Sign::Signed, *unsigned);
                 is_new = true;
             }
         }
@@ -89,6 +84,7 @@ impl Facts<'_> {
     }
 
     fn take_apart(&mut self, expr: Expr, sign: Sign) -> Option<Form> {
+        self.budget = self.budget.checked_sub(self.node(expr).operands().count().min(1) as u32)?;
         let form = match self.node(expr) {
             Node::Constant(_) | Node::Value(_) => return None,
             Node::Recurrence(recurrence) => return self.lift_recurrence(expr, recurrence, sign),
@@ -136,7 +132,10 @@ impl Facts<'_> {
         let terms = self.terms(expr).multiples.len();
         (0..self.lifted.len()).find_map(|index| {
             let Lifted { expr: part, sign: reading, .. } = self.lifted[index];
-            if !matches!(self.node(part), Node::Sum(..)) || self.width(part) != self.width(expr) {
+            if !matches!(self.node(part), Node::Sum(..))
+                || self.has_recurrence(part)
+                || self.width(part) != self.width(expr)
+            {
                 return None;
             }
             [1, -1].into_iter().find_map(|factor| {
@@ -163,8 +162,7 @@ impl Facts<'_> {
             if self.solver.is_at_least(&divisor, 1) {
                 self.solver.assume_ordered(&result, &divisor, 1);
             }
-        } else if divisor.terms.is_empty()
-            && divisor.constant > 0
+        } else if divisor.as_number() > Some(0)
             && let Some(rest) = dividend.plus(&result, -divisor.constant)
         {
             self.solver.assume_within(&rest, Interval::new(0, divisor.constant - 1));
@@ -182,9 +180,12 @@ impl Facts<'_> {
     fn lift_recurrence(&mut self, expr: Expr, recurrence: Recurrence, sign: Sign) -> Option<Form> {
         self.as_affine(expr)?;
         let unrolled = self.unrolled(recurrence, sign);
-        let found = unrolled.clone().and_then(|form| self.fitted(form, expr, sign));
+        let found = unrolled.and_then(|form| self.fitted(form, expr, sign));
         let found = found.or_else(|| self.lift_beside_sibling(expr, recurrence, sign));
-        if found.is_some() || !self.scev.never_wraps(self.ir, expr, sign) {
+        if found.is_some()
+            || !self.scev.is_tested(self.ir, expr)
+            || !self.scev.never_wraps(self.ir, expr, sign)
+        {
             return found;
         }
         unrolled.or_else(|| {
@@ -211,7 +212,7 @@ impl Facts<'_> {
             if (other.of, other.step) != (own.of, own.step) || other.start == own.start {
                 return None;
             }
-            let sibling = self.lifted[index].form.clone();
+            let sibling = self.lifted[index].form;
             let distance = self.subtract(own.start, other.start);
             let form = sibling.plus(&self.lift(distance, Sign::Signed), 1)?;
             self.fitted(form, expr, sign)
@@ -219,14 +220,22 @@ impl Facts<'_> {
     }
 
     /// How often the loop has gone round since it was last entered.
-    pub(super) fn iteration(&mut self, of: Loop) -> Form {
-        if let Some((_, known)) = self.iterations.iter().find(|known| known.0 == of) {
-            return known.clone();
+    pub(super) fn unbounded_iteration(&mut self, of: Loop) -> Form {
+        if let Some(known) = self.iterations.iter().find(|known| known.0 == of) {
+            return known.1;
         }
         let iteration = self.solver.unknown(Interval::new(0, ENDLESS));
-        self.iterations.push((of, iteration.clone()));
-        if self.iterations.len() > LOOPS_USED {
-            return iteration;
+        self.iterations.push((of, iteration, false));
+        iteration
+    }
+
+    /// The same, with what the counts of the loop's exits say of it.
+    pub(super) fn iteration(&mut self, of: Loop) -> Form {
+        let iteration = self.unbounded_iteration(of);
+        let has_room = self.iterations.iter().filter(|known| known.2).count() < LOOPS_USED;
+        match self.iterations.iter_mut().find(|known| known.0 == of) {
+            Some((.., is_bounded @ false)) if has_room => *is_bounded = true,
+            _ => return iteration,
         }
         for exit in self.scev.exits(self.ir, of).take(EXITS_USED) {
             let mentions = self.entry(exit.count).mentions;

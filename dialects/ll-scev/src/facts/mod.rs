@@ -29,6 +29,8 @@ use crate::{Expr, Interval, ScalarEvolution, Sign};
 const GUARDS_SEEN: usize = 32;
 /// How many of them one question takes in.
 const GUARDS_USED: usize = 8;
+/// How many expressions one [`Facts`] takes apart. Any more are unknowns.
+const BUDGET: u32 = 48;
 
 /// Where control is.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -76,7 +78,12 @@ pub struct Facts<'a> {
     lifted: Vec<Lifted>,
     /// The values whose flags have been taken in.
     trusted: SmallVec<[(Value, Sign); 8]>,
-    iterations: SmallVec<[(Loop, Form); 2]>,
+    /// For each loop the number of its iteration, and whether its exits bound that yet.
+    iterations: SmallVec<[(Loop, Form, bool); 3]>,
+    /// What the questions so far have been about.
+    asked: Mentions,
+    /// How many more expressions may be taken apart. That also bounds the recursion.
+    budget: u32,
     unequal: SmallVec<[(Expr, Expr); 2]>,
 }
 
@@ -104,9 +111,11 @@ impl ScalarEvolution {
             ir,
             place,
             solver: Solver::default(),
-            lifted: Vec::new(),
+            lifted: Vec::with_capacity(10),
             trusted: SmallVec::new(),
             iterations: SmallVec::new(),
+            asked: 0,
+            budget: BUDGET,
             unequal: SmallVec::new(),
         }
     }
@@ -251,6 +260,7 @@ impl Facts<'_> {
             let expr = self.expr(term)?;
             mentions |= self.entry(expr).mentions;
         }
+        self.asked |= mentions;
         self.take_in_guards(mentions, sign);
         Some(terms.map(|term| self.form(term, sign).expect("it has an expression")))
     }
@@ -361,12 +371,12 @@ impl Facts<'_> {
 /// The true result of arithmetic on `width` bits, if that is linear.
 fn combine(opcode: Opcode, left: &Form, right: &Form, width: u32) -> Option<Form> {
     match opcode {
-        Opcode::Add | Opcode::Or => left.clone().plus(right, 1),
+        Opcode::Add | Opcode::Or => left.plus(right, 1),
         Opcode::Sub => left.minus(right),
-        Opcode::Mul if left.terms.is_empty() => right.times(left.constant),
-        Opcode::Mul if right.terms.is_empty() => left.times(right.constant),
-        Opcode::Shl if right.terms.is_empty() && (0..width.into()).contains(&right.constant) => {
-            left.times(1 << right.constant)
+        Opcode::Mul if let Some(factor) = left.as_number() => right.times(factor),
+        Opcode::Mul => left.times(right.as_number()?),
+        Opcode::Shl => {
+            left.times(1 << right.as_number().filter(|it| (0..width.into()).contains(it))?)
         }
         _ => None,
     }

@@ -3,7 +3,7 @@
 //! The search cancels one unknown at a time, against a fact or against the unknown's own range.
 //! It stops after a fixed amount of work, so a bound is always true and not always the best.
 
-use super::form::{Form, Unknown, gcd};
+use super::form::{Form, Unknown, gcd, product};
 use crate::Interval;
 
 /// What stands for "no bound".
@@ -29,11 +29,16 @@ struct Choice {
     cases: [Form; 2],
 }
 
-#[derive(Default)]
 pub(super) struct Solver {
     variables: Vec<Variable>,
     /// None of these is negative.
     facts: Vec<Form>,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self { variables: Vec::with_capacity(12), facts: Vec::with_capacity(12) }
+    }
 }
 
 impl Solver {
@@ -49,19 +54,21 @@ impl Solver {
             let (lesser, greater) = if is_max { (case, &form) } else { (&form, case) };
             self.assume_ordered(lesser, greater, 0);
         }
-        self.variables[form.terms[0].0].choice = Some(Box::new(Choice { is_max, cases }));
+        let last = self.variables.len() - 1;
+        self.variables[last].choice = Some(Box::new(Choice { is_max, cases }));
         form
     }
 
     /// Records that `form` is not negative.
     pub(super) fn assume(&mut self, form: Form) {
         let form = form.tightened();
-        match form.terms[..] {
-            [] => {}
-            [(unknown, 1)] => self.restrict(unknown, Interval::new(-form.constant, FAR)),
-            [(unknown, _)] => self.restrict(unknown, Interval::new(-FAR, form.constant)),
+        let mut terms = form.terms();
+        match (terms.next(), terms.len()) {
+            (None, _) => {}
+            (Some((unknown, 1)), 0) => self.restrict(unknown, Interval::new(-form.constant, FAR)),
+            (Some((unknown, _)), 0) => self.restrict(unknown, Interval::new(-FAR, form.constant)),
             _ if self.plain_low(&form) >= 0 => {}
-            _ => match self.facts.iter_mut().find(|known| known.terms == form.terms) {
+            _ => match self.facts.iter_mut().find(|known| known.has_terms_of(&form)) {
                 Some(known) => known.constant = known.constant.min(form.constant),
                 None => self.add_fact(form),
             },
@@ -92,7 +99,7 @@ impl Solver {
 
     fn add_fact(&mut self, form: Form) {
         let Some(bit) = FactSet::checked_shl(1, self.facts.len() as u32) else { return };
-        for &(unknown, factor) in &form.terms {
+        for (unknown, factor) in form.terms() {
             self.variables[unknown].bounded_by[usize::from(factor > 0)] |= bit;
         }
         self.facts.push(form);
@@ -122,13 +129,13 @@ impl Solver {
     }
 
     fn plain_low(&self, form: &Form) -> i128 {
-        let add = |sum: i128, &term| sum.checked_add(self.least_of(term)?);
-        form.terms.iter().try_fold(form.constant, add).map_or(-FAR, |low| low.clamp(-FAR, FAR))
+        let add = |sum: i128, term| sum.checked_add(self.least_of(term)?);
+        form.terms().try_fold(form.constant, add).map_or(-FAR, |low| low.clamp(-FAR, FAR))
     }
 
     fn least_of(&self, (unknown, factor): (Unknown, i64)) -> Option<i128> {
         let range = self.variables[unknown].range;
-        if factor > 0 { range.low } else { range.high }.checked_mul(factor.into())
+        product(if factor > 0 { range.low } else { range.high }, factor.into())
     }
 
     /// The choice that must be split to bound this term from below.
@@ -147,14 +154,14 @@ impl Solver {
             self.variables[unknown].bounded_by[usize::from(factor > 0)] & !used
         };
         let is_open = |&term: &(Unknown, i64)| usable(term) != 0 || self.split_for(term).is_some();
-        let Some(term) = form.terms.iter().copied().rfind(is_open) else { return best };
+        let Some(term) = form.terms().rfind(is_open) else { return best };
 
         let mut candidates = usable(term);
         while candidates != 0 && best < goal {
             let index = candidates.ilog2();
             candidates ^= 1 << index;
             if let Some((rest, scale)) = cancel(form, &self.facts[index as usize], term) {
-                let goal = (goal - 1).saturating_mul(scale).clamp(-FAR, FAR) + 1;
+                let goal = product(goal - 1, scale).map_or(FAR, |it| it.clamp(-FAR, FAR)) + 1;
                 let low = self.search(&rest, goal, depth - 1, used | 1 << index, steps);
                 if low > -FAR {
                     best = best.max(if scale == 1 { low } else { -(-low).div_euclid(scale) });
@@ -162,7 +169,7 @@ impl Solver {
             }
         }
         let mut with = |value: &Form, depth| {
-            let rest = form.clone().plus(&Form::unknown(term.0), (-term.1).into());
+            let rest = form.plus(&Form::unknown(term.0), (-term.1).into());
             let replaced = rest.and_then(|rest| rest.plus(value, term.1.into()));
             replaced.map_or(-FAR, |replaced| self.search(&replaced, goal, depth, used, steps))
         };
@@ -171,7 +178,7 @@ impl Solver {
         {
             best = best.max(with(first, depth - 1).min(with(second, depth - 1)));
         }
-        if best < goal && form.terms.len() > 1 {
+        if best < goal && form.terms().len() > 1 {
             let range = self.variables[term.0].range;
             let bound = if term.1 > 0 { range.low } else { range.high };
             best = best.max(with(&Form::number(bound), depth));
@@ -183,10 +190,12 @@ impl Solver {
 /// `rest` and `scale` such that `scale * form >= rest`, where `rest` lacks the unknown of `term`.
 fn cancel(form: &Form, fact: &Form, (unknown, factor): (Unknown, i64)) -> Option<(Form, i128)> {
     let (wanted, offered) = (factor.abs(), fact.factor_of(unknown).abs());
+    if offered == 1 {
+        return Some((form.plus(fact, (-wanted).into())?, 1));
+    }
     let common = gcd(wanted, offered);
     let scale = i128::from(offered / common);
-    let scaled = if scale == 1 { form.clone() } else { form.times(scale)? };
-    Some((scaled.plus(fact, (-wanted / common).into())?, scale))
+    Some((form.times(scale)?.plus(fact, (-wanted / common).into())?, scale))
 }
 
 #[cfg(test)]
