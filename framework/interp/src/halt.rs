@@ -16,7 +16,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: 200_000_000, depth: 100_000, memory: 64 << 20 }
+        Self { steps: 100_000_000, depth: 100_000, memory: 64 << 20 }
     }
 }
 

@@ -159,8 +159,8 @@ impl<'a> Function<'a> {
 
     pub(crate) fn statements(&mut self, count: usize) {
         let (recipe, may_nest) = (self.recipe, u32::from(self.depth < 3));
-        let kinds: [(u32, fn(&mut Self)); 8] = [
-            (recipe.arithmetic.max(1), Self::arithmetic),
+        let kinds = [
+            (recipe.arithmetic.max(1), Self::arithmetic as fn(&mut Self)),
             (recipe.floats, Self::floats),
             (recipe.vectors, Self::vectors),
             (recipe.memory, Self::memory),

@@ -23,8 +23,10 @@ fn rounding(name: &str) -> Option<Round> {
     })
 }
 
+type OnDoubles = fn(f64, f64) -> f64;
+
 /// The functions that are computed as doubles, with how many operands they take.
-fn on_doubles(name: &str) -> Option<(usize, fn(f64, f64) -> f64)> {
+fn on_doubles(name: &str) -> Option<(usize, OnDoubles)> {
     Some(match name {
         "sqrt" => (1, |x, _| x.sqrt()),
         "sin" => (1, |x, _| x.sin()),
