@@ -1,11 +1,15 @@
 //! Prints attributes, and what dialects define. Every term has a spelling that reads back as it.
 
+use std::ops::Range;
+
 use phiral_sdk::syntax::{Outcome, Syntax, WriteHost, WriteRequest};
 use phiral_sdk::{Attr, AttrKind, Field, Ir, Name, Symbol, name};
 use rustc_hash::FxHashMap;
 
 use crate::spelling::{is_bare, push_big_integer, push_integer, push_key, push_quoted};
 use crate::vocabulary::*;
+
+const LONGEST_REMEMBERED: usize = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Dialect {
@@ -19,6 +23,9 @@ pub(super) struct Speller<'a> {
     pub(super) out: &'a mut Vec<u8>,
     /// By the full name of an op, type or attribute.
     dialects: FxHashMap<Name, Dialect>,
+    /// The text of each short type, and of each short field with its name, as a range of `memory`.
+    known: FxHashMap<(Option<Name>, Attr), Range<usize>>,
+    memory: Vec<u8>,
 }
 
 /// The text of an attribute that is kept as it was spelled.
@@ -31,11 +38,31 @@ pub(super) fn spelled(attr: Attr) -> Option<&'static [u8]> {
 
 impl<'a> Speller<'a> {
     pub(super) fn new(ir: Option<&'a Ir>, out: &'a mut Vec<u8>) -> Self {
-        Self { ir, out, dialects: FxHashMap::default() }
+        Self {
+            ir,
+            out,
+            dialects: FxHashMap::default(),
+            known: FxHashMap::default(),
+            memory: Vec::new(),
+        }
     }
 
     pub(super) fn put(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
+    }
+
+    /// Runs `write`, or repeats what it wrote for `key` before.
+    pub(super) fn remembered(&mut self, key: (Option<Name>, Attr), write: impl FnOnce(&mut Self)) {
+        if let Some(text) = self.known.get(&key) {
+            return self.out.extend_from_slice(&self.memory[text.clone()]);
+        }
+        let start = self.out.len();
+        write(self);
+        let (text, at) = (&self.out[start..], self.memory.len());
+        if text.len() <= LONGEST_REMEMBERED {
+            self.known.insert(key, at..at + text.len());
+            self.memory.extend_from_slice(text);
+        }
     }
 
     pub(super) fn enclosed<T: Copy>(
@@ -91,11 +118,13 @@ impl<'a> Speller<'a> {
 
     pub(super) fn dictionary(&mut self, fields: &[Field]) {
         self.enclosed(["{", "}"], fields, |speller, field| {
-            push_key(speller.out, field.name.as_bytes());
-            if field.value.kind() != AttrKind::Unit {
-                speller.put(" = ");
-                speller.field_value(field.value);
-            }
+            speller.remembered((Some(field.name), field.value), |speller| {
+                push_key(speller.out, field.name.as_bytes());
+                if field.value.kind() != AttrKind::Unit {
+                    speller.put(" = ");
+                    speller.field_value(field.value);
+                }
+            });
         });
     }
 

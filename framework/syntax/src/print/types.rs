@@ -8,11 +8,13 @@ use crate::vocabulary::DYNAMIC;
 
 impl Speller<'_> {
     pub(super) fn ty(&mut self, ty: Type) {
-        let start = self.out.len();
-        if self.builtin_type(ty).is_none() {
-            self.out.truncate(start);
-            self.dialect_term(ty.into(), ty.head(), ty.params());
-        }
+        self.remembered((None, ty.into()), |speller| {
+            let start = speller.out.len();
+            if speller.builtin_type(ty).is_none() {
+                speller.out.truncate(start);
+                speller.dialect_term(ty.into(), ty.head(), ty.params());
+            }
+        });
     }
 
     fn builtin_type(&mut self, ty: Type) -> Option<()> {
