@@ -17,7 +17,7 @@ fn case(path: &str) -> String {
 #[test]
 fn custom_syntax_and_the_generic_form_give_each_other() {
     for (package, path) in
-        [("demo-dialect", "dialects/demo.mlir"), ("probe-dialect", "dialects/syntax.mlir")]
+        [("demo-dialect", "dialects/demo-generic.mlir"), ("probe-dialect", "dialects/syntax.mlir")]
     {
         let load = format!("--load-dialect-plugin={}", library(package));
         let custom = opt(&[&load], case(path)).ok();

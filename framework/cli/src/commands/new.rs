@@ -47,11 +47,9 @@ const COMMON: Template = template!("common": "tests/cases.rs", ".gitignore" from
 const PASS: Template = template!("pass":
     "Cargo.toml" from "manifest.toml", "README.md", "src/lib.rs", "tests/cases/first.ll", "tests/cases/first.out");
 const DIALECT: Template = template!("dialect":
-    "Cargo.toml" from "manifest.toml", "README.md", "build.rs", "src/lib.rs", "src/syntax.pest",
+    "Cargo.toml" from "manifest.toml", "README.md", "build.rs", "src/lib.rs", "src/demo.pest",
     "tests/cases/first.mlir", "tests/cases/first.out");
 
-/// What the templates call their plugin.
-const PLACEHOLDER: &str = "myplugin";
 /// The crates that a template may depend on, and where they are in a checkout.
 const CRATES: [(&str, &str); 3] = [
     ("phiral-sdk", "framework/sdk"),
@@ -120,27 +118,26 @@ impl New {
     fn write(&self, folder: &Path, source: &Source) -> io::Result<()> {
         let draft = tempfile::Builder::new().prefix(".phiral-").tempdir_in(".")?;
         let root = draft.path().join("crate");
-        let files = COMMON.iter().chain(if self.kind == Kind::Pass { PASS } else { DIALECT });
-        let library = format!("lib{}", self.name.replace('-', "_"));
-        let placeholder_library = format!("lib{PLACEHOLDER}");
+        let (files, old_name) =
+            if self.kind == Kind::Pass { (PASS, "mul-to-shl") } else { (DIALECT, "demo") };
+        let library = |name: &str| format!("lib{}", name.replace('-', "_"));
         let fill = |text: &str| {
-            let named =
-                text.split(&placeholder_library).map(|part| part.replace(PLACEHOLDER, &self.name));
+            let parts: Vec<_> =
+                text.split(&library(old_name)).map(|it| it.replace(old_name, &self.name)).collect();
             let link = |text: String, (name, path): &(&str, &str)| {
                 text.replace(
                     &format!("{name} = \"*\""),
                     &format!("{name} = {}", source.dependency(path)),
                 )
             };
-            CRATES.iter().fold(named.collect::<Vec<_>>().join(&library), link)
+            CRATES.iter().fold(parts.join(&library(&self.name)), link)
         };
+        let files = COMMON.iter().chain(files).map(|&(path, text)| (fill(path), fill(text)));
         let executable = toml_string(&std::env::current_exe()?.to_string_lossy());
         let config = format!(
             "# The executable that the tests run, unless the environment names another.\n[env]\nPHIRAL = {executable}\n"
         );
-        for (path, text) in
-            files.map(|&(path, text)| (path, fill(text))).chain([(".cargo/config.toml", config)])
-        {
+        for (path, text) in files.chain([(".cargo/config.toml".to_owned(), config)]) {
             let path = root.join(path);
             fs::create_dir_all(path.parent().unwrap_or(&root))?;
             fs::write(path, text)?;

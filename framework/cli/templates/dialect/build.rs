@@ -1,5 +1,5 @@
 //! Generates the parser.
 
 fn main() {
-    phiral_grammar::generate_dialect("src/syntax.pest");
+    phiral_grammar::generate_dialect("src/demo.pest");
 }

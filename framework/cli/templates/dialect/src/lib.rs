@@ -1,34 +1,34 @@
-//! The `myplugin` dialect: boxes that hold one value.
+//! The `demo` dialect: boxes that hold one value.
 
 use phiral_sdk::{Dialect, Ir, Value};
 
-phiral_sdk::include_grammar!("syntax");
-phiral_sdk::register!(Dialect::new("myplugin", "Boxes that hold one value", OPS).terms(TERMS));
+phiral_sdk::include_grammar!("demo");
+phiral_sdk::register!(Dialect::new("demo", "Boxes that hold one value", OPS).terms(TERMS));
 
 phiral_sdk::define_terms! {
     const TERMS;
 
     /// A box around a value of the type `content`.
-    Type Boxed = "myplugin.box" { parameters(content) syntax(Rule::boxed) }
+    Type Boxed = "demo.box" { parameters(content) syntax(Rule::boxed) }
 }
 
 phiral_sdk::define_ops! {
     const OPS;
 
     /// Puts a value in a box.
-    WrapOp = "myplugin.wrap" {
+    WrapOp = "demo.wrap" {
         operands(content) results(boxed: Boxed::is) traits(SPECULATABLE)
         syntax(Rule::wrap) verify(verify_wrap)
     }
 
     /// Runs its region on the content of a box, and boxes what that yields.
-    MapOp = "myplugin.map" {
+    MapOp = "demo.map" {
         operands(input: Boxed::is) results(output: Boxed::is) regions(body)
         syntax(Rule::map) verify(verify_map) fold(fold_map)
     }
 
-    /// Ends the region of a `myplugin.map`.
-    YieldOp = "myplugin.yield" { operands(value) traits(TERMINATOR) syntax(Rule::r#yield) }
+    /// Ends the region of a `demo.map`.
+    YieldOp = "demo.yield" { operands(value) traits(TERMINATOR) syntax(Rule::r#yield) }
 }
 
 fn fits(ir: &Ir, content: Value, boxed: Value) -> bool {

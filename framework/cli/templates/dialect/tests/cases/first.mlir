@@ -1,7 +1,12 @@
 // run: opt --verify-roundtrip
-%seven = "phiral.constant"() {value = 7} : () -> i32
-%box = myplugin.wrap %seven : !myplugin.box<i32>
-%nested = myplugin.map %x: i32 in %box -> !myplugin.box<!myplugin.box<i32>> {
-  %inner = myplugin.wrap %x : !myplugin.box<i32>
-  myplugin.yield %inner
+module {
+  toy.func @twice(%x: i32) {
+    %box = demo.wrap %x : !demo.box<i32>
+    %nested = demo.map %content: i32 in %box -> !demo.box<!demo.box<i32>> {
+      %sum = toy.add %content, %content : i32
+      %inner = demo.wrap %sum : !demo.box<i32>
+      demo.yield %inner
+    }
+    toy.return
+  }
 }

@@ -1,6 +1,7 @@
-; run: opt -passes=myplugin
-define i32 @scale(i32 %x) {
-  %by8 = mul i32 %x, 8
-  %by6 = mul i32 %by8, 6
-  ret i32 %by6
+; run: opt -passes=mul-to-shl
+define i32 @f(i32 %x) {
+  %eight = add i32 3, 5
+  %scaled = mul i32 %x, %eight
+  %tripled = mul i32 %scaled, 3
+  ret i32 %tripled
 }
