@@ -11,7 +11,8 @@ pub(super) const MEMORY_BYTES: usize = 8192;
 const REACH: i64 = 3600;
 const MOST_ROUNDS: i64 = 4;
 
-/// A module of `count` kernels, and a `main` that calls each and stores what it returns.
+/// A module of `count` kernels, and a `main` that calls each, stores what it returns, and ends with
+/// a checksum of the memory.
 pub(super) fn module(seed: u64, count: usize) -> String {
     let mut random = Rng::with_seed(seed);
     let bytes: String = (0..MEMORY_BYTES).map(|_| random.alphanumeric()).collect();
@@ -33,8 +34,29 @@ pub(super) fn module(seed: u64, count: usize) -> String {
     declarations.sort();
     declarations.dedup();
     let attributes = "attributes #0 = { nounwind \"target-features\"=\"+mve\" }";
-    let declarations = declarations.join("\n");
-    format!("{text}define i32 @main() #0 {{\n{main}  ret i32 0\n}}\n{declarations}\n{attributes}\n")
+    let (declarations, checksum) = (declarations.join("\n"), checksum());
+    format!("{text}define i32 @main() #0 {{\n{main}{checksum}}}\n{declarations}\n{attributes}\n")
+}
+
+/// The end of `main`. The top bits of the hash depend on every word.
+fn checksum() -> String {
+    format!(
+        "  br label %words
+words:
+  %at = phi i32 [ 0, %0 ], [ %at.next, %words ]
+  %hash = phi i32 [ 0, %0 ], [ %hash.next, %words ]
+  %slot = getelementptr i8, ptr @memory, i32 %at
+  %word = load i32, ptr %slot
+  %mixed = add i32 %hash, %word
+  %hash.next = mul i32 %mixed, 1000000007
+  %at.next = add i32 %at, 4
+  %more = icmp ult i32 %at.next, {MEMORY_BYTES}
+  br i1 %more, label %words, label %done
+done:
+  %status = lshr i32 %hash.next, 24
+  ret i32 %status
+"
+    )
 }
 
 /// A vector of integers, none of them further from zero than `bound`.

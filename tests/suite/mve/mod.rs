@@ -41,6 +41,30 @@ fn assert_every_form_occurs(lowered: &str) {
 }
 
 #[test]
+fn random_loops_pass_validation() {
+    for seed in seeds(1) {
+        let ran = phiral(&["opt", "-x", "ll", PASS, "--validate"], kernels::module(seed, KERNELS));
+        assert!(ran.stderr.contains(" 0 wrong, 0 not judged"), "seed {seed}: {}", ran.stderr);
+        assert!(ran.ok().contains(".base.wb."));
+    }
+}
+
+/// One input for each kernel costs far less than validation, so this reaches the rare forms.
+#[test]
+fn random_loops_leave_the_same_checksum_when_interpreted() {
+    let mut all = String::new();
+    for seed in seeds(10) {
+        let original = kernels::module(seed, KERNELS);
+        let lowered = phiral(&["opt", "-x", "ll", PASS], &original).ok();
+        let [before, after] = [&original, &lowered].map(|it| phiral(&["run", "-x", "ll"], it));
+        assert_eq!((before.stderr.as_str(), after.stderr.as_str()), ("", ""), "seed {seed}");
+        assert_eq!(before.status, after.status, "seed {seed}");
+        all += &lowered;
+    }
+    assert_every_form_occurs(&all);
+}
+
+#[test]
 #[ignore = "needs llc-22, llvm-mc-22, ld.lld-22 and qemu-arm 10"]
 fn random_loops_leave_the_same_memory_on_a_cortex_m55() {
     let mut all = String::new();
