@@ -68,6 +68,8 @@ struct Bounded {
 
 struct Kernel {
     random: Rng,
+    /// Whether it has four lanes and no oddities, as write-back needs.
+    plain: bool,
     lanes: usize,
     /// The width of the counter's lanes.
     width: u32,
@@ -80,14 +82,16 @@ struct Kernel {
 
 impl Kernel {
     fn new(mut random: Rng) -> Self {
-        let lanes = random.choice([4, 4, 4, 4, 4, 8, 16]).unwrap();
+        let plain = random.u8(..3) == 0;
+        let lanes = if plain { 4 } else { random.choice([4, 4, 4, 4, 8, 16]).unwrap() };
         let width = random.choice([32, 32, 32, 32, 32, 32, 8, 16, 64]).unwrap();
         let (code, offsets, declarations) = Default::default();
-        Self { random, lanes, width, code, values: 0, offsets, declarations }
+        Self { random, plain, lanes, width, code, values: 0, offsets, declarations }
     }
 
+    /// Whether to put in an oddity.
     fn one_in(&mut self, chances: u8) -> bool {
-        self.random.u8(..chances) == 0
+        !self.plain && self.random.u8(..chances) == 0
     }
 
     fn vector(&self, width: u32) -> String {
@@ -129,6 +133,7 @@ impl Kernel {
             0 | 1 => [1, 0, 0],
             2 => [0, 1, 0],
             3 => [0, 0, 1],
+            _ if self.plain => [1, 0, 0],
             _ => [self.random.u8(..3), self.random.u8(..2), 1],
         };
         self.entry();
@@ -230,7 +235,7 @@ impl Kernel {
     fn statements(&mut self, count: u8) {
         for _ in 0..count {
             let mut offsets = self.any_offsets();
-            for _ in 0..self.random.u8(..4) {
+            for _ in 0..self.random.u8(..if self.plain { 2 } else { 5 }) {
                 offsets = self.derive(offsets);
             }
             if self.one_in(6) {
@@ -286,9 +291,9 @@ impl Kernel {
     /// Returns the pointers, and whether they are aligned to `bytes`.
     fn pointers(&mut self, offsets: &Bounded, bytes: i64) -> (String, bool) {
         let base = format!("getelementptr (i8, ptr @memory, i32 {})", MEMORY_BYTES / 2);
-        let base = match self.random.u8(..5) {
-            0 => self.value(format!("getelementptr i32, ptr {base}, i32 %round")),
-            _ => base,
+        let base = match self.one_in(4) {
+            true => self.value(format!("getelementptr i32, ptr {base}, i32 %round")),
+            false => base,
         };
         let (mut index, mut width) = (offsets.name.clone(), self.width);
         if self.one_in(8) {
@@ -317,7 +322,8 @@ impl Kernel {
 
     fn access(&mut self, offsets: &Bounded) {
         let lanes = self.lanes;
-        let bits = self.random.choice([32, 32, 32, 32, 16, 8]).unwrap().min(128 / lanes as u32);
+        let bits = if self.one_in(2) { self.random.choice([8, 16]).unwrap() } else { 32 };
+        let bits = bits.min(128 / lanes as u32);
         let (pointers, aligned) = self.pointers(offsets, i64::from(bits / 8));
         let pointers =
             format!("<{lanes} x ptr> align {} {pointers}", if aligned { bits / 8 } else { 1 });
