@@ -186,7 +186,7 @@ opcodes! {
     /// Compares floats.
     FCmp "fcmp": 2 -> 1, 0, [predicate], SPECULATABLE, DYNAMIC;
     /// The operand that belongs to the block that control came from.
-    Phi "phi": (0..) -> 1, (0..), [], PHI, REMOVABLE;
+    Phi "phi": (0..) -> 1, (0..), [], PHI, PURE;
     /// Chooses a value. Operands: the condition, the value if true, the value if false.
     Select "select": 3 -> 1, 0, [], SPECULATABLE;
     /// Turns poison or undef into some fixed value.

@@ -4,7 +4,8 @@ use phiral_sdk::abi::{Tag, Tagged};
 use phiral_sdk::{Attr, Block, Field, Handle, Label, Name, Op, Region, Span, Traits, Type, Value};
 
 use super::pool::List;
-use super::{BlockData, Body, NO_ORIGIN, OpData, RegionData, StoredLabel, ValueData};
+use super::uses::References;
+use super::{BlockData, Body, NO_ORIGIN, OpData, RegionData, StoredLabel, ValueData, pool_for};
 
 pub(crate) struct NewOp<'a> {
     pub(crate) name: Name,
@@ -80,7 +81,7 @@ impl Body {
             results: self
                 .definitions
                 .add((first_result..self.values.len() as u32).map(Value::from_raw)),
-            block_refs: self.block_refs.add(op, new.block_refs),
+            block_refs: self.block_refs[pool_for(new.traits)].add(op, new.block_refs),
             regions: self
                 .region_lists
                 .add((first_region..first_region + new.regions).map(Region::from_raw)),
@@ -121,7 +122,8 @@ impl Body {
             let data = &mut self.ops[op.index()];
             data.erased = true;
             self.operands.clear(std::mem::replace(&mut data.operands, List::EMPTY));
-            self.block_refs.clear(std::mem::replace(&mut data.block_refs, List::EMPTY));
+            self.block_refs[pool_for(data.traits)]
+                .clear(std::mem::replace(&mut data.block_refs, List::EMPTY));
             next = pending.pop();
         }
     }
@@ -172,19 +174,21 @@ impl Body {
     }
 
     pub(crate) fn set_block_ref(&mut self, op: Op, index: usize, block: Block) {
-        self.block_refs.set(self.ops[op.index()].block_refs, index, block);
+        let data = &self.ops[op.index()];
+        self.block_refs[pool_for(data.traits)].set(data.block_refs, index, block);
         self.touch_edges(op);
     }
 
     pub(crate) fn set_block_refs(&mut self, op: Op, blocks: &[Block]) {
-        let list = &mut self.ops[op.index()].block_refs;
-        *list = self.block_refs.assign(*list, op, blocks);
+        let data = &mut self.ops[op.index()];
+        data.block_refs =
+            self.block_refs[pool_for(data.traits)].assign(data.block_refs, op, blocks);
         self.touch_edges(op);
     }
 
     pub(crate) fn push_block_ref(&mut self, op: Op, block: Block) {
-        let list = &mut self.ops[op.index()].block_refs;
-        *list = self.block_refs.push(*list, op, block);
+        let data = &mut self.ops[op.index()];
+        data.block_refs = self.block_refs[pool_for(data.traits)].push(data.block_refs, op, block);
         self.touch_edges(op);
     }
 
@@ -211,7 +215,7 @@ impl Body {
     #[inline]
     pub(crate) fn create_block(&mut self) -> Block {
         self.blocks.push(BlockData::BLANK);
-        self.block_refs.add_target();
+        self.block_refs.iter_mut().for_each(References::add_target);
         Block::from_raw(self.blocks.len() as u32 - 1)
     }
 

@@ -29,7 +29,8 @@ pub struct Body {
     blocks: Vec<BlockData>,
     regions: Vec<RegionData>,
     operands: References<Value>,
-    block_refs: References<Block>,
+    /// Those of phis come second, so that finding predecessors never walks past them.
+    block_refs: [References<Block>; 2],
     /// Results and block arguments.
     definitions: Pool<Value>,
     region_lists: Pool<Region>,
@@ -131,6 +132,12 @@ impl StoredLabel {
     const NUMBER_LENGTH: u32 = u32::MAX;
 }
 
+/// Which of `Body::block_refs` holds those of an op with these traits.
+#[inline]
+fn pool_for(traits: Traits) -> usize {
+    traits.contains(Traits::PHI).into()
+}
+
 impl Body {
     /// The block that holds the top-level ops.
     pub const TOP: Block = Block::from_raw(1);
@@ -151,7 +158,7 @@ impl Body {
             blocks: table(BlockData::BLANK, ops / 6),
             regions: table(region, 0),
             operands: References::with_capacity(ops * 2, ops),
-            block_refs: References::with_capacity(ops / 3, ops / 6),
+            block_refs: [(); 2].map(|()| References::with_capacity(ops / 4, ops / 6)),
             definitions: Pool::with_capacity(ops),
             region_lists: Pool::with_capacity(0),
             attrs: Pool::with_capacity(ops * 2),
@@ -256,7 +263,8 @@ impl Body {
 
     #[inline]
     pub(crate) fn block_refs(&self, op: Op) -> &[Block] {
-        self.block_refs.targets(self.op(op).block_refs)
+        let data = self.op(op);
+        self.block_refs[pool_for(data.traits)].targets(data.block_refs)
     }
 
     /// The op's regions.
@@ -320,12 +328,21 @@ impl Body {
 
     #[inline]
     pub(crate) fn first_block_use(&self, block: Block) -> Use {
-        self.block_refs.first(block, |op| self.op(op).block_refs)
+        let [others, phis] = &self.block_refs;
+        let first = others.first(block, |op| self.op(op).block_refs);
+        first.op.some().map_or_else(|| phis.first(block, |op| self.op(op).block_refs), |_| first)
     }
 
     #[inline]
     pub(crate) fn next_block_use(&self, site: Use) -> Use {
-        self.block_refs.next(site, |op| self.op(op).block_refs)
+        let pool = pool_for(self.traits(site.op));
+        let next = self.block_refs[pool].next(site, |op| self.op(op).block_refs);
+        match self.block_refs(site.op).get(site.index as usize) {
+            Some(&block) if next.op == Op::NONE && pool == 0 => {
+                self.block_refs[1].first(block, |op| self.op(op).block_refs)
+            }
+            _ => next,
+        }
     }
 
     #[inline]

@@ -183,7 +183,7 @@ impl Checker<'_, '_> {
         if body.block(block).first == phi {
             self.edges.clear();
             let mut site = body.first_block_use(block);
-            while site.op.some().is_some() {
+            while site.op != Op::NONE && !body.traits(site.op).contains(Traits::PHI) {
                 let from = body.op(site.op).block;
                 if body.block(from).last == site.op && !body.successors(from).is_empty() {
                     self.edges.push(from);

@@ -75,11 +75,12 @@ impl Ir {
     /// Where control comes to `block` from, once for each edge, the newest edge first.
     #[inline]
     pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
-        let edges = self.block_uses(block).filter(|site| self.branches(site.op));
+        let sites = self.block_uses(block).take_while(|site| !self.is_phi(site.op));
+        let edges = sites.filter(|site| self.branches(site.op));
         edges.filter_map(|site| self.block_of(site.op))
     }
 
-    /// Every place that names `block`, the newest first.
+    /// Every place that names `block`, the newest first, except that phis come last.
     #[inline]
     pub fn block_uses(&self, block: Block) -> impl Iterator<Item = Use> + '_ {
         let first = present(host!(first_block_use(self.raw, block)));
