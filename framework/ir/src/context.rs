@@ -63,6 +63,9 @@ impl Services for Uncached<'_> {
     }
 }
 
+/// The edit count that an analysis's result is true of, and the result.
+type Dated = (u64, Arc<[u8]>);
+
 /// One body, the module around it, and what hooks have reported about it.
 pub struct Context<'a> {
     pub(crate) access: Access<'a>,
@@ -78,8 +81,8 @@ pub struct Context<'a> {
     pub(crate) wants_mentions: bool,
     /// What each placeholder became, while mentions are wanted.
     pub(crate) resolved: RefCell<FxHashMap<Value, Value>>,
-    /// By analysis and function: the edit count that a result is true of, and the result.
-    pub(crate) analyses: RefCell<FxHashMap<(Name, Op), (u64, Arc<[u8]>)>>,
+    /// By analysis and function.
+    pub(crate) analyses: RefCell<FxHashMap<(Name, Op), Dated>>,
     pub(crate) neighbours: RefCell<FxHashMap<(Symbol, bool), Option<Neighbour<'a>>>>,
     pub(crate) changes: RefCell<Vec<Op>>,
     /// Why the running plugin is broken: it panicked, or misused the table.

@@ -39,8 +39,8 @@ impl Catalog {
     pub unsafe fn add_from(&mut self, entry: EntryPoint, origin: &str) -> Result<usize, String> {
         let mut needed = 0;
         // SAFETY: the caller vouches for `entry`, and the table lives for good.
-        let offered =
-            self.register(origin, |registrar| needed = unsafe { entry(&HOST_TABLE, registrar) })?;
+        let offer = |registrar| needed = unsafe { entry(&HOST_TABLE, registrar) };
+        let offered = self.register(origin, offer)?;
         if needed > HOST_TABLE.size {
             let size = HOST_TABLE.size;
             return Err(format!(

@@ -18,6 +18,7 @@ use crate::arguments::Plugins;
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
 use crate::output::{self, say};
+use crate::progress::Progress;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  phiral opt -passes=mem2reg,cse,sink-operands,dce x.ll -o y.ll")]
@@ -93,9 +94,12 @@ impl Opt {
         }
         let mut options = self.input.reading.options();
         options.single_use = job.checker.is_none();
-        let mut document = self.input.document(&registry, self.input.read()?, &options)?;
+        let (text, progress) = (self.input.read()?, Progress::start());
+        progress.now(format!("working on {}", self.input.name().escape_debug()));
+        let mut document = self.input.document(&registry, text, &options)?;
         document.set_job(job).map_err(Failure::usage)?;
         let build = document.build();
+        drop(progress);
         self.deliver(&document, &build, document.take_query_counts())?;
         // The process is about to end, which frees all this much faster.
         std::mem::forget((document, build));
