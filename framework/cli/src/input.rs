@@ -124,7 +124,8 @@ impl Input {
 
 /// Turns UTF-16, as Windows shells save it, into UTF-8, and refuses what is not text at all.
 fn as_text(bytes: Vec<u8>) -> Result<Vec<u8>, &'static str> {
-    let (unit, rest): (fn([u8; 2]) -> u16, &[u8]) = match bytes.as_slice() {
+    type ReadUnit = fn([u8; 2]) -> u16;
+    let (unit, rest): (ReadUnit, &[u8]) = match bytes.as_slice() {
         [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
             return Err("this is LLVM bitcode, and phiral reads text: convert it with `llvm-dis`");
         }
