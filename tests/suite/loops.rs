@@ -36,15 +36,11 @@ fn indvars_keeps_the_meaning_of_its_cases() {
     }
 }
 
+/// `LOOP_SEEDS=500`, with `--release`, makes it 20,000 functions.
 #[test]
 fn indvars_keeps_the_meaning_of_random_loops() {
-    validate_random_loops(0..2, 40);
-}
-
-#[test]
-#[ignore = "needs minutes, even with --release"]
-fn indvars_keeps_the_meaning_of_20_000_random_loops() {
-    validate_random_loops(0..40, 500);
+    let seeds = std::env::var("LOOP_SEEDS").map_or(2, |count| count.parse().unwrap());
+    validate_random_loops(0..seeds, 40);
 }
 
 #[test]

@@ -42,13 +42,6 @@ fn plugin_packages() -> Vec<String> {
         .collect()
 }
 
-fn executable(arguments: &[&str]) -> PathBuf {
-    let target = scratch_target("without-passes");
-    let more =
-        ["--package=phiral", "--no-default-features", "--target-dir", target.to_str().unwrap()];
-    cargo_build(&[&more, arguments].concat()).remove(0)
-}
-
 /// A crate that nothing names is left out of the executable without a word.
 #[test]
 #[cfg(feature = "passes")]
@@ -65,7 +58,8 @@ fn every_plugin_of_the_repository_is_bundled() {
 
 #[test]
 fn without_bundled_passes_the_libraries_give_the_same_output() {
-    let bare = executable(&[]);
+    let target = format!("--target-dir={}", scratch_target("without-passes").display());
+    let bare = cargo_build(&["--package=phiral", "--no-default-features", &target]).remove(0);
     let listing = run(Command::new(&bare).arg("list"), "").ok();
     assert!(listing.ends_with("Passes:\nAnalyses:\n"), "{listing}");
     let libraries: Vec<String> = plugin_packages().iter().map(|package| library(package)).collect();
@@ -85,11 +79,12 @@ fn without_bundled_passes_the_libraries_give_the_same_output() {
 #[test]
 #[ignore = "builds the executable in the release profile"]
 fn a_debug_plugin_loads_into_a_release_host() {
-    let (host, plugin) = (executable(&["--release"]), library("phiral-dce"));
-    let input = "define void @f(i32 %x) {\n  %y = add i32 1, %x\n  ret void\n}\n";
+    let host = cargo_build(&["--package=phiral", "--release"]).remove(0);
+    let arguments = ["opt", "-passes=mul-to-shl", &load(library("mul-to-shl").as_ref())];
     let output =
-        run(Command::new(host).args(["opt", "-passes=dce", &load(plugin.as_ref())]), input).ok();
-    assert!(output.contains("ret void") && !output.contains("add"), "{output}");
+        run(Command::new(host).args(arguments), FUNCTION.replace("add i32 1, %x", "mul i32 %x, 8"))
+            .ok();
+    assert!(output.contains("%y = shl i32 %x, 3"), "{output}");
 }
 
 #[test]

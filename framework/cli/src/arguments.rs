@@ -69,12 +69,18 @@ pub(crate) fn with_two_dashes(
                 && it.get_short().is_some_and(|short| name.starts_with(short))
         })
     };
-    let mut is_past_options = false;
+    let may_get_a_dash = |name: &str| {
+        options().any(|it| it.is_allow_hyphen_values_set() && it.get_long() == Some(name))
+    };
+    let (mut is_past_options, mut value_follows) = (false, false);
     let spell = |word: OsString| {
         is_past_options |= word == "--";
         let text = word.to_string_lossy();
         let name = text.strip_prefix('-').and_then(|rest| rest.split('=').next()).unwrap_or("");
+        let is_value =
+            std::mem::replace(&mut value_follows, may_get_a_dash(text.trim_start_matches('-')));
         if is_past_options
+            || is_value
             || name.starts_with('-')
             || name.len() < 2
             || !is_long(name) && starts_short(name)

@@ -48,8 +48,9 @@ fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     let existing = fs::metadata(path).ok();
     // A device or a pipe cannot be replaced, nor can the file behind `/dev/stdout`.
     if existing.as_ref().is_some_and(|existing| !existing.is_file())
-        || path.starts_with("/dev/fd")
-        || path == Path::new("/dev/stdout")
+        || ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+            .iter()
+            .any(|it| path.starts_with(it))
     {
         return buffered(File::options().append(true).open(path)?, write);
     }

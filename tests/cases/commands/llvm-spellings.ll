@@ -1,4 +1,4 @@
-; run: opt -S -passes function(cse,loop(verify)),dce -verify-each -j1
+; run: opt -S -passes function(cse,loop(verify)),dce -verify-each -mattr -avx2 -j1
 define i32 @f(i32 %x) {
   %sum = add i32 %x, 1
   %same = add i32 %x, 1
