@@ -1,20 +1,24 @@
-//! Prints the module of one seed: `phiral-generator [--program] SEED`.
+//! Prints the module of one seed: `phiral-generator [--program | --counters] SEED`.
 
 use std::process::ExitCode;
 
-use phiral_generator::{Recipe, module};
+use phiral_generator::{Recipe, counters, module};
+
+const COUNTER_FUNCTIONS: usize = 500;
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let (recipe, seed) = match &arguments[..] {
-        [option, seed] if option == "--program" => (Recipe::program(), seed.parse().ok()),
-        [seed] => (Recipe::default(), seed.parse().ok()),
-        _ => (Recipe::default(), None),
+    let words: Vec<_> = arguments.iter().map(String::as_str).collect();
+    let text = match words[..] {
+        ["--program", seed] => seed.parse().ok().map(|seed| module(seed, &Recipe::program())),
+        ["--counters", seed] => seed.parse().ok().map(|seed| counters(seed, COUNTER_FUNCTIONS)),
+        [seed] => seed.parse().ok().map(|seed| module(seed, &Recipe::default())),
+        _ => None,
     };
-    let Some(seed) = seed else {
-        eprintln!("usage: phiral-generator [--program] SEED");
+    let Some(text) = text else {
+        eprintln!("usage: phiral-generator [--program | --counters] SEED");
         return ExitCode::from(2);
     };
-    print!("{}", module(seed, &recipe));
+    print!("{text}");
     ExitCode::SUCCESS
 }
