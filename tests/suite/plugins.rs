@@ -1,7 +1,7 @@
 //! Loading plugin libraries: those that must work, and those that must be refused clearly.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use crate::files::{cases, difference, transcript};

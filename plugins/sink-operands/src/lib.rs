@@ -1,7 +1,7 @@
 //! `sink-operands`: copies an operand's instruction next to its user, where instruction selection,
 //! which sees one block at a time, can fold the two together.
 //!
-//! A [`Policy`] says what its target gains from. This file does the copying, [`sources`] looks
+//! A `Policy` says what its target gains from. This file does the copying, `sources` looks
 //! through phis, and neither knows any target.
 
 mod sources;

@@ -1,5 +1,1 @@
-//! Generates the parser.
-
-fn main() {
-    phiral_grammar::generate_dialect("../../../framework/cli/templates/dialect/src/demo.pest");
-}
+../../../framework/cli/templates/dialect/build.rs

@@ -1,0 +1,1 @@
+../../../../framework/cli/templates/dialect/src/lib.rs

@@ -1,0 +1,1 @@
+../../../../framework/cli/templates/pass/src/lib.rs
