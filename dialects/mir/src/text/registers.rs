@@ -1,8 +1,10 @@
 //! What the text of one function says about each of its virtual registers.
 
+use phiral_sdk::grammar::Parser;
 use phiral_sdk::{Attr, Label, Name, Span, Type, name};
 use rustc_hash::FxHashMap;
 
+use super::grammar::Rule;
 use super::yaml::Document;
 use super::{Result, fault, small_number};
 use crate::property;
@@ -67,12 +69,18 @@ impl<'a> Registers<'a> {
         }
         registers.declared.reserve(entries.len());
         registers.numbered.reserve(entries.len());
+        let mut parser = Parser::new();
         for (&entry, &span) in entries.iter().zip(&table.items) {
             let (Some(number), Some(class)) =
                 (property::register_number(entry), property::register_class(entry))
             else {
                 return fault(span, "a register needs a number as its `id`, and a `class`");
             };
+            // The printer also writes the class in the body, where only a word will do.
+            let word = parser.try_parse(Rule::class, class.as_bytes(), 0);
+            if word.is_none_or(|word| word.end() < class.as_bytes().len()) {
+                return fault(span, format_args!("`{class}` cannot name a register class"));
+            }
             if registers.declared.insert(number, class).is_some() {
                 return fault(span, format_args!("`%{number}` is listed twice"));
             }
