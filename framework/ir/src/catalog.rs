@@ -115,8 +115,14 @@ impl Catalog {
     /// The definition of the op called `name`.
     #[inline]
     pub fn op(&self, name: Name) -> Option<&OpEntry> {
+        self.placed_op(name).map(|(_, op)| op)
+    }
+
+    /// The definition of the op called `name`, after the position of its dialect.
+    #[inline]
+    pub(crate) fn placed_op(&self, name: Name) -> Option<(usize, &OpEntry)> {
         let (dialect, op) = (*self.op_places.get(name.raw() as usize)?)?;
-        Some(&self.dialects[usize::from(dialect)].ops[usize::from(op)])
+        Some((dialect.into(), &self.dialects[usize::from(dialect)].ops[usize::from(op)]))
     }
 
     /// The position of the dialect that the op or type called `name` belongs to.

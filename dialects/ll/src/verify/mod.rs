@@ -219,8 +219,9 @@ impl<'ir> Verifier<'ir> {
             result = ir.type_of(value);
             self.check_value_type(result)?;
         }
-        let types = operands.iter().map(|&value| ir.type_of(value)).collect();
-        let mut site = Site { op, opcode, attrs, operands, types, result, flags: Flags::NONE };
+        let (types, flags) = (SmallVec::new(), Flags::NONE);
+        let mut site = Site { op, opcode, attrs, operands, types, result, flags };
+        operands.iter().for_each(|&value| site.types.push(ir.type_of(value)));
         self.check_constant_operands(&site)?;
         let has_attachments = self.check_keys(&mut site)?;
         self.check_rules(&site)?;

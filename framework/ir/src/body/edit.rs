@@ -65,29 +65,35 @@ impl Body {
     #[inline]
     pub(crate) fn create_op(&mut self, new: &NewOp<'_>, block: Block, before: Op) -> Op {
         let op = Op::from_raw(self.ops.len() as u32);
-        let (first_result, first_region) = (self.values.len() as u32, self.regions.len() as u32);
-        for &ty in new.result_types {
-            self.create_value(ty, Tagged { tag: Tag::OP, handle: op.raw() });
-        }
-        for _ in 0..new.regions {
-            self.regions.push(RegionData { owner: op, first: Block::NONE, last: Block::NONE });
-        }
-        let data = OpData {
+        let mut data = OpData {
             name: new.name,
             traits: new.traits,
             span: new.span,
             erased: false,
-            operands: self.operands.add(op, new.operands),
-            results: self
-                .definitions
-                .add((first_result..self.values.len() as u32).map(Value::from_raw)),
-            block_refs: self.block_refs[pool_for(new.traits)].add(op, new.block_refs),
-            regions: self
-                .region_lists
-                .add((first_region..first_region + new.regions).map(Region::from_raw)),
-            attrs: self.attrs.add(new.attrs.iter().copied()),
             ..OpData::BLANK
         };
+        data.operands = self.operands.add(op, new.operands);
+        data.attrs = self.attrs.add(new.attrs.iter().copied());
+        if !new.result_types.is_empty() {
+            let first = self.values.len() as u32;
+            for &ty in new.result_types {
+                self.create_value(ty, Tagged { tag: Tag::OP, handle: op.raw() });
+            }
+            data.results =
+                self.definitions.add((first..self.values.len() as u32).map(Value::from_raw));
+        }
+        if !new.block_refs.is_empty() {
+            data.block_refs = self.block_refs[pool_for(new.traits)].add(op, new.block_refs);
+        }
+        if new.regions > 0 {
+            let (first, empty) = (
+                self.regions.len() as u32,
+                RegionData { owner: op, first: Block::NONE, last: Block::NONE },
+            );
+            self.regions.extend((0..new.regions).map(|_| empty));
+            data.regions =
+                self.region_lists.add((first..first + new.regions).map(Region::from_raw));
+        }
         self.ops.push(data);
         self.seen_traits = self.seen_traits | new.traits;
         if block.some().is_some() {

@@ -64,6 +64,12 @@ pub(crate) struct OpData {
 }
 
 impl OpData {
+    /// How many operands, results, regions and block references it has.
+    #[inline]
+    pub(crate) fn counts(&self) -> [usize; 4] {
+        [self.operands.len(), self.results.len(), self.regions.len(), self.block_refs.len()]
+    }
+
     const BLANK: Self = Self {
         name: Name::from_raw(0),
         traits: Traits::NONE,

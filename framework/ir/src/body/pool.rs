@@ -63,7 +63,8 @@ impl<T: Copy> Pool<T> {
     #[inline]
     pub(super) fn add(&mut self, items: impl IntoIterator<Item = T>) -> List {
         let start = self.0.len();
-        self.0.extend(items);
+        // Lists are so short that a plain loop beats a copy that is set up for long ones.
+        items.into_iter().for_each(|item| self.0.push(item));
         List::new(start, self.0.len() - start)
     }
 

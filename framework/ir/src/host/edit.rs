@@ -27,6 +27,7 @@ fn destination(body: &Body, block: Block, before: Op) -> Option<Block> {
 }
 
 /// The attributes of `raw`, then the location attributes of its origin that it lacks.
+#[inline(never)]
 fn with_location(cx: &Context<'_>, raw: &RawOp<'_>) -> SmallVec<[Field; 8]> {
     let mut attrs = SmallVec::from_slice(raw.attributes.get());
     let locations = cx.catalog.dialect_of(raw.name).map_or(&[][..], |dialect| &dialect.locations);

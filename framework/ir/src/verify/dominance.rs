@@ -24,7 +24,9 @@ pub(super) fn check(context: &Context<'_>, regions: &[Region]) {
     for block in regions.iter().flat_map(|&region| body.blocks_in(region)).chain([Body::TOP]) {
         for op in body.ops_in(block) {
             for (index, &value) in body.operands(op).iter().enumerate() {
-                if let Err(fault) = checker.operand(op, index, value) {
+                if !checker.is_plainly_defined(op, value)
+                    && let Err(fault) = checker.operand(op, index, value)
+                {
                     context.error(body.span(op), format!("{} {fault}", value_name(body, value)));
                 }
             }
@@ -40,7 +42,22 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    /// The common cases: a constant, or the result of an earlier op that dominates `user`.
     #[inline]
+    fn is_plainly_defined(&self, user: Op, value: Value) -> bool {
+        let (user, origin) = (self.body.op(user), self.body.value(value).origin);
+        if origin.tag != Tag::OP || user.traits.contains(Traits::PHI) {
+            return origin.tag == Tag::TERM;
+        }
+        let definer = self.body.op(Op::from_raw(origin.handle));
+        if definer.block == user.block {
+            definer.order < user.order
+        } else {
+            self.dominates(definer.block, user.block)
+        }
+    }
+
+    #[inline(never)]
     fn operand(&self, user: Op, index: usize, value: Value) -> Result<(), &'static str> {
         let (body, origin) = (self.body, self.body.value(value).origin);
         let (definer, home) = match origin.tag {
@@ -86,7 +103,7 @@ impl Checker<'_> {
     #[inline]
     fn dominates(&self, above: Block, below: Block) -> bool {
         match (self.places[above.index()], self.places[below.index()]) {
-            (Some((tree, above)), Some((_, below))) => {
+            (Some((tree, above)), Some((same, below))) if tree == same => {
                 self.trees[tree as usize].dominates(above, below)
             }
             _ => false,

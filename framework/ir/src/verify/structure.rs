@@ -83,24 +83,27 @@ impl Checker<'_, '_> {
 
     #[inline]
     fn against_definition(&mut self, op: Op) {
+        let Some((dialect, definition)) = self.context.catalog.placed_op(self.body.name(op)) else {
+            return self.undeclared(op);
+        };
+        self.counts(op, definition);
+        self.inventory.ops_by_dialect[dialect].push(op);
+    }
+
+    fn undeclared(&mut self, op: Op) {
         let (catalog, name) = (self.context.catalog, self.body.name(op));
-        let dialect = catalog.dialect_index(name);
-        match (catalog.op(name), dialect) {
-            (Some(definition), _) => self.counts(op, definition),
-            (None, Some(index)) if catalog.dialects()[index].open => {}
-            (None, Some(_)) if self.allows_unregistered() => return,
-            (None, Some(_)) => {
-                return self
-                    .error(op, format!("the dialect `{}` has no op `{name}`", name.dialect()));
+        match catalog.dialect_index(name) {
+            Some(index) if catalog.dialects()[index].open => {
+                self.inventory.ops_by_dialect[index].push(op)
             }
-            (None, None) if self.allows_unregistered() => return,
-            (None, None) => {
+            _ if self.allows_unregistered() => {}
+            Some(_) => {
+                self.error(op, format!("the dialect `{}` has no op `{name}`", name.dialect()))
+            }
+            None => {
                 let advice = "load its dialect with --load-dialect-plugin, or give --allow-unregistered-dialect";
-                return self.error(op, format!("`{name}` is not a known op; {advice}"));
+                self.error(op, format!("`{name}` is not a known op; {advice}"));
             }
-        }
-        if let Some(index) = dialect {
-            self.inventory.ops_by_dialect[index].push(op);
         }
     }
 
@@ -111,10 +114,11 @@ impl Checker<'_, '_> {
     #[inline]
     fn counts(&self, op: Op, definition: &OpEntry) {
         let body = self.body;
-        self.count(op, "operand", definition.operands, body.operands(op).len());
-        self.count(op, "result", definition.results, body.results(op).len());
-        self.count(op, "region", definition.regions, body.regions(op).len());
-        self.count(op, "successor", definition.blocks, body.block_refs(op).len());
+        let [operands, results, regions, blocks] = body.op(op).counts();
+        self.count(op, "operand", definition.operands, operands);
+        self.count(op, "result", definition.results, results);
+        self.count(op, "region", definition.regions, regions);
+        self.count(op, "successor", definition.blocks, blocks);
         for &required in &definition.attributes {
             if Field::find(body.attrs(op), required).is_none() {
                 self.error(op, format!("`{}` needs the attribute `{required}`", definition.name));
@@ -140,6 +144,7 @@ impl Checker<'_, '_> {
         self.error(op, format!("`{name}` needs {bound}{count} {noun}{plural}, but has {found}"));
     }
 
+    #[inline(never)]
     fn block_refs(&self, op: Op, block: Block) {
         let (body, data) = (self.body, self.body.op(op));
         let region = body.block(block).region;
@@ -175,6 +180,7 @@ impl Checker<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn phi(&mut self, phi: Op, block: Block) {
         let body = self.body;
         if body.operands(phi).len() != body.block_refs(phi).len() {
