@@ -97,14 +97,24 @@ impl Flags {
     }
 
     /// The attributes that set these flags, in LLVM's order. `inbounds` stands without `nusw`.
+    #[inline]
     pub fn fields(self) -> impl Iterator<Item = Field> {
-        let count = if self.is_empty() { 0 } else { NAMES.len() };
-        let is_written = move |flag: Self| {
-            self.contains(flag) && !(flag == Self::NUSW && self.contains(Self::INBOUNDS))
-        };
-        (0..count)
-            .filter(move |&index| is_written(Self::KEYWORDS[index].1))
-            .map(|index| Field::new(&NAMES[index], cached!(Attr, Attr::unit())))
+        self.written().map(|index| Field::new(&NAMES[index], cached!(Attr, Attr::unit())))
+    }
+
+    /// The keywords of those attributes.
+    #[inline]
+    pub(crate) fn keywords(self) -> impl Iterator<Item = &'static str> {
+        self.written().map(|index| Self::KEYWORDS[index].0)
+    }
+
+    /// Positions in `KEYWORDS`, which are those of each flag's own bit.
+    #[inline]
+    fn written(self) -> impl Iterator<Item = usize> {
+        let bits = if self.contains(Self::INBOUNDS) { self.0 & !Self::NUSW.0 } else { self.0 };
+        let nonzero = |bits: u16| (bits != 0).then_some(bits);
+        std::iter::successors(nonzero(bits), move |bits| nonzero(bits & (bits - 1)))
+            .map(|bits| bits.trailing_zeros() as usize)
     }
 }
 
@@ -130,5 +140,17 @@ impl BitAnd for Flags {
     #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Flags;
+
+    #[test]
+    fn each_flag_is_written_as_its_own_keyword() {
+        for &(keyword, flag) in Flags::KEYWORDS {
+            assert!(flag.keywords().eq([keyword]));
+        }
     }
 }

@@ -44,9 +44,15 @@ macro_rules! opcodes {
             }
 
             /// The opcode of that keyword.
-            pub fn from_keyword(keyword: &str) -> Option<Self> {
+            pub fn from_keyword(keyword: impl AsRef<[u8]>) -> Option<Self> {
+                Self::from_bytes(keyword.as_ref())
+            }
+
+            #[allow(non_upper_case_globals)]
+            fn from_bytes(keyword: &[u8]) -> Option<Self> {
+                $(const $variant: &[u8] = $keyword.as_bytes();)*
                 match keyword {
-                    $($keyword => Some(Self::$variant),)*
+                    $($variant => Some(Self::$variant),)*
                     _ => None,
                 }
             }

@@ -89,9 +89,22 @@ struct Linked {
 }
 
 impl Linked {
+    #[inline]
     fn least_on_path(&mut self, node: usize) -> usize {
+        if self.has_grandparent(node) {
+            self.compress(node);
+        }
+        self.best[node] as usize
+    }
+
+    #[inline]
+    fn has_grandparent(&self, node: usize) -> bool {
+        self.ancestor.get(self.ancestor[node] as usize).is_some_and(|&above| above != NONE)
+    }
+
+    fn compress(&mut self, node: usize) {
         let mut top = node;
-        while self.ancestor[top] != NONE && self.ancestor[self.ancestor[top] as usize] != NONE {
+        while self.has_grandparent(top) {
             self.path.push(top);
             top = self.ancestor[top] as usize;
         }
@@ -102,7 +115,6 @@ impl Linked {
             self.ancestor[below] = self.ancestor[top];
             top = below;
         }
-        self.best[node] as usize
     }
 }
 

@@ -10,9 +10,15 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// An empty graph, with room for `nodes` nodes and the edges that so many usually have.
+    pub fn with_capacity(nodes: usize) -> Self {
+        Self { ends: Vec::with_capacity(nodes), targets: Vec::with_capacity(nodes * 2) }
+    }
+
     /// Adds the next node. Its successors may be nodes that come later.
+    #[inline]
     pub fn push(&mut self, successors: impl IntoIterator<Item = Node>) {
-        self.targets.extend(successors);
+        successors.into_iter().for_each(|node| self.targets.push(node));
         self.ends.push(self.targets.len() as u32);
     }
 
@@ -26,6 +32,7 @@ impl Graph {
     }
 
     /// Where the edges of `node` lead.
+    #[inline]
     pub fn successors(&self, node: Node) -> &[Node] {
         let start = node.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
         &self.targets[start as usize..self.ends[node as usize] as usize]
@@ -43,10 +50,10 @@ impl Graph {
             total += std::mem::replace(slot, total);
         }
         let mut targets = vec![0; total as usize];
-        for (from, to) in edges {
+        edges.for_each(|(from, to)| {
             targets[ends[from as usize] as usize] = to;
             ends[from as usize] += 1;
-        }
+        });
         Self { ends, targets }
     }
 
@@ -67,12 +74,15 @@ impl Graph {
     pub(crate) fn search(&self, root: Node) -> Search {
         let mut search = Search {
             number: vec![NONE; self.node_count()],
-            preorder: vec![root],
-            parent: vec![0],
+            preorder: Vec::with_capacity(self.node_count()),
+            parent: Vec::with_capacity(self.node_count()),
             reverse_postorder: Vec::with_capacity(self.node_count()),
         };
         search.number[root as usize] = 0;
-        let mut path = vec![(root, self.successors(root).iter())];
+        search.preorder.push(root);
+        search.parent.push(0);
+        let mut path = Vec::with_capacity(self.node_count());
+        path.push((root, self.successors(root).iter()));
         while let Some((node, remaining)) = path.last_mut() {
             let Some(&next) = remaining.find(|&&next| search.number[next as usize] == NONE) else {
                 search.reverse_postorder.push(*node);

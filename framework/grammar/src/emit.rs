@@ -13,6 +13,8 @@ use crate::matcher::Matcher;
 
 /// A choice with more alternatives than this looks its candidates up in tables.
 const MOST_TRIED_IN_TURN: usize = 3;
+/// A run that no more bytes than this can end is searched for those.
+const MOST_STOPS: usize = 3;
 
 struct Emitter<'a> {
     program: &'a Program,
@@ -53,14 +55,11 @@ impl Emitter<'_> {
         let name = &function.name;
         let signature = "(s: &mut State<Rule>, t: &[u8], mut p: usize) -> usize";
         self.labels = 0;
-        line!(self, "use self::{name} as f{index};\nfn {name}{signature} {{");
-        let leave = if function.counts_depth { "s.leave(); " } else { "" };
-        if function.counts_depth {
-            line!(self, "if !s.enter(p) {{ return FAIL; }}");
-        }
-        line!(self, "'l0: {{");
+        // Callers deal with the usual blanks themselves, and stay small if the rest is a call.
+        let hint = if function.body.blanks().is_some() { "#[inline(never)]" } else { "#[inline]" };
+        line!(self, "use self::{name} as f{index};\n{hint} fn {name}{signature} {{ 'l0: {{");
         self.matcher(&function.body, 0);
-        line!(self, "{leave}return p; }}\n{leave}FAIL }}");
+        line!(self, "return p; }}\nFAIL }}");
     }
 
     fn label(&mut self) -> usize {
@@ -77,18 +76,19 @@ impl Emitter<'_> {
         name.clone()
     }
 
+    fn byte_table(&mut self, set: ByteSet) -> String {
+        let flags: String =
+            (0..=u8::MAX).map(|byte| if set.contains(byte) { '1' } else { '0' }).collect();
+        self.table(format!("[u8; 256] = *b\"{flags}\""))
+    }
+
     /// A condition: the byte at `p` is in `set`.
     fn next_is_in(&mut self, set: ByteSet) -> String {
         let test = match (&set.bytes()[..], &(!set).bytes()[..]) {
             (_, []) => "true".to_owned(),
             ([only], _) => format!("t[p] == {only}"),
             (_, [only]) => format!("t[p] != {only}"),
-            _ => {
-                let flags: String =
-                    (0..=u8::MAX).map(|b| if set.contains(b) { '1' } else { '0' }).collect();
-                let table = self.table(format!("[u8; 256] = *b\"{flags}\""));
-                format!("{table}[t[p] as usize] == b'1'")
-            }
+            _ => format!("{}[t[p] as usize] == b'1'", self.byte_table(set)),
         };
         format!("(p < t.len() && {test})")
     }
@@ -113,6 +113,9 @@ impl Emitter<'_> {
             Matcher::Start => line!(self, "if p != 0 {{ break 'l{fail}; }}"),
             Matcher::End => line!(self, "if p != t.len() {{ break 'l{fail}; }}"),
             Matcher::Call(index) => self.call(*index, fail),
+            Matcher::Descend(index) => {
+                line!(self, "p = s.descend(f{index}, t, p); if p == FAIL {{ break 'l{fail}; }}");
+            }
             Matcher::Capture(rule, part) => self.capture(rule, part, fail),
             Matcher::Sequence(parts) => parts.iter().for_each(|part| self.matcher(part, fail)),
             Matcher::Choice(parts) => self.choice(parts, fail),
@@ -142,8 +145,14 @@ impl Emitter<'_> {
 
     fn call(&mut self, index: usize, fail: usize) {
         let callee = &self.program.functions[index];
-        line!(self, "p = {}(s, t, p);", callee.name);
-        if callee.counts_depth || !matches!(callee.body, Matcher::Repeat(_)) {
+        let name = &callee.name;
+        if let Some(parts) = callee.body.blanks() {
+            let starts = parts.iter().fold(ByteSet::EMPTY, |all, it| all | self.known.of(it).at(0));
+            let starts = self.byte_table(starts);
+            return line!(self, "p = s.blanks({name}, &{starts}, t, p);");
+        }
+        line!(self, "p = {name}(s, t, p);");
+        if !matches!(callee.body, Matcher::Repeat(_)) {
             line!(self, "if p == FAIL {{ break 'l{fail}; }}");
         }
     }
@@ -203,10 +212,7 @@ impl Emitter<'_> {
         }
         let again = self.label();
         line!(self, "'l{again}: loop {{");
-        if steps != ByteSet::EMPTY {
-            let test = self.next_is_in(steps);
-            line!(self, "while {test} {{ p += 1; }}");
-        }
+        self.run(steps);
         match part {
             Matcher::Class(_) => {}
             Matcher::Choice(parts) => {
@@ -219,6 +225,19 @@ impl Emitter<'_> {
             _ => self.attempt(part, &format!("continue 'l{again};")),
         }
         line!(self, "break 'l{again}; }}");
+    }
+
+    /// Passes all bytes of `steps`; a word at a time if the run tends to be long.
+    fn run(&mut self, steps: ByteSet) {
+        let stops = (!steps).bytes();
+        if (1..=MOST_STOPS).contains(&stops.len()) {
+            line!(self, "p = until(t, p, {stops:?});");
+        } else if steps != ByteSet::EMPTY {
+            let test = self.next_is_in(steps);
+            let is_blank = steps.contains(b' ') && !steps.contains(b'a');
+            let step = if is_blank { "p = past_spaces(t, p + 1);" } else { "p += 1;" };
+            line!(self, "while {test} {{ {step} }}");
+        }
     }
 
     fn separated(&mut self, item: &Matcher, gap: &Matcher) {
@@ -265,7 +284,9 @@ impl Emitter<'_> {
             self.matcher(part, id);
             line!(self, "}}");
         }
-        line!(self, "}} {on_match} }} {restore} m{id} &= m{id} - 1; }}");
+        // If the offset were plainly the same in each round, the compiler would prepare every
+        // alternative before the first.
+        line!(self, "}} {on_match} }} {restore} p = opaque(p); m{id} &= m{id} - 1; }}");
     }
 
     /// An expression whose bit n is set if alternative n may match at `p`.

@@ -99,7 +99,7 @@ impl Known {
             Matcher::Start | Matcher::End | Matcher::Ahead(_) | Matcher::NotAhead(_) => {
                 Facts::EMPTY_MATCH
             }
-            Matcher::Call(function) => self.0[*function],
+            Matcher::Call(function) | Matcher::Descend(function) => self.0[*function],
             Matcher::Capture(_, part) => Facts { captures: true, ..self.of(part) },
             Matcher::Sequence(parts) => {
                 parts.iter().fold(Facts::EMPTY_MATCH, |facts, part| facts.then(self.of(part)))

@@ -20,8 +20,6 @@ pub(crate) struct Program {
 pub(crate) struct Function {
     pub(crate) name: String,
     pub(crate) body: Matcher,
-    /// Whether it counts toward the nesting limit. Every cycle of calls has one that does.
-    pub(crate) counts_depth: bool,
     finished: bool,
 }
 
@@ -60,7 +58,7 @@ impl Lowering<'_> {
         let index = self.functions.len();
         let name = format!("{name}_{index}");
         let body = Matcher::NOTHING;
-        self.functions.push(Function { name, body, counts_depth: false, finished: false });
+        self.functions.push(Function { name, body, finished: false });
         index
     }
 
@@ -69,10 +67,9 @@ impl Lowering<'_> {
         self.functions[function].finished = true;
     }
 
-    fn reuse(&mut self, index: usize) -> usize {
-        let function = &mut self.functions[index];
-        function.counts_depth |= !function.finished;
-        index
+    /// A function that is still being lowered leads to its caller, so calling it closes a cycle.
+    fn call_of(&self, index: usize) -> Matcher {
+        if self.functions[index].finished { Matcher::Call(index) } else { Matcher::Descend(index) }
     }
 
     fn instance(&mut self, index: usize, outer: Mode) -> usize {
@@ -91,7 +88,7 @@ impl Lowering<'_> {
         let mode = Mode { atomicity, ..outer };
         let captured = visible && !outer.looking_ahead;
         if let Some(&function) = self.instances.get(&(index, mode, captured)) {
-            return self.reuse(function);
+            return function;
         }
         let function = self.declare(&rule.name);
         self.instances.insert((index, mode, captured), function);
@@ -107,10 +104,10 @@ impl Lowering<'_> {
         let index = self.instance(rule, mode);
         let function = &self.functions[index];
         let inlined = function.finished
-            && !function.counts_depth
+            && function.body.blanks().is_none()
             && !matches!(function.body, Matcher::Capture(..))
             && function.body.size() <= LARGEST_INLINED;
-        if inlined { function.body.clone() } else { Matcher::Call(index) }
+        if inlined { function.body.clone() } else { self.call_of(index) }
     }
 
     /// What stands between the parts of a sequence.
@@ -119,7 +116,7 @@ impl Lowering<'_> {
             return Matcher::NOTHING;
         }
         if let Some(&function) = self.skips.get(&mode.looking_ahead) {
-            return Matcher::Call(self.reuse(function));
+            return self.call_of(function);
         }
         let trivia = read::trivia(self.rules);
         if trivia.is_empty() {

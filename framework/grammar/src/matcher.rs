@@ -12,6 +12,8 @@ pub(crate) enum Matcher {
     Start,
     End,
     Call(usize),
+    /// A call that counts toward the nesting limit. Every cycle of calls has one.
+    Descend(usize),
     /// Records the match under a rule's name.
     Capture(String, Box<Matcher>),
     Sequence(Vec<Matcher>),
@@ -84,6 +86,20 @@ impl Matcher {
             | Self::NotAhead(part) => vec![part],
             _ => Vec::new(),
         }
+    }
+
+    /// The repeated parts, if it is nothing but repetitions and the first takes any space by itself.
+    pub(crate) fn blanks(&self) -> Option<Vec<&Self>> {
+        let all = if let Self::Sequence(parts) = self { parts } else { std::slice::from_ref(self) };
+        let repeated =
+            all.iter().map(|part| if let Self::Repeat(part) = part { Some(&**part) } else { None });
+        let repeated: Vec<_> = repeated.collect::<Option<_>>()?;
+        let first = match repeated.first()? {
+            Self::Choice(parts) => parts.first()?,
+            only => only,
+        };
+        matches!(first, Self::Class(set) if set.contains(b' ') && !set.meets(ByteSet::NON_ASCII))
+            .then_some(repeated)
     }
 
     pub(crate) fn size(&self) -> usize {

@@ -29,7 +29,7 @@ use ::phiral_sdk::grammar::{{Grammar, runtime::*}};
 
 impl Grammar for Rule {{
 const ALL: &'static [Self] = &[{all}];
-fn tables() -> &'static Tables {{ &TABLES }}
+#[inline] fn tables() -> &'static Tables {{ &TABLES }}
 #[inline] fn index(self) -> usize {{ self as usize }}
 #[inline] fn run(self, s: &mut State<Self>, t: &[u8], p: usize) -> usize {{
 ENTRIES[self as usize](s, t, p) }}
@@ -40,7 +40,7 @@ fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {{
 f.write_str(Grammar::name(*self)) }}
 }}
 
-static ENTRIES: [fn(&mut State<Rule>, &[u8], usize) -> usize; {count}] = [{entries}];
+static ENTRIES: [RuleFn<Rule>; {count}] = [{entries}];
 static TABLES: Tables = Tables {{ rules: &[\n{infos}], steps: &[\n{steps}], trivia: &{trivia:?} }};
 
 {functions}}}

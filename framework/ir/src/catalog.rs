@@ -97,8 +97,10 @@ pub struct Catalog {
     /// The file formats.
     pub formats: BTreeMap<String, FormatEntry>,
     pub(crate) dialects: Vec<DialectEntry>,
-    /// By the handle of an op's name: the positions of its dialect and of itself there.
-    op_places: Vec<Option<(u16, u16)>>,
+    /// The ops of all dialects, each after the position of its own.
+    ops: Vec<(usize, OpEntry)>,
+    /// By the handle of an op's name, its position in `ops`; past the end if it has none.
+    op_places: Vec<u32>,
 }
 
 impl Catalog {
@@ -121,15 +123,15 @@ impl Catalog {
     /// The definition of the op called `name`, after the position of its dialect.
     #[inline]
     pub(crate) fn placed_op(&self, name: Name) -> Option<(usize, &OpEntry)> {
-        let (dialect, op) = (*self.op_places.get(name.raw() as usize)?)?;
-        Some((dialect.into(), &self.dialects[usize::from(dialect)].ops[usize::from(op)]))
+        let (dialect, op) = self.ops.get(*self.op_places.get(name.raw() as usize)? as usize)?;
+        Some((*dialect, op))
     }
 
     /// The position of the dialect that the op or type called `name` belongs to.
     #[inline]
     pub(crate) fn dialect_index(&self, name: Name) -> Option<usize> {
-        if let Some(&Some((dialect, _))) = self.op_places.get(name.raw() as usize) {
-            return Some(dialect.into());
+        if let Some((dialect, _)) = self.placed_op(name) {
+            return Some(dialect);
         }
         let owns = |dialect: &DialectEntry| {
             name.as_bytes()
@@ -146,22 +148,26 @@ impl Catalog {
 
     #[inline]
     pub(crate) fn traits_of(&self, name: Name) -> Traits {
-        match self.op(name) {
-            Some(op) => op.traits,
-            None if self.dialect_of(name).is_some_and(|dialect| dialect.open) => Traits::DYNAMIC,
-            None => Traits::UNREGISTERED,
-        }
+        self.op(name).map_or_else(|| self.traits_of_undeclared(name), |op| op.traits)
+    }
+
+    #[inline(never)]
+    fn traits_of_undeclared(&self, name: Name) -> Traits {
+        let is_open = self.dialect_of(name).is_some_and(|dialect| dialect.open);
+        if is_open { Traits::DYNAMIC } else { Traits::UNREGISTERED }
     }
 
     pub(crate) fn add_dialect(&mut self, dialect: DialectEntry) {
-        self.dialects.push(dialect);
-        self.dialects.sort_by(|left, right| left.name.cmp(&right.name));
-        for (dialect, dialect_index) in self.dialects.iter().zip(0..=u16::MAX) {
-            for (op, op_index) in dialect.ops.iter().zip(0..=u16::MAX) {
-                let slot = op.name.raw() as usize;
-                self.op_places.resize(self.op_places.len().max(slot + 1), None);
-                self.op_places[slot] = Some((dialect_index, op_index));
-            }
+        let index = self.dialects.partition_point(|earlier| earlier.name <= dialect.name);
+        for (later, _) in self.ops.iter_mut().filter(|(place, _)| *place >= index) {
+            *later += 1;
         }
+        for op in &dialect.ops {
+            let slot = op.name.raw() as usize;
+            self.op_places.resize(self.op_places.len().max(slot + 1), u32::MAX);
+            self.op_places[slot] = self.ops.len() as u32;
+            self.ops.push((index, op.clone()));
+        }
+        self.dialects.insert(index, dialect);
     }
 }

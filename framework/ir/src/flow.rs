@@ -11,6 +11,9 @@ use rustc_hash::FxHashMap;
 
 use crate::{Body, Services};
 
+/// A body may have many small regions, so its count of blocks is only a hint.
+const USUAL_MOST_BLOCKS: usize = 128;
+
 /// A graph that the engine is asked about. It caches answers for as long as the graph is equal.
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
@@ -95,10 +98,11 @@ impl Flows {
             by_region.clear();
         }
         Rc::clone(by_region.entry(region).or_insert_with(|| {
-            let blocks: Vec<Block> = body.blocks_in(region).collect();
+            let mut blocks = Vec::with_capacity(body.block_count().min(USUAL_MOST_BLOCKS));
+            blocks.extend(body.blocks_in(region));
             nodes.resize(body.block_count(), 0);
             blocks.iter().zip(0..).for_each(|(block, node)| nodes[block.index()] = node);
-            let mut graph = Graph::default();
+            let mut graph = Graph::with_capacity(blocks.len());
             for &block in &blocks {
                 let inside =
                     body.successors(block).iter().filter(|&&to| body.block(to).region == region);

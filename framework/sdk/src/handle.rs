@@ -126,9 +126,15 @@ impl<K: Handle, V> HandleMap<K, V> {
     #[inline]
     pub fn slot(&mut self, key: K) -> &mut Option<V> {
         if key.index() >= self.slots.len() {
-            self.slots.resize_with((key.index() + 1).next_power_of_two(), || None);
+            self.grow(key);
         }
         &mut self.slots[key.index()]
+    }
+
+    #[cold]
+    fn grow(&mut self, key: K) {
+        const FEWEST_SLOTS: usize = 32;
+        self.slots.resize_with((key.index() + 1).next_power_of_two().max(FEWEST_SLOTS), || None);
     }
 
     /// Sets the entry of `key`, and returns the old one.

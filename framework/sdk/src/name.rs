@@ -22,7 +22,7 @@ impl Name {
     /// The text.
     #[inline]
     pub fn as_bytes(self) -> &'static [u8] {
-        self.0.term().text()
+        self.0.term().text.lent()
     }
 
     /// The text, or a replacement character if it is not UTF-8.
@@ -121,20 +121,43 @@ macro_rules! name {
 /// that a `match` can take.
 pub struct NameMap<T: 'static> {
     entries: &'static [(&'static str, T)],
-    index: OnceLock<rustc_hash::FxHashMap<Name, T>>,
+    /// Open addressing, mostly empty so that one probe nearly always decides.
+    slots: OnceLock<Box<[Option<(Name, T)>]>>,
 }
 
 impl<T: Copy> NameMap<T> {
     /// A table of `entries`.
     pub const fn new(entries: &'static [(&'static str, T)]) -> Self {
-        Self { entries, index: OnceLock::new() }
+        Self { entries, slots: OnceLock::new() }
     }
 
     /// The value listed for `name`.
     #[inline]
     pub fn get(&self, name: Name) -> Option<T> {
-        let build = || self.entries.iter().map(|&(text, value)| (Name::new(text), value)).collect();
-        self.index.get_or_init(build).get(&name).copied()
+        let slots = self.slots.get_or_init(|| self.fill());
+        Some(slots[Self::place(slots, name)]?.1)
+    }
+
+    /// The slot that holds `name`, or the empty one where it would go.
+    #[inline]
+    fn place(slots: &[Option<(Name, T)>], name: Name) -> usize {
+        let spread = u64::from(name.raw().wrapping_mul(0x9e37_79b9));
+        let mut at = ((spread * slots.len() as u64) >> 32) as usize;
+        while slots[at].is_some_and(|(held, _)| held != name) {
+            at = at.checked_sub(1).unwrap_or(slots.len() - 1);
+        }
+        at
+    }
+
+    #[cold]
+    fn fill(&self) -> Box<[Option<(Name, T)>]> {
+        let mut slots = vec![None; self.entries.len() * 4 + 1];
+        for &(text, value) in self.entries {
+            let name = Name::new(text);
+            let place = Self::place(&slots, name);
+            slots[place] = Some((name, value));
+        }
+        slots.into()
     }
 }
 
@@ -176,7 +199,7 @@ impl Symbol {
     /// The name without the sigil; empty if it has a number.
     #[inline]
     pub fn text(self) -> &'static [u8] {
-        self.0.term().text()
+        self.0.term().text.lent()
     }
 
     /// The number, if it has no name.

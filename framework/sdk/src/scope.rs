@@ -21,13 +21,12 @@ struct Bindings<'text, T> {
     sparse: FxHashMap<u32, Option<Binding<T>>>,
     named: FxHashMap<Cow<'text, [u8]>, Option<Binding<T>>>,
     lookups: usize,
-    undefined: usize,
 }
 
 impl<T> Default for Bindings<'_, T> {
     fn default() -> Self {
         let (sparse, named) = Default::default();
-        Self { dense: Vec::new(), sparse, named, lookups: 0, undefined: 0 }
+        Self { dense: Vec::new(), sparse, named, lookups: 0 }
     }
 }
 
@@ -62,8 +61,9 @@ impl<'text, T: Copy> Bindings<'text, T> {
         }
     }
 
-    fn missing(&self) -> Vec<(Span, String)> {
-        if self.undefined == 0 {
+    /// The names that are not defined, of which there are `count`.
+    fn missing(&self, count: usize) -> Vec<(Span, String)> {
+        if count == 0 {
             return Vec::new();
         }
         let dense = self.dense.iter().zip(0..).map(|(slot, n)| (slot, Label::Number(n)));
@@ -102,6 +102,8 @@ impl LocalName<'_> {
 pub struct Scope<'text> {
     values: Bindings<'text, Value>,
     blocks: Bindings<'text, Block>,
+    undefined_values: usize,
+    undefined_blocks: usize,
     block_sigil: &'static str,
     wants_mentions: bool,
 }
@@ -109,8 +111,15 @@ pub struct Scope<'text> {
 impl<'text> Scope<'text> {
     /// An empty scope. Messages put `block_sigil` before the name of a block.
     pub fn new(ir: &Ir, block_sigil: &'static str) -> Self {
-        let (values, blocks) = Default::default();
-        Self { values, blocks, block_sigil, wants_mentions: ir.wants_mentions() }
+        let (values, blocks, undefined_values, undefined_blocks) = Default::default();
+        Self {
+            values,
+            blocks,
+            undefined_values,
+            undefined_blocks,
+            block_sigil,
+            wants_mentions: ir.wants_mentions(),
+        }
     }
 
     #[inline]
@@ -121,16 +130,11 @@ impl<'text> Scope<'text> {
     }
 
     /// The value called `name`, which the text at `span` uses as a `ty`.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, ir: &mut Ir, name: &LocalName<'text>, ty: Type, span: Span) -> Value {
         let value = match self.values.slot(name) {
             Some(Binding { item, .. }) => *item,
-            vacant => {
-                let item = ir.placeholder(ty);
-                *vacant = Some(Binding { item, defined: false, first_mention: span });
-                self.values.undefined += 1;
-                item
-            }
+            None => self.refer_forward(ir, name, ty, span),
         };
         if ir.type_of(value) != ty {
             report_type_clash(ir, name, span, ir.type_of(value), ty);
@@ -139,21 +143,26 @@ impl<'text> Scope<'text> {
         value
     }
 
+    #[inline(never)]
+    fn refer_forward(&mut self, ir: &mut Ir, name: &LocalName<'text>, ty: Type, at: Span) -> Value {
+        let item = ir.placeholder(ty);
+        *self.values.slot(name) = Some(Binding { item, defined: false, first_mention: at });
+        self.undefined_values += 1;
+        item
+    }
+
     /// Gives `value` the name that the text at `span` defines.
-    #[inline]
+    #[inline(always)]
     pub fn define_value(&mut self, ir: &mut Ir, name: &LocalName<'text>, value: Value, span: Span) {
         let slot = self.values.slot(name);
-        let earlier = *slot;
-        if earlier.is_some_and(|earlier| earlier.defined) {
-            return ir.error_at(span, format_args!("`%{}` is defined twice", name.label()));
+        if slot.is_some_and(|earlier| earlier.defined) {
+            return report_repeat(ir, name, span);
         }
-        *slot = Some(Binding { item: value, defined: true, first_mention: span });
-        if let Some(Binding { item, first_mention, .. }) = earlier {
-            self.values.undefined -= 1;
-            if ir.type_of(item) != ir.type_of(value) {
-                report_type_clash(ir, name, first_mention, ir.type_of(value), ir.type_of(item));
-            }
-            ir.replace_uses(item, value);
+        if let Some(forward) =
+            slot.replace(Binding { item: value, defined: true, first_mention: span })
+        {
+            self.undefined_values -= 1;
+            resolve_forward(ir, name, forward, value);
         }
         ir.set_label(value, name.label());
         self.mention(ir, Subject::Value(value), span, true);
@@ -183,7 +192,7 @@ impl<'text> Scope<'text> {
             ir.error_at(span, format_args!("the block `{sigil}{label}` is defined twice"));
             return ir.append_block(region);
         }
-        self.blocks.undefined -= 1;
+        self.undefined_blocks -= 1;
         ir.move_block(block, region, None);
         ir.set_block_label(block, name.label());
         self.mention(ir, Subject::Block(block), span, true);
@@ -197,9 +206,10 @@ impl<'text> Scope<'text> {
         name: &LocalName<'text>,
         span: Span,
     ) -> &mut Binding<Block> {
-        self.blocks.undefined += usize::from(self.blocks.slot(name).is_none());
-        let create = || Binding { item: ir.create_block(), defined: false, first_mention: span };
-        self.blocks.slot(name).get_or_insert_with(create)
+        self.blocks.slot(name).get_or_insert_with(|| {
+            self.undefined_blocks += 1;
+            Binding { item: ir.create_block(), defined: false, first_mention: span }
+        })
     }
 
     /// For a language whose blocks and values share their names: reports those that are both.
@@ -219,16 +229,30 @@ impl<'text> Scope<'text> {
 
     /// Reports the names that were used and never defined.
     pub fn finish(self, ir: &Ir) {
-        for (span, name) in self.values.missing() {
+        for (span, name) in self.values.missing(self.undefined_values) {
             ir.error_at(span, format_args!("`%{name}` is not defined"));
         }
-        for (span, name) in self.blocks.missing() {
+        for (span, name) in self.blocks.missing(self.undefined_blocks) {
             ir.error_at(
                 span,
                 format_args!("the block `{}{name}` is not defined", self.block_sigil),
             );
         }
     }
+}
+
+#[inline(never)]
+fn resolve_forward(ir: &mut Ir, name: &LocalName<'_>, forward: Binding<Value>, value: Value) {
+    let (actual, wanted) = (ir.type_of(value), ir.type_of(forward.item));
+    if actual != wanted {
+        report_type_clash(ir, name, forward.first_mention, actual, wanted);
+    }
+    ir.replace_uses(forward.item, value);
+}
+
+#[cold]
+fn report_repeat(ir: &Ir, name: &LocalName<'_>, span: Span) {
+    ir.error_at(span, format_args!("`%{}` is defined twice", name.label()));
 }
 
 #[cold]

@@ -180,14 +180,16 @@ impl Attr {
         match term.kind {
             TermKind::BOOL => AttrKind::Bool(term.number != 0),
             TermKind::INT => AttrKind::Int(term.number),
-            TermKind::BIG_INT => AttrKind::BigInt(term.text()),
-            TermKind::STRING => AttrKind::String(term.text()),
+            TermKind::BIG_INT => AttrKind::BigInt(term.text.lent()),
+            TermKind::STRING => AttrKind::String(term.text.lent()),
             TermKind::SYMBOL => AttrKind::Symbol(Symbol(self)),
             TermKind::TYPE => AttrKind::Type(Type(self)),
-            TermKind::LIST => AttrKind::List(term.children()),
-            TermKind::DICT => AttrKind::Dict(cast::pair_fields(term.children())),
-            TermKind::NODE => AttrKind::Node(term.head, term.children()),
-            TermKind::RECORD => AttrKind::Record(term.head, cast::pair_fields(term.children())),
+            TermKind::LIST => AttrKind::List(term.children.lent()),
+            TermKind::DICT => AttrKind::Dict(cast::pair_fields(term.children.lent())),
+            TermKind::NODE => AttrKind::Node(term.head, term.children.lent()),
+            TermKind::RECORD => {
+                AttrKind::Record(term.head, cast::pair_fields(term.children.lent()))
+            }
             _ => AttrKind::Unit,
         }
     }
@@ -207,7 +209,7 @@ impl Attr {
     /// The bytes, if it is a string.
     #[inline]
     pub fn as_bytes(self) -> Option<&'static [u8]> {
-        Some(self.term_of(TermKind::STRING)?.text())
+        Some(self.term_of(TermKind::STRING)?.text.lent())
     }
 
     /// The text, if it is a string of UTF-8.
@@ -244,7 +246,11 @@ impl Attr {
     #[inline]
     pub fn items(self) -> &'static [Self] {
         let term = self.term();
-        if matches!(term.kind, TermKind::LIST | TermKind::NODE) { term.children() } else { &[] }
+        if matches!(term.kind, TermKind::LIST | TermKind::NODE) {
+            term.children.lent()
+        } else {
+            &[]
+        }
     }
 
     /// The fields of a dictionary or a record; empty for anything else.
@@ -252,7 +258,7 @@ impl Attr {
     pub fn fields(self) -> &'static [Field] {
         let term = self.term();
         let has_fields = matches!(term.kind, TermKind::DICT | TermKind::RECORD);
-        if has_fields { cast::pair_fields(term.children()) } else { &[] }
+        if has_fields { cast::pair_fields(term.children.lent()) } else { &[] }
     }
 
     /// One field of a dictionary or a record.
@@ -279,7 +285,7 @@ impl Type {
     #[inline]
     pub fn int_width(self) -> Option<u32> {
         let term = self.0.term();
-        match *term.children() {
+        match *term.children.lent() {
             [width] if term.head == name!("builtin.int") => u32::try_from(width.as_int()?).ok(),
             _ => None,
         }
@@ -294,7 +300,7 @@ impl Type {
     /// The parameters.
     #[inline]
     pub fn params(self) -> &'static [Attr] {
-        self.0.term().children()
+        self.0.term().children.lent()
     }
 
     /// The type as an attribute.

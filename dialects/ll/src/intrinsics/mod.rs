@@ -6,10 +6,12 @@
 mod signature;
 mod table;
 
+use std::cell::Cell;
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use phiral_sdk::{Symbol, Traits};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Intrinsics that share their effects and their signatures.
 pub(crate) struct Family {
@@ -28,13 +30,40 @@ pub(crate) fn is_reserved(symbol: Symbol) -> bool {
 
 /// The base name and the family of the intrinsic that `symbol` names.
 pub(crate) fn find(symbol: Symbol) -> Option<(&'static str, &'static Family)> {
+    let (name, family) = look_up(symbol)?;
+    Some((name, family?))
+}
+
+/// The name of the intrinsic that `symbol` names, without `llvm.` and type suffixes.
+pub(crate) fn base_of(symbol: Symbol) -> Option<&'static str> {
+    Some(look_up(symbol)?.0)
+}
+
+type Meaning = (&'static str, Option<&'static Family>);
+
+/// Taking a name apart is slow, and a module calls the same few again and again.
+fn look_up(symbol: Symbol) -> Option<Meaning> {
+    const SLOTS: usize = 64;
+    type Slot = Cell<Option<(Symbol, Meaning)>>;
+    thread_local!(static RECENT: [Slot; SLOTS] = const { [const { Cell::new(None) }; _] });
+    let name = symbol.text().strip_prefix(b"llvm.")?;
+    RECENT.with(|recent| {
+        let slot = &recent[FxBuildHasher.hash_one(symbol) as usize % SLOTS];
+        if slot.get().is_none_or(|(known, _)| known != symbol) {
+            slot.set(Some((symbol, take_apart(name)?)));
+        }
+        Some(slot.get()?.1)
+    })
+}
+
+fn take_apart(name: &'static [u8]) -> Option<Meaning> {
     static BY_NAME: LazyLock<FxHashMap<&str, &Family>> = LazyLock::new(|| {
         let names =
             |family: &'static Family| family.names.split(' ').map(move |name| (name, family));
         table::FAMILIES.iter().flat_map(names).collect()
     });
-    let name = base_name(std::str::from_utf8(symbol.text().strip_prefix(b"llvm.")?).ok()?);
-    Some((name, BY_NAME.get(name)?))
+    let name = base_name(std::str::from_utf8(name).ok()?);
+    Some((name, BY_NAME.get(name).copied()))
 }
 
 /// What follows `prefix` and at least one digit.
@@ -56,7 +85,7 @@ fn is_type_suffix(mut part: &str) -> bool {
 }
 
 /// `name` without its type suffixes.
-pub(crate) fn base_name(name: &str) -> &str {
+fn base_name(name: &str) -> &str {
     let mut parts = name.split('.');
     let first = parts.next().map_or(0, str::len);
     let rest: usize = parts.take_while(|part| !is_type_suffix(part)).map(|p| p.len() + 1).sum();

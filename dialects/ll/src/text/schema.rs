@@ -1,5 +1,10 @@
 //! The fields of each specialized metadata node, such as `!DILocation`, and what each may hold.
 
+use std::sync::LazyLock;
+
+use phiral_sdk::Name;
+use rustc_hash::FxHashMap;
+
 /// What a field may hold.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Content {
@@ -30,25 +35,62 @@ pub(crate) enum Content {
 }
 
 pub(crate) struct Schema {
-    pub(crate) required: &'static [(&'static str, Content)],
-    pub(crate) optional: &'static [(&'static str, Content)],
+    /// The head of such a node's term: `ll.DILocation`.
+    pub(crate) head: Name,
+    /// The required ones come first.
+    names: Vec<Name>,
+    contents: Vec<Content>,
+    required: usize,
 }
 
+/// By head, and by the token that begins such a node in the text.
+static SCHEMAS: LazyLock<[FxHashMap<Name, Schema>; 2]> = LazyLock::new(|| {
+    ["ll.", "!"].map(|prefix| {
+        let entry = |&(kind, required, optional): &Kind| {
+            let fields = required.iter().chain(optional);
+            let (names, contents) =
+                fields.map(|&(name, content)| (Name::new(name), content)).unzip();
+            let head = Name::new(format!("ll.{kind}"));
+            (
+                Name::new(format!("{prefix}{kind}")),
+                Schema { head, names, contents, required: required.len() },
+            )
+        };
+        KINDS.iter().map(entry).collect()
+    })
+});
+
 impl Schema {
-    /// The position of the field called `name`, counting the required ones first, and its content.
     #[inline]
-    pub(crate) fn field(&self, name: &[u8]) -> Option<(usize, Content)> {
-        let mut fields = self.required.iter().chain(self.optional).enumerate();
-        let is_named = |text: &[u8]| text.len() == name.len() && text.iter().eq(name);
-        fields
-            .find(|(_, field)| is_named(field.0.as_bytes()))
-            .map(|(index, field)| (index, field.1))
+    pub(crate) fn of_head(head: Name) -> Option<&'static Self> {
+        SCHEMAS[0].get(&head)
+    }
+
+    /// The schema of the node that is written `token(field: value, ...)`.
+    #[inline]
+    pub(crate) fn of_token(token: Name) -> Option<&'static Self> {
+        SCHEMAS[1].get(&token)
+    }
+
+    /// The position of the field called `name`, and its content.
+    #[inline]
+    pub(crate) fn field(&self, name: Name) -> Option<(usize, &Content)> {
+        let index = self.names.iter().position(|&known| known == name)?;
+        Some((index, &self.contents[index]))
+    }
+
+    /// A required field that is not among `present`, which has a bit for each position.
+    #[inline]
+    pub(crate) fn missing(&self, present: u64) -> Option<Name> {
+        self.names[..self.required].get(present.trailing_ones() as usize).copied()
     }
 }
 
 use Content::*;
 
 type Entry = (&'static str, Content);
+/// A node's name, its required fields and its optional ones.
+type Kind = (&'static str, &'static [Entry], &'static [Entry]);
 
 const U32: Content = Unsigned(32);
 const LANGUAGE: Content = Dwarf("DW_LANG_", 16);
@@ -93,108 +135,103 @@ const SUBPROGRAM_FLAGS: Entry = ("spFlags", Flags("DISPFlag", &[
     "Recursive", "MainSubprogram", "Deleted", "ObjCDirect",
 ]));
 
-/// The schema of the node that is written `!kind(field: value, ...)`.
 #[rustfmt::skip]
-pub(crate) fn schema(kind: &[u8]) -> Option<Schema> {
-    let (required, optional): (&[Entry], &[Entry]) = match kind {
-        b"DILocation" => (&[LOCAL_SCOPE], &[
-            LINE, COLUMN, ("inlinedAt", Node), ("atomGroup", Unsigned(64)),
-            ("atomRank", Unsigned(8)), ("isImplicitCode", Boolean),
-        ]),
-        b"DILocalVariable" => (&[LOCAL_SCOPE], &[
-            NAME, ("arg", Unsigned(16)), FILE, LINE, TYPE, FLAGS, ALIGN, ANNOTATIONS,
-        ]),
-        b"DILexicalBlock" => (&[LOCAL_SCOPE], &[FILE, LINE, COLUMN]),
-        b"DILexicalBlockFile" => (&[LOCAL_SCOPE, ("discriminator", U32)], &[FILE]),
-        b"DIAssignID" => (&[], &[]),
-        b"GenericDINode" => (&[TAG], &[("header", Text), ("operands", List)]),
-        b"DISubrange" => (&[], &[("count", Count), LOWER, UPPER, STRIDE]),
-        b"DIGenericSubrange" => (&[], &[("count", SignedOrNode), LOWER, UPPER, STRIDE]),
-        b"DISubrangeType" => (&[], &[
-            NAME, FILE, LINE, SCOPE, BASE_TYPE, SIZE, ALIGN, FLAGS, LOWER, UPPER, STRIDE,
-            ("bias", SignedOrNode),
-        ]),
-        b"DIEnumerator" => (&[NAME, ("value", AnyInteger)], &[("isUnsigned", Boolean)]),
-        b"DIBasicType" => (&[], &[
-            TAG, NAME, SIZE, ALIGN, ("dataSize", U32), ENCODING, INHABITANTS, FLAGS,
-        ]),
-        b"DIFixedPointType" => (&[], &[
-            TAG, NAME, SIZE, ALIGN, ENCODING, FLAGS,
-            ("kind", OneOf(&["Binary", "Decimal", "Rational"])), ("factor", Signed(32)),
-            ("numerator", AnyInteger), ("denominator", AnyInteger),
-        ]),
-        b"DIStringType" => (&[], &[
-            TAG, NAME, ("stringLength", Node), ("stringLengthExpression", Node),
-            ("stringLocationExpression", Node), SIZE, ALIGN, ENCODING,
-        ]),
-        b"DIDerivedType" => (&[TAG, BASE_TYPE], &[
-            NAME, FILE, LINE, SCOPE, SIZE, ALIGN, OFFSET, FLAGS, ("extraData", Node),
-            ("dwarfAddressSpace", U32), ANNOTATIONS, ("ptrAuthKey", Unsigned(3)),
-            ("ptrAuthIsAddressDiscriminated", Boolean), ("ptrAuthExtraDiscriminator", Unsigned(16)),
-            ("ptrAuthIsaPointer", Boolean), ("ptrAuthAuthenticatesNullValues", Boolean),
-        ]),
-        b"DICompositeType" => (&[TAG], &[
-            NAME, FILE, LINE, SCOPE, BASE_TYPE, SIZE, ALIGN, OFFSET, FLAGS, ("elements", Node),
-            ("runtimeLang", LANGUAGE), ("enumKind", Dwarf("DW_APPLE_ENUM_KIND_", 32)),
-            ("vtableHolder", Node), TEMPLATE, ("identifier", Text), ("discriminator", Node),
-            ("dataLocation", Node), ("associated", Node), ("allocated", Node),
-            ("rank", SignedOrNode), ANNOTATIONS, INHABITANTS, ("specification", Node),
-            ("bitStride", Node),
-        ]),
-        b"DISubroutineType" => (&[("types", Node)], &[FLAGS, ("cc", Dwarf("DW_CC_", 8))]),
-        b"DIFile" => (&[("filename", Text), ("directory", Text)], &[
-            ("checksumkind", OneOf(&["CSK_MD5", "CSK_SHA1", "CSK_SHA256"])), ("checksum", Text),
-            ("source", Text),
-        ]),
-        b"DICompileUnit" => (&[("file", NonNullNode)], &[
-            ("language", LANGUAGE), ("sourceLanguageName", Dwarf("DW_LNAME_", 32)),
-            ("sourceLanguageVersion", U32), ("producer", Text), ("isOptimized", Boolean),
-            ("flags", Text), ("runtimeVersion", U32), ("splitDebugFilename", Text),
-            ("emissionKind", OneOf(&["NoDebug", "FullDebug", "LineTablesOnly", "DebugDirectivesOnly"])),
-            ("enums", Node), ("retainedTypes", Node), ("globals", Node), ("imports", Node),
-            ("macros", Node), ("dwoId", Unsigned(64)), ("splitDebugInlining", Boolean),
-            ("debugInfoForProfiling", Boolean),
-            ("nameTableKind", OneOf(&["Default", "GNU", "None", "Apple"])),
-            ("rangesBaseAddress", Boolean), ("sysroot", Text), ("sdk", Text),
-        ]),
-        b"DISubprogram" => (&[], &[
-            NAME, SCOPE, LINKAGE_NAME, FILE, LINE, TYPE, ("scopeLine", U32), FLAGS,
-            SUBPROGRAM_FLAGS, ("unit", Node), ("retainedNodes", Node), IS_LOCAL, IS_DEFINITION,
-            ("containingType", Node), ("virtuality", Dwarf("DW_VIRTUALITY_", 2)),
-            ("virtualIndex", U32), ("thisAdjustment", Signed(32)), ("isOptimized", Boolean),
-            TEMPLATE, DECLARATION, ("thrownTypes", Node), ANNOTATIONS, ("targetFuncName", Text),
-            ("keyInstructions", Boolean),
-        ]),
-        b"DICommonBlock" => (&[SCOPE], &[DECLARATION, NAME, FILE, LINE]),
-        b"DINamespace" => (&[SCOPE], &[NAME, ("exportSymbols", Boolean)]),
-        b"DIMacro" => (&[MACRO_TYPE, NAME], &[LINE, ("value", Text)]),
-        b"DIMacroFile" => (&[FILE], &[MACRO_TYPE, LINE, ("nodes", Node)]),
-        b"DIModule" => (&[SCOPE, NAME], &[
-            ("configMacros", Text), ("includePath", Text), ("apinotes", Text), FILE, LINE,
-            ("isDecl", Boolean),
-        ]),
-        b"DITemplateTypeParameter" => (&[TYPE], &[NAME, ("defaulted", Boolean)]),
-        b"DITemplateValueParameter" => (&[("value", Node)], &[
-            TAG, NAME, TYPE, ("defaulted", Boolean),
-        ]),
-        b"DIGlobalVariable" => (&[], &[
-            ("name", NonEmptyText), SCOPE, LINKAGE_NAME, FILE, LINE, TYPE, IS_LOCAL, IS_DEFINITION,
-            TEMPLATE, DECLARATION, ALIGN, ANNOTATIONS,
-        ]),
-        b"DIGlobalVariableExpression" => (&[("var", Node), ("expr", Node)], &[]),
-        b"DILabel" => (&[LOCAL_SCOPE, NAME, FILE, LINE], &[
-            COLUMN, ("isArtificial", Boolean), ("coroSuspendIdx", U32),
-        ]),
-        b"DIObjCProperty" => (&[], &[
-            NAME, FILE, LINE, ("setter", Text), ("getter", Text), ("attributes", U32), TYPE,
-        ]),
-        b"DIImportedEntity" => (&[TAG, SCOPE], &[
-            ("entity", Node), FILE, LINE, NAME, ("elements", Node),
-        ]),
-        _ => return None,
-    };
-    Some(Schema { required, optional })
-}
+const KINDS: &[Kind] = &[
+    ("DILocation", &[LOCAL_SCOPE], &[
+        LINE, COLUMN, ("inlinedAt", Node), ("atomGroup", Unsigned(64)),
+        ("atomRank", Unsigned(8)), ("isImplicitCode", Boolean),
+    ]),
+    ("DILocalVariable", &[LOCAL_SCOPE], &[
+        NAME, ("arg", Unsigned(16)), FILE, LINE, TYPE, FLAGS, ALIGN, ANNOTATIONS,
+    ]),
+    ("DILexicalBlock", &[LOCAL_SCOPE], &[FILE, LINE, COLUMN]),
+    ("DILexicalBlockFile", &[LOCAL_SCOPE, ("discriminator", U32)], &[FILE]),
+    ("DIAssignID", &[], &[]),
+    ("GenericDINode", &[TAG], &[("header", Text), ("operands", List)]),
+    ("DISubrange", &[], &[("count", Count), LOWER, UPPER, STRIDE]),
+    ("DIGenericSubrange", &[], &[("count", SignedOrNode), LOWER, UPPER, STRIDE]),
+    ("DISubrangeType", &[], &[
+        NAME, FILE, LINE, SCOPE, BASE_TYPE, SIZE, ALIGN, FLAGS, LOWER, UPPER, STRIDE,
+        ("bias", SignedOrNode),
+    ]),
+    ("DIEnumerator", &[NAME, ("value", AnyInteger)], &[("isUnsigned", Boolean)]),
+    ("DIBasicType", &[], &[
+        TAG, NAME, SIZE, ALIGN, ("dataSize", U32), ENCODING, INHABITANTS, FLAGS,
+    ]),
+    ("DIFixedPointType", &[], &[
+        TAG, NAME, SIZE, ALIGN, ENCODING, FLAGS,
+        ("kind", OneOf(&["Binary", "Decimal", "Rational"])), ("factor", Signed(32)),
+        ("numerator", AnyInteger), ("denominator", AnyInteger),
+    ]),
+    ("DIStringType", &[], &[
+        TAG, NAME, ("stringLength", Node), ("stringLengthExpression", Node),
+        ("stringLocationExpression", Node), SIZE, ALIGN, ENCODING,
+    ]),
+    ("DIDerivedType", &[TAG, BASE_TYPE], &[
+        NAME, FILE, LINE, SCOPE, SIZE, ALIGN, OFFSET, FLAGS, ("extraData", Node),
+        ("dwarfAddressSpace", U32), ANNOTATIONS, ("ptrAuthKey", Unsigned(3)),
+        ("ptrAuthIsAddressDiscriminated", Boolean), ("ptrAuthExtraDiscriminator", Unsigned(16)),
+        ("ptrAuthIsaPointer", Boolean), ("ptrAuthAuthenticatesNullValues", Boolean),
+    ]),
+    ("DICompositeType", &[TAG], &[
+        NAME, FILE, LINE, SCOPE, BASE_TYPE, SIZE, ALIGN, OFFSET, FLAGS, ("elements", Node),
+        ("runtimeLang", LANGUAGE), ("enumKind", Dwarf("DW_APPLE_ENUM_KIND_", 32)),
+        ("vtableHolder", Node), TEMPLATE, ("identifier", Text), ("discriminator", Node),
+        ("dataLocation", Node), ("associated", Node), ("allocated", Node),
+        ("rank", SignedOrNode), ANNOTATIONS, INHABITANTS, ("specification", Node),
+        ("bitStride", Node),
+    ]),
+    ("DISubroutineType", &[("types", Node)], &[FLAGS, ("cc", Dwarf("DW_CC_", 8))]),
+    ("DIFile", &[("filename", Text), ("directory", Text)], &[
+        ("checksumkind", OneOf(&["CSK_MD5", "CSK_SHA1", "CSK_SHA256"])), ("checksum", Text),
+        ("source", Text),
+    ]),
+    ("DICompileUnit", &[("file", NonNullNode)], &[
+        ("language", LANGUAGE), ("sourceLanguageName", Dwarf("DW_LNAME_", 32)),
+        ("sourceLanguageVersion", U32), ("producer", Text), ("isOptimized", Boolean),
+        ("flags", Text), ("runtimeVersion", U32), ("splitDebugFilename", Text),
+        ("emissionKind", OneOf(&["NoDebug", "FullDebug", "LineTablesOnly", "DebugDirectivesOnly"])),
+        ("enums", Node), ("retainedTypes", Node), ("globals", Node), ("imports", Node),
+        ("macros", Node), ("dwoId", Unsigned(64)), ("splitDebugInlining", Boolean),
+        ("debugInfoForProfiling", Boolean),
+        ("nameTableKind", OneOf(&["Default", "GNU", "None", "Apple"])),
+        ("rangesBaseAddress", Boolean), ("sysroot", Text), ("sdk", Text),
+    ]),
+    ("DISubprogram", &[], &[
+        NAME, SCOPE, LINKAGE_NAME, FILE, LINE, TYPE, ("scopeLine", U32), FLAGS,
+        SUBPROGRAM_FLAGS, ("unit", Node), ("retainedNodes", Node), IS_LOCAL, IS_DEFINITION,
+        ("containingType", Node), ("virtuality", Dwarf("DW_VIRTUALITY_", 2)),
+        ("virtualIndex", U32), ("thisAdjustment", Signed(32)), ("isOptimized", Boolean),
+        TEMPLATE, DECLARATION, ("thrownTypes", Node), ANNOTATIONS, ("targetFuncName", Text),
+        ("keyInstructions", Boolean),
+    ]),
+    ("DICommonBlock", &[SCOPE], &[DECLARATION, NAME, FILE, LINE]),
+    ("DINamespace", &[SCOPE], &[NAME, ("exportSymbols", Boolean)]),
+    ("DIMacro", &[MACRO_TYPE, NAME], &[LINE, ("value", Text)]),
+    ("DIMacroFile", &[FILE], &[MACRO_TYPE, LINE, ("nodes", Node)]),
+    ("DIModule", &[SCOPE, NAME], &[
+        ("configMacros", Text), ("includePath", Text), ("apinotes", Text), FILE, LINE,
+        ("isDecl", Boolean),
+    ]),
+    ("DITemplateTypeParameter", &[TYPE], &[NAME, ("defaulted", Boolean)]),
+    ("DITemplateValueParameter", &[("value", Node)], &[
+        TAG, NAME, TYPE, ("defaulted", Boolean),
+    ]),
+    ("DIGlobalVariable", &[], &[
+        ("name", NonEmptyText), SCOPE, LINKAGE_NAME, FILE, LINE, TYPE, IS_LOCAL, IS_DEFINITION,
+        TEMPLATE, DECLARATION, ALIGN, ANNOTATIONS,
+    ]),
+    ("DIGlobalVariableExpression", &[("var", Node), ("expr", Node)], &[]),
+    ("DILabel", &[LOCAL_SCOPE, NAME, FILE, LINE], &[
+        COLUMN, ("isArtificial", Boolean), ("coroSuspendIdx", U32),
+    ]),
+    ("DIObjCProperty", &[], &[
+        NAME, FILE, LINE, ("setter", Text), ("getter", Text), ("attributes", U32), TYPE,
+    ]),
+    ("DIImportedEntity", &[TAG, SCOPE], &[
+        ("entity", Node), FILE, LINE, NAME, ("elements", Node),
+    ]),
+];
 
 impl std::fmt::Display for Content {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use memchr::memmem::{self, Finder};
-use memchr::{memchr, memchr3};
+use memchr::{memchr, memchr_iter, memchr2, memchr3, memrchr2};
 use phiral_sdk::Piece;
 use rustc_hash::FxBuildHasher;
 
@@ -21,7 +21,6 @@ const LONGEST_RUN: usize = 16 << 10;
 const LONGEST_PLAIN_LINE: usize = 4 << 10;
 
 static DEFINE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("define"));
-static BLOCK_COMMENT: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("/*"));
 
 /// Measures the entity at the start of `text`.
 pub(super) fn split(text: &[u8], previous: u32) -> Piece {
@@ -87,7 +86,15 @@ impl Splitter<'_> {
 
     fn run_end(&mut self, mut start: usize, kind: &mut EntityKind) -> usize {
         let sort = kind.sort;
+        let within_reach = &self.text[..self.text.len().min(LONGEST_RUN + LONGEST_PLAIN_LINE)];
+        let mut plain_text = &within_reach[..0];
         loop {
+            if start >= plain_text.len() {
+                // No line with a `define` is plain.
+                let rest = within_reach.get(start..).unwrap_or_default();
+                plain_text =
+                    &within_reach[..DEFINE.find(rest).map_or(within_reach.len(), |at| start + at)];
+            }
             if sort == Sort::Header
                 && let Some(item) = self.matcher.first(Rule::item, start)
             {
@@ -97,7 +104,7 @@ impl Splitter<'_> {
                 let next = splitter.skip_blanks(end);
                 (end, next, splitter.sort_at(next))
             };
-            let plain = plain_line_length(&self.text[start..], sort);
+            let plain = plain_text.get(start..).and_then(|text| plain_line_length(text, sort));
             let (end, next, next_sort) = match plain.map(|length| followed(start + length, self)) {
                 Some(found @ (_, _, Some(_))) => found,
                 _ => followed(self.matched_item_end(start), self),
@@ -127,20 +134,22 @@ impl Splitter<'_> {
         let text = &self.text[..self.next_define(start + 1)];
         let mut at = start;
         loop {
-            let found = at + memchr3(b'}', b'"', b';', &text[at..])?;
+            let found = at + memchr3(b'}', b'"', b'/', &text[at..])?;
+            let line = memrchr2(b'\n', b'\r', &text[at..found]).map_or(at, |end| at + end);
             at = found + 1;
             match text[found] {
-                b'}' if text[found - 1] == b'\n' => break,
-                b'}' if self.is_between_items(at) => return None,
-                b'}' => {}
+                _ if text[line..found].contains(&b';') => at += memchr2(b'\n', b'\r', &text[at..])?,
+                b'}' if self.is_between_items(at) => {
+                    return (text[found - 1] == b'\n').then_some(at);
+                }
+                b'}' if text[found - 1] != b'\n' => {}
                 b'"' => {
-                    at += memchr::memchr2(b'"', b'\n', &text[at..])? + 1;
+                    at += memchr2(b'"', b'\n', &text[at..])? + 1;
                     (text[at - 1] == b'"').then_some(())?;
                 }
-                _ => at += memchr::memchr2(b'\n', b'\r', &text[at..])?,
+                _ => return None,
             }
         }
-        (BLOCK_COMMENT.find(&text[start..at]).is_none() && self.is_between_items(at)).then_some(at)
     }
 
     /// Where the word `define` next stands, be it in a comment or a string; or else the end.
@@ -207,20 +216,17 @@ impl Splitter<'_> {
     }
 }
 
-/// The length of the first line of `text`, if it plainly holds no more than one item and ends in
-/// no string or comment.
+/// The length of the first line of `text`, if it plainly ends in no string or block comment, and
+/// whatever it holds can share an entity with an item of `sort`.
 fn plain_line_length(text: &[u8], sort: Sort) -> Option<usize> {
     let line = &text[..memchr(b'\n', &text[..text.len().min(LONGEST_PLAIN_LINE)])?];
-    let [mut quotes, mut equals, mut comments] = [0_u16; 3];
-    for &byte in line {
-        quotes += u16::from(byte == b'"');
-        equals += u16::from(byte == b'=');
-        comments += u16::from(byte == b';') + u16::from(byte == b'/');
-    }
-    let is_plain = quotes % 2 == 0
-        && comments == 0
-        && equals == u16::from(sort != Sort::Declarations)
-        && sort != Sort::Header
-        && DEFINE.find(line).is_none();
-    is_plain.then_some(line.len() + 1)
+    // Without these a line hides no text, and holds no item that bears on how later ones are read.
+    let is_dull = memchr3(b'"', b'/', b'%', line).is_none();
+    let count = |byte: u8| memchr_iter(byte, line).count();
+    let is_one_item = || {
+        count(b'=') == usize::from(sort != Sort::Declarations)
+            && count(b'"') % 2 == 0
+            && memchr2(b';', b'/', line).is_none()
+    };
+    (sort != Sort::Header && (is_dull || is_one_item())).then_some(line.len() + 1)
 }

@@ -1,5 +1,7 @@
 //! The parser that is generated from `ll.pest`, and the meaning of its simplest tokens.
 
+use std::ops::Range;
+
 use phiral_sdk::grammar::{self, Parser};
 
 mod generated {
@@ -18,12 +20,12 @@ pub(super) trait Parts<'text> {
 }
 
 impl<'text> Parts<'text> for Children<'text> {
-    #[inline]
+    #[inline(always)]
     fn part(&mut self) -> Node<'text> {
         self.next().expect("the grammar puts a node here")
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_rule(&self) -> Option<Rule> {
         self.peek().map(Node::rule)
     }
@@ -40,6 +42,7 @@ impl<'text> Matcher<'text> {
         Self { text, parser: Parser::new() }
     }
 
+    #[inline]
     pub(super) fn end_of(&mut self, rule: Rule, at: usize) -> Option<usize> {
         self.parser.try_parse(rule, self.text, at).map(Node::end)
     }
@@ -52,6 +55,22 @@ impl<'text> Matcher<'text> {
 
 pub(super) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
+}
+
+/// The value of `text[range]`, if that is one to eight digits and not at the very end. All digits
+/// are added up at once, since the length of a loop over them would be hard to predict.
+#[inline(always)]
+pub(super) fn short_number(text: &[u8], range: Range<usize>) -> Option<u32> {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    let unused = (range.start + 8).checked_sub(range.end).filter(|&unused| unused < 8)?;
+    let word = u64::from_le_bytes(*text.get(range.start..)?.first_chunk()?);
+    let digits = (word ^ (EACH_BYTE * u64::from(b'0'))) << (8 * unused);
+    if (digits | digits.wrapping_add(EACH_BYTE * 6)) & (EACH_BYTE * 0xf0) != 0 {
+        return None;
+    }
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32)
 }
 
 /// The value of decimal digits, or of `u0x` and hex digits, if it fits.
@@ -104,4 +123,24 @@ pub(super) fn code_length(text: &[u8]) -> usize {
         }
     }
     length
+}
+
+#[cfg(test)]
+mod tests {
+    use super::short_number;
+
+    #[test]
+    fn a_short_number_is_one_to_eight_digits_and_nothing_else() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..20_000 {
+            let byte =
+                |_| if random.u8(..10) == 0 { random.u8(..) } else { random.u8(b'0'..=b'9') };
+            let text: Vec<u8> = (0..20).map(byte).collect();
+            let token = &text[1..1 + random.usize(..11)];
+            let is_number = token.len() <= 8 && token.iter().all(u8::is_ascii_digit);
+            let wanted =
+                str::from_utf8(token).ok().filter(|_| is_number).and_then(|it| it.parse().ok());
+            assert_eq!(short_number(&text, 1..1 + token.len()), wanted, "{token:?}");
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! The metadata that is attached to instructions, functions and globals.
 
-use phiral_sdk::{Attr, Field, Name, Type, name};
+use phiral_sdk::{Attr, Field, Name, NameMap, Type, name};
 
 use super::{Check, Site, Verifier, quoted, role_key};
 use crate::Metadata;
@@ -10,37 +10,72 @@ fn integer(term: Attr) -> Option<Constant> {
     Constant::from_attr(term).filter(|constant| constant.as_big_int().is_some())
 }
 
+/// The kinds of attachment that have rules, beyond holding a node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Range,
+    NonNull,
+    Align,
+    Dereferenceable,
+    InvariantGroup,
+    FpMath,
+    CallProfile,
+    Profile,
+    Annotation,
+    Scopes,
+}
+
+static KINDS: NameMap<Kind> = NameMap::new(&[
+    ("!range", Kind::Range),
+    ("!nonnull", Kind::NonNull),
+    ("!align", Kind::Align),
+    ("!dereferenceable", Kind::Dereferenceable),
+    ("!dereferenceable_or_null", Kind::Dereferenceable),
+    ("!invariant.group", Kind::InvariantGroup),
+    ("!fpmath", Kind::FpMath),
+    ("!memprof", Kind::CallProfile),
+    ("!callsite", Kind::CallProfile),
+    ("!prof", Kind::Profile),
+    ("!annotation", Kind::Annotation),
+    ("!alias.scope", Kind::Scopes),
+    ("!noalias", Kind::Scopes),
+]);
+
+pub(super) fn has_rules(attachment: Name) -> bool {
+    KINDS.get(attachment).is_some()
+}
+
 impl Verifier<'_> {
+    #[inline(never)]
     pub(super) fn check_attachments(&mut self, site: &Site<'_>) -> Check {
         for &Field { name, value } in site.attrs {
-            let Some(kind) = keys::attachment_kind(name) else { continue };
-            self.check_node(value)?;
-            self.check_attachment(site, kind, name, value)?;
+            if let Some(kind) = KINDS.get(name) {
+                self.check_attachment(site, kind, name, value)?;
+            }
         }
         Ok(())
     }
 
-    fn check_attachment(&mut self, site: &Site<'_>, kind: &[u8], name: Name, node: Attr) -> Check {
+    fn check_attachment(&mut self, site: &Site<'_>, kind: Kind, name: Name, node: Attr) -> Check {
         let (opcode, ty) = (site.opcode, site.result);
         let loads_pointer = opcode == Opcode::Load && ty.is_pointer();
         let (applies, place) = match kind {
-            b"range" => (opcode == Opcode::Load || opcode.is_call(), "a load or a call"),
-            b"nonnull" | b"align" => (loads_pointer, "a load of a pointer"),
-            b"dereferenceable" | b"dereferenceable_or_null" => (
+            Kind::Range => (opcode == Opcode::Load || opcode.is_call(), "a load or a call"),
+            Kind::NonNull | Kind::Align => (loads_pointer, "a load of a pointer"),
+            Kind::Dereferenceable => (
                 loads_pointer || opcode == Opcode::IntToPtr,
                 "a load of a pointer, or an `inttoptr`",
             ),
-            b"invariant.group" => {
+            Kind::InvariantGroup => {
                 (matches!(opcode, Opcode::Load | Opcode::Store), "a load or a store")
             }
-            b"fpmath" => (self.holds_floats(ty), "an instruction that gives floats"),
-            b"memprof" | b"callsite" => (opcode.is_call(), "a call"),
-            b"prof" => return self.check_branch_weights(site, node),
-            b"annotation" | b"alias.scope" | b"noalias" => (true, ""),
-            _ => return Ok(()),
+            Kind::FpMath => (self.holds_floats(ty), "an instruction that gives floats"),
+            Kind::CallProfile => (opcode.is_call(), "a call"),
+            Kind::Profile => return self.check_branch_weights(site, node),
+            Kind::Annotation | Kind::Scopes => (true, ""),
         };
         ensure!(applies, "`{name}` belongs on {place}");
-        if kind == b"range" {
+        if kind == Kind::Range {
             let is_new = self.seen_pairs.insert((node, ty.into()));
             return if is_new { check_ranges(self.tuple(node), ty.scalar()) } else { Ok(()) };
         }
@@ -54,11 +89,13 @@ impl Verifier<'_> {
             matches!(Metadata::of(item), Metadata::Reference(_) | Metadata::Tuple(_))
         };
         let (holds, contents) = match kind {
-            b"nonnull" => (items.is_empty(), "nothing"),
-            b"align" => (number().is_some_and(u64::is_power_of_two), "one `i64`, a power of two"),
-            b"dereferenceable" | b"dereferenceable_or_null" => (number().is_some(), "one `i64`"),
-            b"annotation" | b"memprof" | b"callsite" => (!items.is_empty(), "at least one operand"),
-            b"alias.scope" | b"noalias" => (items.iter().all(is_node), "scopes, which are nodes"),
+            Kind::NonNull => (items.is_empty(), "nothing"),
+            Kind::Align => {
+                (number().is_some_and(u64::is_power_of_two), "one `i64`, a power of two")
+            }
+            Kind::Dereferenceable => (number().is_some(), "one `i64`"),
+            Kind::Annotation | Kind::CallProfile => (!items.is_empty(), "at least one operand"),
+            Kind::Scopes => (items.iter().all(is_node), "scopes, which are nodes"),
             _ => return Ok(()),
         };
         ensure!(holds, "`{name}` must hold {contents}");

@@ -1,6 +1,9 @@
 //! Function, result and parameter attributes: where each may stand, and beside which others.
 
+use std::cell::RefCell;
+
 use phiral_sdk::{Attr, Name, NameMap, Type, name};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Check, Site, Verifier, choice, is_one_of, quoted, role_key};
@@ -106,6 +109,32 @@ const EXCLUSIVE_ON_FUNCTIONS: &[&[&str]] = &[
 /// At most one parameter has each of these.
 const UNIQUE: &[&str] = &["nest", "returned", "sret", "swiftself", "swiftasync", "swifterror"];
 
+const MOST_SOUND: usize = 1 << 14;
+
+thread_local! {
+    /// The lists that fit their role or type in any module. Most functions repeat the same few.
+    static SOUND: RefCell<FxHashSet<(Attr, Attr)>> = RefCell::default();
+}
+
+/// Where else a list that has passed its check is sure to pass it.
+enum Reach {
+    Site,
+    Module,
+    Everywhere,
+}
+
+impl Reach {
+    /// Of the attributes of values, only a type can lead to the module.
+    fn of_sets(sets: &[Attr]) -> Self {
+        let names_type = |attribute: Attribute| {
+            let is_open = |param: &Attr| param.as_type().is_some_and(|ty| !ty.is_int());
+            matches!(attribute, Attribute::Keyword(_, params) if params.iter().any(is_open))
+        };
+        let mut attributes = sets.iter().flat_map(|&set| AttributeSet::of(Some(set)).items());
+        if attributes.any(names_type) { Self::Module } else { Self::Everywhere }
+    }
+}
+
 type Keywords = SmallVec<[&'static str; 16]>;
 
 fn check_exclusive(keywords: &[&str], lists: &[&[&str]]) -> Check {
@@ -130,22 +159,44 @@ impl Verifier<'_> {
         let function_type = site.type_attr(&keys::FUNCTION_TYPE).as_attr();
         if let Some(set) = site.attr(&keys::FUNCTION_ATTRS) {
             let role = if owner == Owner::Call { name!("call") } else { name!("function") };
-            // `allocsize` and `speculatable` depend on the site; see `check_function_keyword`.
-            if !self.seen_pairs.contains(&role_key(role, set))
-                && self.check_function_attrs(site, owner, signature, set)?
-            {
-                self.seen_pairs.insert(role_key(role, set));
-            }
+            let written = match *set.items() {
+                [only] if let Some(group) = only.as_symbol() => {
+                    self.ir.symbol(group).and_then(|group| group.field(&keys::FUNCTION_ATTRS))
+                }
+                _ => Some(set),
+            };
+            let key = role_key(role, written.unwrap_or(set));
+            self.once(key, |verifier| verifier.check_function_attrs(site, owner, signature, set))?;
         }
-        if let Some(set) = site.attr(&keys::RESULT_ATTRS)
-            && self.seen_pairs.insert((set, signature.result.into()))
-        {
-            self.check_value_attrs(set, signature.result, true)?;
+        if let Some(set) = site.attr(&keys::RESULT_ATTRS) {
+            self.once((set, signature.result.into()), |verifier| {
+                verifier.check_value_attrs(set, signature.result, true)?;
+                Ok(Reach::of_sets(&[set]))
+            })?;
         }
-        if let Some(sets) = site.attr(&keys::PARAM_ATTRS)
-            && (signature.variadic || self.seen_pairs.insert((sets, function_type)))
-        {
-            self.check_param_attrs(sets.items(), signature, types)?;
+        let Some(sets) = site.attr(&keys::PARAM_ATTRS) else { return Ok(()) };
+        self.once((sets, function_type), |verifier| {
+            verifier.check_param_attrs(sets.items(), signature, types)?;
+            let is_fixed = !signature.variadic && signature.params.iter().eq(types.iter().copied());
+            Ok(if is_fixed { Reach::of_sets(sets.items()) } else { Reach::Site })
+        })
+    }
+
+    /// Runs `check`, unless it has passed for `key` with a reach that takes in this place.
+    #[inline]
+    fn once(&mut self, key: (Attr, Attr), check: impl FnOnce(&mut Self) -> Check<Reach>) -> Check {
+        if SOUND.with_borrow(|sound| sound.contains(&key)) || self.seen_pairs.contains(&key) {
+            return Ok(());
+        }
+        match check(self)? {
+            Reach::Site => {}
+            Reach::Module => drop(self.seen_pairs.insert(key)),
+            Reach::Everywhere => SOUND.with_borrow_mut(|sound| {
+                if sound.len() == MOST_SOUND {
+                    sound.clear();
+                }
+                sound.insert(key);
+            }),
         }
         Ok(())
     }
@@ -154,10 +205,6 @@ impl Verifier<'_> {
         let mut taken = Keywords::new();
         for (index, &set) in sets.iter().enumerate().filter(|(_, set)| !set.items().is_empty()) {
             let Some(&ty) = types.get(index) else { fail!("there is no parameter {index}") };
-            // Clang writes this on nearly every parameter, and it fits any.
-            if set.items() == [name!("noundef").as_attr()] {
-                continue;
-            }
             for keyword in self.check_value_attrs(set, ty, false)? {
                 if UNIQUE.contains(&keyword) {
                     ensure!(!taken.contains(&keyword), "only one parameter can be `{keyword}`");
@@ -240,14 +287,13 @@ impl Verifier<'_> {
         }
     }
 
-    /// True if the set is fine on any function, or on any call.
     fn check_function_attrs(
         &mut self,
         site: &Site<'_>,
         owner: Owner,
         signature: Signature,
         set: Attr,
-    ) -> Check<bool> {
+    ) -> Check<Reach> {
         let (mut keywords, mut is_general) = (Keywords::new(), true);
         for attribute in AttributeSet::of(Some(set)).iter(self.ir) {
             match attribute {
@@ -262,7 +308,15 @@ impl Verifier<'_> {
         }
         let is_inlinable = keywords.contains(&"optnone") && !keywords.contains(&"noinline");
         ensure!(!is_inlinable, "`optnone` needs `noinline`");
-        check_exclusive(&keywords, EXCLUSIVE_ON_FUNCTIONS).map(|()| is_general)
+        check_exclusive(&keywords, EXCLUSIVE_ON_FUNCTIONS)?;
+        let groups = set.items().iter().filter(|item| item.as_symbol().is_some());
+        Ok(match groups.count() {
+            _ if !is_general => Reach::Site,
+            // The key of a lone group is what the group holds.
+            1 if set.items().len() == 1 && !keywords.is_empty() => Reach::Everywhere,
+            0 => Reach::Everywhere,
+            _ => Reach::Module,
+        })
     }
 
     /// True if the answer does not depend on the site.

@@ -43,7 +43,7 @@ impl Call<'_> {
 }
 
 impl<'ir> Verifier<'ir> {
-    pub(super) fn check_call(&mut self, site: &Site<'ir>) -> Check {
+    pub(super) fn check_call(&mut self, site: &Site<'_>) -> Check {
         let ir = self.ir;
         let (Some(view), Some(signature)) = (ir.view::<CallOp>(site.op), signature(site.attrs))
         else {
@@ -148,8 +148,7 @@ impl<'ir> Verifier<'ir> {
         let summary = self.ir.symbol(symbol).filter(|&s| symbols::opcode(s) == Some(Opcode::Func));
         let declared = summary.and_then(|summary| summary.field(&keys::FUNCTION_TYPE)?.as_type());
         let known = intrinsics::find(symbol);
-        let name = std::str::from_utf8(&symbol.text()["llvm.".len()..]).unwrap_or_default();
-        let base = intrinsics::base_name(name);
+        let base = intrinsics::base_of(symbol).unwrap_or_default();
         let Some((_, family)) = known else {
             // LLVM turns these into `atomicrmw`, whatever their declarations say.
             let is_replaced = base.starts_with("amdgcn.atomic.") || base.starts_with("amdgcn.ds.f");

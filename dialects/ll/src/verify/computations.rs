@@ -42,7 +42,7 @@ impl Verifier<'_> {
     pub(super) fn check_computing_op(&mut self, site: &Site<'_>) -> Check {
         let (ir, opcode) = (self.ir, site.opcode);
         let predicate = || site.attr(&keys::PREDICATE);
-        match (opcode, site.types.as_slice()) {
+        match (opcode, site.types) {
             (Opcode::ICmp, &[lhs, rhs]) => {
                 let is_known = predicate().and_then(IntPredicate::from_attr).is_some();
                 ensure!(is_known, "`icmp` has no predicate `{}`", site.word(&keys::PREDICATE));

@@ -1,11 +1,11 @@
 //! Constants against their types, and the symbols that they name.
 
-use phiral_sdk::{Attr, Ir, Label, Symbol, Type};
+use phiral_sdk::{Attr, Ir, Label, Op, Symbol, Type, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::computations::Computation;
-use super::{Check, Site, Verifier, quoted};
+use super::{Check, Verifier, quoted};
 use crate::prelude::*;
 use crate::{Constants, DataLayout, Expression, intrinsics, symbols};
 
@@ -46,25 +46,28 @@ fn label_key(label: Label<'_>) -> Attr {
 }
 
 impl Verifier<'_> {
-    #[inline]
-    pub(super) fn check_constant_operands(&mut self, site: &Site<'_>) -> Check {
-        for (index, (&value, &ty)) in site.operands.iter().zip(&site.types).enumerate() {
-            let Some(content) = self.ir.as_constant(value) else { continue };
-            let constant = Constant { ty, content };
-            let usage = match self.constants.get(value) {
-                Some(&usage) => usage,
-                None => {
-                    let usage = usage(constant);
-                    self.constants.insert(value, usage);
-                    self.check_pooled(constant, usage)?;
-                    usage
-                }
-            };
-            if usage != Usage::Anywhere {
-                self.check_usage(site, index, constant, usage)?;
-            }
+    /// Checks an operand that is new here, or that may not stand anywhere, and returns its type.
+    #[inline(never)]
+    pub(super) fn check_operand(
+        &mut self,
+        op: Op,
+        opcode: Opcode,
+        index: usize,
+        value: Value,
+    ) -> Check<Type> {
+        let ty = self.ir.type_of(value);
+        let Some(content) = self.ir.as_constant(value) else {
+            return Ok(self.values.slot(value).insert((ty, Usage::Anywhere)).0);
+        };
+        let constant = Constant { ty, content };
+        let usage = usage(constant);
+        if self.values.insert(value, (ty, usage)).is_none() {
+            self.check_pooled(constant, usage)?;
         }
-        Ok(())
+        if usage != Usage::Anywhere {
+            self.check_usage(op, opcode, index, constant, usage)?;
+        }
+        Ok(ty)
     }
 
     fn check_pooled(&mut self, constant: Constant, usage: Usage) -> Check {
@@ -83,12 +86,12 @@ impl Verifier<'_> {
 
     fn check_usage(
         &self,
-        site: &Site<'_>,
+        op: Op,
+        opcode: Opcode,
         index: usize,
         constant: Constant,
         usage: Usage,
     ) -> Check {
-        let opcode = site.opcode;
         if usage == Usage::Metadata {
             let fits = opcode.is_call() || opcode.is_debug_record() || opcode.is_pad();
             ensure!(fits, "metadata cannot be an operand of `{opcode}`");
@@ -101,7 +104,7 @@ impl Verifier<'_> {
             fail!("inline assembly can only be called")
         };
         self.lookup(symbol, "a global value", is_global_value)?;
-        let is_bundled = self.ir.view::<CallOp>(site.op).is_some_and(|call| {
+        let is_bundled = self.ir.view::<CallOp>(op).is_some_and(|call| {
             index > call.arguments(self.ir).len() || call.intrinsic(self.ir).is_some()
         });
         let is_harmless = is_bundled || opcode.is_debug_record() || opcode == Opcode::UseListOrder;

@@ -9,7 +9,7 @@ use crate::prelude::*;
 impl Verifier<'_> {
     pub(super) fn check_control(&mut self, site: &Site<'_>) -> Check {
         let blocks = || self.ir.block_refs(site.op).len();
-        match (site.opcode, site.types.as_slice()) {
+        match (site.opcode, site.types) {
             (Opcode::Br, conditions) => {
                 let is_whole = blocks() == conditions.len() + 1;
                 ensure!(is_whole, "a `br` has one block, or a condition and two");

@@ -101,7 +101,7 @@ impl Verifier<'_> {
     fn check_landing_pad(&mut self, site: &Site<'_>) -> Check {
         let is_needed = site.has(&keys::CLEANUP) || !site.operands.is_empty();
         ensure!(is_needed, "a `landingpad` needs a clause, or `cleanup`");
-        for (&clause, &ty) in site.operands.iter().zip(&site.types) {
+        for (&clause, &ty) in site.operands.iter().zip(site.types) {
             ensure!(self.ir.as_constant(clause).is_some(), "a clause must be a constant");
             let fits = ty.is_pointer() || matches!(ty.kind(), TypeKind::Array { .. });
             ensure!(fits, "a clause catches a pointer or filters an array, not {}", quoted(ty));

@@ -1,9 +1,22 @@
 //! The form of each attribute of an op, whichever op it is on.
 
+use std::hash::BuildHasher;
+
 use phiral_sdk::{Attr, AttrKind, Field, NameMap};
+use rustc_hash::FxBuildHasher;
 
 use super::{Check, Site, Verifier, choice, is_one_of, quoted};
 use crate::{Constant, Flags, Opcode, TypeExt, TypeKind, keys};
+
+pub(super) const CHECKED_SLOTS: usize = 64;
+
+/// An attribute of the right form, and what is left to check of each op that has it.
+#[derive(Clone, Copy)]
+pub(super) struct CheckedField {
+    field: Field,
+    flag: Flags,
+    is_ruled_attachment: bool,
+}
 
 enum Form {
     Align,
@@ -63,20 +76,49 @@ pub(super) fn check_align(align: Attr) -> Check {
 }
 
 impl Verifier<'_> {
-    /// Checks the attributes and gathers the flags. True if it has attachments besides `!dbg`.
+    /// Checks the attributes and gathers the flags. True if an attachment has rules of its own.
+    #[inline(always)]
     pub(super) fn check_keys(&mut self, site: &mut Site<'_>) -> Check<bool> {
-        let mut has_attachments = false;
+        let mut has_ruled_attachment = false;
         for &field in site.attrs {
-            if let Some(form) = FORMS.get(field.name) {
-                self.check_form(form, field)?;
-            } else if let Some(flag) = Flags::from_name(field.name) {
-                let (opcode, flag_name) = (site.opcode, field.name);
-                let is_allowed = Flags::allowed_on(opcode).contains(flag);
-                ensure!(is_allowed, "`{opcode}` cannot be `{flag_name}`");
-                site.flags |= flag;
-            } else {
-                has_attachments |= keys::attachment_kind(field.name).is_some();
-            }
+            let slot = FxBuildHasher.hash_one(field) as usize % CHECKED_SLOTS;
+            let checked = match self.checked_fields[slot] {
+                Some(checked) if checked.field == field => checked,
+                _ => {
+                    let checked = self.check_field(field)?;
+                    *self.checked_fields[slot].insert(checked)
+                }
+            };
+            site.flags |= checked.flag;
+            has_ruled_attachment |= checked.is_ruled_attachment;
+        }
+        if !site.flags.is_empty() {
+            self.check_flags(site)?;
+        }
+        Ok(has_ruled_attachment)
+    }
+
+    #[inline(never)]
+    fn check_field(&mut self, field: Field) -> Check<CheckedField> {
+        let mut checked = CheckedField { field, flag: Flags::NONE, is_ruled_attachment: false };
+        if let Some(form) = FORMS.get(field.name) {
+            self.check_form(form, field)?;
+        } else if let Some(flag) = Flags::from_name(field.name) {
+            checked.flag = flag;
+        } else if keys::attachment_kind(field.name).is_some() {
+            self.check_node(field.value)?;
+            checked.is_ruled_attachment = super::attachments::has_rules(field.name);
+        }
+        Ok(checked)
+    }
+
+    fn check_flags(&self, site: &Site<'_>) -> Check {
+        let (opcode, allowed) = (site.opcode, Flags::allowed_on(site.opcode));
+        if !allowed.contains(site.flags) {
+            let is_refused = |flag: Flags| !allowed.contains(flag);
+            let refused =
+                site.attrs.iter().find(|it| Flags::from_name(it.name).is_some_and(is_refused));
+            fail!("`{opcode}` cannot be `{}`", refused.map_or("", |field| field.name.as_str()));
         }
         if !(site.flags & Flags::FAST).is_empty()
             && matches!(site.opcode, Opcode::Phi | Opcode::Select | Opcode::Call)
@@ -84,7 +126,7 @@ impl Verifier<'_> {
             let ty = quoted(site.result);
             ensure!(self.holds_floats(site.result), "fast-math flags need floats, not {ty}");
         }
-        Ok(has_attachments)
+        Ok(())
     }
 
     /// Whether `ty` is floats alone: one, a vector, or arrays or a struct of those.

@@ -24,7 +24,7 @@ fn forbid_orderings(site: &Site<'_>, forbidden: &str) -> Check {
 impl Verifier<'_> {
     pub(super) fn check_memory(&mut self, site: &Site<'_>) -> Check {
         let opcode = site.opcode;
-        match (opcode, site.types.as_slice()) {
+        match (opcode, site.types) {
             (Opcode::Load, &[pointer]) => self.check_access(site, pointer, site.result),
             (Opcode::Store, &[value, pointer]) => self.check_access(site, pointer, value),
             (Opcode::Alloca, counts) => {

@@ -29,10 +29,20 @@ impl Verifier<'_> {
     #[inline]
     pub(super) fn check_node(&mut self, term: Attr) -> Check {
         use Metadata::*;
-        let is_node =
-            matches!(Metadata::of(term), Reference(_) | Tuple(_) | Specialized(..) | Expression(_));
+        if let Some(symbol) = term.as_symbol() {
+            return self.check_reference(symbol);
+        }
+        let is_node = matches!(Metadata::of(term), Tuple(_) | Specialized(..) | Expression(_));
         ensure!(is_node, "this needs a metadata node, not {term:?}");
         self.check_metadata(term)
+    }
+
+    #[inline]
+    pub(super) fn check_reference(&mut self, symbol: Symbol) -> Check {
+        if self.seen.insert(symbol.into()) {
+            self.lookup(symbol, "a metadata node", |opcode| opcode == Opcode::Metadata)?;
+        }
+        Ok(())
     }
 
     pub(super) fn check_metadata(&mut self, term: Attr) -> Check {
@@ -49,10 +59,8 @@ impl Verifier<'_> {
                 outcome
             }
             Metadata::Words(_) | Metadata::Other(_) => fail!("{term:?} is not metadata"),
+            Metadata::Reference(symbol) => self.check_reference(symbol),
             _ if !self.seen.insert(term) => Ok(()),
-            Metadata::Reference(symbol) => self
-                .lookup(symbol, "a metadata node", |opcode| opcode == Opcode::Metadata)
-                .map(drop),
             node => self.nested(|verifier| verifier.check_contents(node, false)),
         }
     }

@@ -45,9 +45,9 @@ use phiral_sdk::{
     Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 use crate::{Flags, Opcode, Signature, TypeExt};
+use constants::Usage;
 
 type Check<T = ()> = Result<T, Box<str>>;
 
@@ -68,7 +68,7 @@ struct Site<'ir> {
     attrs: &'ir [Field],
     operands: &'ir [Value],
     /// The type of each operand.
-    types: SmallVec<[Type; 6]>,
+    types: &'ir [Type],
     /// The type of its result, or `void`.
     result: Type,
     flags: Flags,
@@ -124,7 +124,9 @@ struct Verifier<'ir> {
     seen: FxHashSet<Attr>,
     /// The pairs of terms that need no further look, such as a constant's type and content.
     seen_pairs: FxHashSet<(Attr, Attr)>,
-    constants: HandleMap<Value, constants::Usage>,
+    checked_fields: [Option<keys::CheckedField>; keys::CHECKED_SLOTS],
+    /// The type of each value that has been met, and where it may be an operand.
+    values: HandleMap<Value, (Type, Usage)>,
     sizes: FxHashMap<Type, types::Size>,
     callees: FxHashMap<(Symbol, Type), calls::Callee>,
     /// The labels of the blocks, other than the entry, of functions that a `blockaddress` names.
@@ -135,9 +137,9 @@ struct Verifier<'ir> {
 
 /// Reports what is wrong with one entity's `ops`.
 pub(crate) fn verify(ir: &Ir, ops: &[Op]) {
-    let mut verifier = Verifier::new(ir);
+    let mut verifier = Verifier::new(ir, ops.len());
     verifier.note_local_metadata(ops);
-    let (mut block, mut parent) = (None, None);
+    let (mut block, mut parent, mut types) = (None, None, Vec::new());
     for &op in ops {
         let here = ir.block_of(op);
         if here != block {
@@ -149,7 +151,7 @@ pub(crate) fn verify(ir: &Ir, ops: &[Op]) {
             }
         }
         if let Some(opcode) = Opcode::of(ir, op)
-            && let Err(message) = verifier.check_op(op, opcode, parent.is_some())
+            && let Err(message) = verifier.check_op(op, opcode, parent.is_some(), &mut types)
         {
             ir.error(op, message);
         }
@@ -163,15 +165,16 @@ fn body_owner(ir: &Ir, block: Block) -> Option<Op> {
 }
 
 impl<'ir> Verifier<'ir> {
-    fn new(ir: &'ir Ir) -> Self {
+    fn new(ir: &'ir Ir, op_count: usize) -> Self {
         Self {
             ir,
             function: Enclosing::default(),
             depth: 0,
             is_in_metadata: false,
-            seen: FxHashSet::with_capacity_and_hasher(48, Default::default()),
+            seen: FxHashSet::with_capacity_and_hasher(op_count.min(1 << 12), Default::default()),
             seen_pairs: FxHashSet::default(),
-            constants: HandleMap::default(),
+            checked_fields: [None; _],
+            values: HandleMap::default(),
             sizes: FxHashMap::default(),
             callees: FxHashMap::default(),
             block_labels: FxHashMap::default(),
@@ -206,7 +209,15 @@ impl<'ir> Verifier<'ir> {
         Ok(summary)
     }
 
-    fn check_op(&mut self, op: Op, opcode: Opcode, is_in_body: bool) -> Check {
+    /// `types` is room for those of the operands.
+    #[inline(always)]
+    fn check_op(
+        &mut self,
+        op: Op,
+        opcode: Opcode,
+        is_in_body: bool,
+        types: &mut Vec<Type>,
+    ) -> Check {
         let ir = self.ir;
         if opcode.is_top_level() {
             ensure!(!is_in_body, "`ll.{opcode}` belongs at the top of a module");
@@ -217,18 +228,24 @@ impl<'ir> Verifier<'ir> {
         let mut result = crate::types::void();
         if let Some(&value) = ir.results(op).first() {
             result = ir.type_of(value);
+            self.values.insert(value, (result, Usage::Anywhere));
             self.check_value_type(result)?;
         }
-        let (types, flags) = (SmallVec::new(), Flags::NONE);
-        let mut site = Site { op, opcode, attrs, operands, types, result, flags };
-        operands.iter().for_each(|&value| site.types.push(ir.type_of(value)));
-        self.check_constant_operands(&site)?;
+        types.clear();
+        for &value in operands {
+            types.push(match self.values.get(value) {
+                Some(&(ty, Usage::Anywhere)) => ty,
+                _ => self.check_operand(op, opcode, types.len(), value)?,
+            });
+        }
+        let mut site = Site { op, opcode, attrs, operands, types, result, flags: Flags::NONE };
         let has_attachments = self.check_keys(&mut site)?;
         self.check_rules(&site)?;
         if has_attachments { self.check_attachments(&site) } else { Ok(()) }
     }
 
-    fn check_rules(&mut self, site: &Site<'ir>) -> Check {
+    #[inline(always)]
+    fn check_rules(&mut self, site: &Site<'_>) -> Check {
         use Opcode::*;
         match site.opcode {
             Load | Store | Alloca | Fence | CmpXchg | AtomicRmw | VaArg => self.check_memory(site),
@@ -252,7 +269,7 @@ fn signature(attrs: &[Field]) -> Option<Signature> {
 
 /// Whether `word` is one of `words`, which stand between spaces.
 fn is_one_of(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known == word)
+    words.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
 }
 
 /// `words`, which stand between spaces, as a choice for a message.

@@ -3,7 +3,7 @@
 use phiral_sdk::{Attr, NESTING_LIMIT, Type};
 
 use super::{Check, Verifier, quoted};
-use crate::{Opcode, Signature, TypeExt, TypeKind, Types, symbols, types};
+use crate::{FloatKind, Opcode, Signature, TypeExt, TypeKind, Types, symbols, types};
 
 const WIDEST_INTEGER: u32 = 1 << 23;
 
@@ -20,7 +20,20 @@ pub(super) enum Size {
 /// Whether `ty` is one of the few types that most values have, which need no check.
 #[inline]
 fn is_everyday(ty: Type) -> bool {
-    ty == types::ptr() || ty == types::i32() || ty == types::i64() || ty == types::i1()
+    let everyday = cached!([Type; 8], {
+        use types::{i1, i8, i16, i32, i64, ptr};
+        [
+            ptr(),
+            i1(),
+            i8(),
+            i16(),
+            i32(),
+            i64(),
+            types::float(FloatKind::Float),
+            types::float(FloatKind::Double),
+        ]
+    });
+    everyday.iter().fold(false, |found, &known| found | (known == ty))
 }
 
 fn can_be_member(ty: Type) -> bool {
@@ -31,15 +44,17 @@ fn can_be_member(ty: Type) -> bool {
 impl Verifier<'_> {
     #[inline]
     pub(super) fn check_type(&mut self, ty: Type) -> Check {
-        if self.seen.insert(ty.as_attr()) { self.nested(|v| v.check_new_type(ty)) } else { Ok(()) }
+        let is_new = !is_everyday(ty) && self.seen.insert(ty.as_attr());
+        if is_new { self.nested(|verifier| verifier.check_new_type(ty)) } else { Ok(()) }
     }
 
     /// Checks the type of a result or a constant.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_value_type(&mut self, ty: Type) -> Check {
-        if is_everyday(ty) {
-            return Ok(());
-        }
+        if is_everyday(ty) { Ok(()) } else { self.check_rarer_value_type(ty) }
+    }
+
+    fn check_rarer_value_type(&mut self, ty: Type) -> Check {
         self.check_type(ty)?;
         let is_value =
             !matches!(ty.kind(), TypeKind::Void | TypeKind::Function(_) | TypeKind::Label);
@@ -104,7 +119,7 @@ impl Verifier<'_> {
     }
 
     /// Fails unless `ty` has a size. `action` completes "cannot ...".
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect_sized(&mut self, ty: Type, action: &str) -> Check {
         ensure!(self.size(ty) <= Size::Scalable, "cannot {action} {}: it has no size", quoted(ty));
         Ok(())

@@ -96,7 +96,7 @@ impl CallOp {
 
     /// The name of the intrinsic that it calls, without `llvm.` and without type suffixes.
     pub fn intrinsic_base(self, ir: &Ir) -> Option<&'static str> {
-        self.intrinsic(ir).map(crate::intrinsics::base_name)
+        crate::intrinsics::base_of(self.callee_symbol(ir)?)
     }
 
     /// Its arguments. Argument `i` is operand `i + 1`.

@@ -62,45 +62,59 @@ impl Body {
         Value::from_raw(self.values.len() as u32 - 1)
     }
 
-    #[inline]
+    /// Creates an op in `block`, before `before` or else last.
+    #[inline(always)]
     pub(crate) fn create_op(&mut self, new: &NewOp<'_>, block: Block, before: Op) -> Op {
         let op = Op::from_raw(self.ops.len() as u32);
-        let mut data = OpData {
+        let results = match *new.result_types {
+            [] => List::EMPTY,
+            [ty] => {
+                let value = self.create_value(ty, Tagged { tag: Tag::OP, handle: op.raw() });
+                self.definitions.add([value])
+            }
+            _ => self.create_results(op, new.result_types),
+        };
+        let data = OpData {
             name: new.name,
             traits: new.traits,
             span: new.span,
             erased: false,
+            results,
+            operands: self.operands.add(op, new.operands),
+            attrs: self.attrs.add(new.attrs.iter().copied()),
+            block_refs: match new.block_refs {
+                [] => List::EMPTY,
+                blocks => self.block_refs[pool_for(new.traits)].add(op, blocks),
+            },
+            regions: if new.regions == 0 {
+                List::EMPTY
+            } else {
+                self.create_regions(op, new.regions)
+            },
             ..OpData::BLANK
         };
-        data.operands = self.operands.add(op, new.operands);
-        data.attrs = self.attrs.add(new.attrs.iter().copied());
-        if !new.result_types.is_empty() {
-            let first = self.values.len() as u32;
-            for &ty in new.result_types {
-                self.create_value(ty, Tagged { tag: Tag::OP, handle: op.raw() });
-            }
-            data.results =
-                self.definitions.add((first..self.values.len() as u32).map(Value::from_raw));
-        }
-        if !new.block_refs.is_empty() {
-            data.block_refs = self.block_refs[pool_for(new.traits)].add(op, new.block_refs);
-        }
-        if new.regions > 0 {
-            let (first, empty) = (
-                self.regions.len() as u32,
-                RegionData { owner: op, first: Block::NONE, last: Block::NONE },
-            );
-            self.regions.extend((0..new.regions).map(|_| empty));
-            data.regions =
-                self.region_lists.add((first..first + new.regions).map(Region::from_raw));
-        }
         self.ops.push(data);
         self.seen_traits = self.seen_traits | new.traits;
-        if block.some().is_some() {
-            self.link_op(op, block, before);
-        }
+        self.link_op(op, block, before);
         self.touch_edges(op);
         op
+    }
+
+    #[inline(never)]
+    fn create_results(&mut self, op: Op, types: &[Type]) -> List {
+        let first = self.values.len() as u32;
+        for &ty in types {
+            self.create_value(ty, Tagged { tag: Tag::OP, handle: op.raw() });
+        }
+        self.definitions.add((first..self.values.len() as u32).map(Value::from_raw))
+    }
+
+    #[inline(never)]
+    fn create_regions(&mut self, owner: Op, count: u32) -> List {
+        let first = self.regions.len() as u32;
+        let empty = RegionData { owner, first: Block::NONE, last: Block::NONE };
+        self.regions.extend((0..count).map(|_| empty));
+        self.region_lists.add((first..first + count).map(Region::from_raw))
     }
 
     pub(crate) fn move_op(&mut self, op: Op, block: Block, before: Op) {

@@ -10,7 +10,7 @@ const ORDER_GAP: u64 = 1 << 30;
 
 impl Body {
     /// Links `op`, which is in no block, before `next`, or last if that is none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn link_op(&mut self, op: Op, block: Block, next: Op) {
         let previous = match next.some() {
             Some(next) => std::mem::replace(&mut self.ops[next.index()].previous, op),
@@ -31,6 +31,7 @@ impl Body {
 
     /// Numbers `op` above `floor`. Crowded ops after it are spread over a range that is at least
     /// the square of their count, which keeps the amortized cost logarithmic (Dietz and Sleator).
+    #[inline(never)]
     fn spread_orders(&mut self, op: Op, floor: u64) {
         let (mut count, mut limit) = (1, self.op(op).next);
         while limit.some().is_some() && self.op(limit).order - floor <= count * count {

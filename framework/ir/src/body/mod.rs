@@ -195,22 +195,27 @@ impl Body {
 
     #[inline]
     pub(crate) fn has_op(&self, op: Op) -> bool {
-        (1..self.ops.len()).contains(&op.index())
+        op.index() != 0 && op.index() < self.ops.len()
     }
 
     #[inline]
     pub(crate) fn has_value(&self, value: Value) -> bool {
-        (1..self.values.len()).contains(&value.index())
+        value.index() != 0 && value.index() < self.values.len()
     }
 
     #[inline]
     pub(crate) fn has_block(&self, block: Block) -> bool {
-        (1..self.blocks.len()).contains(&block.index())
+        block.index() != 0 && block.index() < self.blocks.len()
     }
 
     #[inline]
     pub(crate) fn has_region(&self, region: Region) -> bool {
-        (1..self.regions.len()).contains(&region.index())
+        region.index() != 0 && region.index() < self.regions.len()
+    }
+
+    /// More than there are ops.
+    pub(crate) fn op_limit(&self) -> usize {
+        self.ops.len()
     }
 
     pub(crate) fn block_count(&self) -> usize {
@@ -372,7 +377,7 @@ impl Body {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn store_label(&mut self, label: Label<'_>) -> StoredLabel {
         match label {
             Label::None => StoredLabel::NONE,

@@ -49,9 +49,11 @@ impl<T: Handle> References<T> {
     pub(super) fn add(&mut self, user: Op, targets: &[T]) -> List {
         let start = self.targets.len();
         for &target in targets {
+            let link = self.links.len() as u32;
+            let next = std::mem::replace(&mut self.first[target.index()], link);
+            self.links[next as usize].previous = link;
+            self.links.push(Link { user, previous: 0, next });
             self.targets.push(target);
-            self.links.push(UNLINKED);
-            self.link(self.targets.len() - 1, user, target);
         }
         List::new(start, targets.len())
     }
@@ -138,7 +140,10 @@ impl<T: Handle> References<T> {
 
     #[inline]
     fn site(&self, link: u32, list_of: impl Fn(Op) -> List) -> Use {
+        if link == 0 {
+            return Use { op: Op::NONE, index: 0 };
+        }
         let op = self.links[link as usize].user;
-        Use { op, index: link.saturating_sub(list_of(op).start + 1) }
+        Use { op, index: link - list_of(op).start - 1 }
     }
 }

@@ -107,7 +107,7 @@ impl Context<'_> {
     }
 
     /// Runs `change` if the body may be edited and `is_sound` holds of it; else blames the plugin.
-    #[inline]
+    #[inline(always)]
     pub(super) fn edit<R>(
         &self,
         slot: &str,

@@ -26,38 +26,52 @@ fn destination(body: &Body, block: Block, before: Op) -> Option<Block> {
     }
 }
 
-/// The attributes of `raw`, then the location attributes of its origin that it lacks.
+#[inline(always)]
+fn create(cx: &Context<'_>, raw: &RawOp<'_>, span: Span, attrs: &[Field]) -> Op {
+    let new = NewOp {
+        name: raw.name,
+        traits: cx.catalog.traits_of(raw.name),
+        span,
+        operands: raw.operands.get(),
+        result_types: raw.result_types.get(),
+        attrs,
+        block_refs: raw.blocks.get(),
+        regions: raw.regions,
+    };
+    let block = destination(cx.body(), raw.block, raw.before);
+    let is_placed = block.is_some();
+    let is_sound =
+        |body: &Body| is_placed && all_in(new.operands, body) && all_in(new.block_refs, body);
+    let block = block.unwrap_or(Block::NONE);
+    cx.edit(
+        "create_op",
+        is_sound,
+        #[inline(always)]
+        |body| body.create_op(&new, block, raw.before),
+    )
+    .unwrap_or(Op::NONE)
+}
+
+/// Creates `raw` with the span of its origin, and with those location attributes that it lacks.
 #[inline(never)]
-fn with_location(cx: &Context<'_>, raw: &RawOp<'_>) -> SmallVec<[Field; 8]> {
-    let mut attrs = SmallVec::from_slice(raw.attributes.get());
+fn create_located(cx: &Context<'_>, raw: &RawOp<'_>) -> Op {
+    let mut attrs = SmallVec::<[Field; 8]>::from_slice(raw.attributes.get());
     let locations = cx.catalog.dialect_of(raw.name).map_or(&[][..], |dialect| &dialect.locations);
-    for field in cx.body().attrs(cx.known(raw.origin)) {
+    let origin = cx.known(raw.origin);
+    for field in cx.body().attrs(origin) {
         if locations.contains(&field.name) && Field::find(&attrs, field.name).is_none() {
             attrs.push(*field);
         }
     }
-    attrs
+    create(cx, raw, cx.body().span(origin), &attrs)
 }
 
 slots! {
     fn create_op(cx, raw: &RawOp<'_>) -> Op {
-        let located = raw.origin.some().map(|_| with_location(cx, raw));
-        let new = NewOp {
-            name: raw.name,
-            traits: cx.catalog.traits_of(raw.name),
-            span: raw.origin.some().map_or(raw.span, |origin| cx.body().op(cx.known(origin)).span),
-            operands: raw.operands.get(),
-            result_types: raw.result_types.get(),
-            attrs: located.as_deref().unwrap_or(raw.attributes.get()),
-            block_refs: raw.blocks.get(),
-            regions: raw.regions,
-        };
-        let block = destination(cx.body(), raw.block, raw.before);
-        let is_sound = |body: &Body| {
-            block.is_some() && all_in(new.operands, body) && all_in(new.block_refs, body)
-        };
-        let create = |body: &mut Body| body.create_op(&new, block.unwrap_or(Block::NONE), raw.before);
-        cx.edit("create_op", is_sound, create).unwrap_or(Op::NONE)
+        match raw.origin.some() {
+            Some(_) => create_located(cx, raw),
+            None => create(cx, raw, raw.span, raw.attributes.get()),
+        }
     }
 
     fn move_op(cx, op: Op, block: Block, before: Op) {

@@ -7,6 +7,7 @@ use phiral_sdk::abi::Tag;
 use phiral_sdk::{Block, Handle, Op, Region, Traits, Value};
 
 use super::value_name;
+use crate::body::OpData;
 use crate::{Body, Context};
 
 pub(super) fn check(context: &Context<'_>, regions: &[Region]) {
@@ -22,15 +23,7 @@ pub(super) fn check(context: &Context<'_>, regions: &[Region]) {
         }
     }
     for block in regions.iter().flat_map(|&region| body.blocks_in(region)).chain([Body::TOP]) {
-        for op in body.ops_in(block) {
-            for (index, &value) in body.operands(op).iter().enumerate() {
-                if !checker.is_plainly_defined(op, value)
-                    && let Err(fault) = checker.operand(op, index, value)
-                {
-                    context.error(body.span(op), format!("{} {fault}", value_name(body, value)));
-                }
-            }
-        }
+        checker.ops_of(block, context);
     }
 }
 
@@ -42,22 +35,50 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    /// The common cases: a constant, or the result of an earlier op that dominates `user`.
-    #[inline]
-    fn is_plainly_defined(&self, user: Op, value: Value) -> bool {
-        let (user, origin) = (self.body.op(user), self.body.value(value).origin);
-        if origin.tag != Tag::OP || user.traits.contains(Traits::PHI) {
-            return origin.tag == Tag::TERM;
-        }
-        let definer = self.body.op(Op::from_raw(origin.handle));
-        if definer.block == user.block {
-            definer.order < user.order
-        } else {
-            self.dominates(definer.block, user.block)
+    #[inline(never)]
+    fn ops_of(&self, block: Block, context: &Context<'_>) {
+        let (body, mut next) = (self.body, self.body.block(block).first);
+        while let Some(op) = next.some() {
+            let user = body.op(op);
+            next = user.next;
+            if !body.operands(op).iter().all(|&value| self.is_plainly_defined(user, value)) {
+                self.each_operand(op, context);
+            }
         }
     }
 
+    /// The common cases: a constant, or a value from earlier in the block or from one that
+    /// dominates it.
+    #[inline(always)]
+    fn is_plainly_defined(&self, user: &OpData, value: Value) -> bool {
+        let origin = self.body.value(value).origin;
+        let (home, order) = match origin.tag {
+            Tag::TERM => return true,
+            Tag::OP => {
+                let definer = self.body.op(Op::from_raw(origin.handle));
+                (definer.block, definer.order)
+            }
+            Tag::BLOCK => (Block::from_raw(origin.handle), 0),
+            _ => return false,
+        };
+        !user.traits.contains(Traits::PHI)
+            && if home == user.block {
+                order < user.order
+            } else {
+                self.dominates(home, user.block)
+            }
+    }
+
     #[inline(never)]
+    fn each_operand(&self, op: Op, context: &Context<'_>) {
+        for (index, &value) in self.body.operands(op).iter().enumerate() {
+            if let Err(fault) = self.operand(op, index, value) {
+                let name = value_name(self.body, value);
+                context.error(self.body.span(op), format!("{name} {fault}"));
+            }
+        }
+    }
+
     fn operand(&self, user: Op, index: usize, value: Value) -> Result<(), &'static str> {
         let (body, origin) = (self.body, self.body.value(value).origin);
         let (definer, home) = match origin.tag {

@@ -1,8 +1,9 @@
 //! What must hold of any op, block and region, whatever its dialect.
 
-use phiral_sdk::{Arity, Block, Field, NESTING_LIMIT, Op, Region, Traits, name};
+use phiral_sdk::{Arity, Block, Field, NESTING_LIMIT, Name, Op, Region, Traits, name};
 
 use super::{Inventory, block_name};
+use crate::body::OpData;
 use crate::{Body, Context, OpEntry};
 
 pub(super) fn check(context: &Context<'_>) -> Inventory {
@@ -12,6 +13,11 @@ pub(super) fn check(context: &Context<'_>) -> Inventory {
         Checker { context, body: context.body(), inventory, edges: Vec::new(), listed: Vec::new() };
     checker.ops_of(Body::TOP, 0);
     checker.inventory
+}
+
+#[inline]
+fn allows(arity: Arity, count: usize) -> bool {
+    (arity.least..=arity.most).contains(&(count as u32))
 }
 
 struct Checker<'a, 'body> {
@@ -31,29 +37,36 @@ impl Checker<'_, '_> {
 
     fn ops_of(&mut self, block: Block, depth: usize) {
         let body = self.body;
-        let mut past_phis = false;
-        for op in body.ops_in(block) {
+        let (mut past_phis, mut next) = (false, body.block(block).first);
+        while let Some(op) = next.some() {
             let data = body.op(op);
-            self.against_definition(op);
+            next = data.next;
+            self.against_definition(op, data);
             if !data.traits.contains(Traits::PHI) {
                 past_phis = true;
-            } else if past_phis {
-                self.error(op, "a phi must come before the other ops of its block".to_owned());
             } else {
-                self.phi(op, block);
+                self.phi(op, block, past_phis);
             }
-            if data.traits.contains(Traits::TERMINATOR) && data.next.some().is_some() {
-                self.error(op, format!("`{}` ends its block, so nothing may follow it", data.name));
+            if data.traits.contains(Traits::TERMINATOR) && next.some().is_some() {
+                self.early_terminator(op);
             }
-            if !body.block_refs(op).is_empty() {
+            let [.., regions, block_refs] = data.counts();
+            if block_refs > 0 {
                 self.block_refs(op, block);
             }
-            for &region in body.regions(op) {
-                self.region(op, region, depth + 1);
+            if regions > 0 {
+                body.regions(op).iter().for_each(|&region| self.region(op, region, depth + 1));
             }
         }
     }
 
+    #[cold]
+    fn early_terminator(&self, op: Op) {
+        let name = self.body.name(op);
+        self.error(op, format!("`{name}` ends its block, so nothing may follow it"));
+    }
+
+    #[inline(never)]
     fn region(&mut self, owner: Op, region: Region, depth: usize) {
         let body = self.body;
         if body.region(region).first.some().is_none() {
@@ -81,15 +94,27 @@ impl Checker<'_, '_> {
         }
     }
 
-    #[inline]
-    fn against_definition(&mut self, op: Op) {
-        let Some((dialect, definition)) = self.context.catalog.placed_op(self.body.name(op)) else {
+    #[inline(always)]
+    fn against_definition(&mut self, op: Op, data: &OpData) {
+        let Some((dialect, definition)) = self.context.catalog.placed_op(data.name) else {
             return self.undeclared(op);
         };
-        self.counts(op, definition);
-        self.inventory.ops_by_dialect[dialect].push(op);
+        let wanted =
+            [definition.operands, definition.results, definition.regions, definition.blocks];
+        let has = |&name: &Name| Field::find(self.body.attrs(op), name).is_some();
+        if !wanted.into_iter().zip(data.counts()).all(|(wanted, found)| allows(wanted, found))
+            || !definition.attributes.iter().all(has)
+        {
+            self.explain_misfit(op, definition);
+        }
+        let ops = &mut self.inventory.ops_by_dialect[dialect];
+        if ops.len() == ops.capacity() {
+            ops.reserve(self.body.op_limit());
+        }
+        ops.push(op);
     }
 
+    #[inline(never)]
     fn undeclared(&mut self, op: Op) {
         let (catalog, name) = (self.context.catalog, self.body.name(op));
         match catalog.dialect_index(name) {
@@ -111,8 +136,8 @@ impl Checker<'_, '_> {
         self.context.services().setting(name!("allow-unregistered-dialect")).is_some()
     }
 
-    #[inline]
-    fn counts(&self, op: Op, definition: &OpEntry) {
+    #[cold]
+    fn explain_misfit(&self, op: Op, definition: &OpEntry) {
         let body = self.body;
         let [operands, results, regions, blocks] = body.op(op).counts();
         self.count(op, "operand", definition.operands, operands);
@@ -126,15 +151,10 @@ impl Checker<'_, '_> {
         }
     }
 
-    #[inline]
     fn count(&self, op: Op, noun: &str, wanted: Arity, found: usize) {
-        if !(wanted.least as usize..=wanted.most as usize).contains(&found) {
-            self.wrong_count(op, noun, wanted, found);
+        if allows(wanted, found) {
+            return;
         }
-    }
-
-    #[cold]
-    fn wrong_count(&self, op: Op, noun: &str, wanted: Arity, found: usize) {
         let (bound, count) = match found < wanted.least as usize {
             _ if wanted.least == wanted.most => ("", wanted.least),
             true => ("at least ", wanted.least),
@@ -181,8 +201,11 @@ impl Checker<'_, '_> {
     }
 
     #[inline(never)]
-    fn phi(&mut self, phi: Op, block: Block) {
+    fn phi(&mut self, phi: Op, block: Block, is_late: bool) {
         let body = self.body;
+        if is_late {
+            return self.error(phi, "a phi must come before the other ops of its block".to_owned());
+        }
         if body.operands(phi).len() != body.block_refs(phi).len() {
             return self.error(phi, "a phi needs one block for each of its values".to_owned());
         }

@@ -51,6 +51,13 @@ impl<'a, T> Slice<'a, T> {
         // SAFETY: Rust code makes a `Slice` only from a reference, and C code promises the same.
         unsafe { std::slice::from_raw_parts(data, self.length) }
     }
+
+    /// The items of a slice that the host made.
+    #[inline]
+    pub(crate) fn lent(self) -> &'a [T] {
+        // SAFETY: the host makes its slices from references, so `data` is not null.
+        unsafe { std::slice::from_raw_parts(self.data, self.length) }
+    }
 }
 
 impl<'a> Slice<'a, u8> {

@@ -40,10 +40,16 @@ fn no_host() -> ! {
     panic!("phiral-sdk is used outside a host: load the plugin, or create a `Registry` first")
 }
 
-/// Calls one slot of the host table.
+/// Calls one slot of the host table; as `ir.slot(..)`, with the context of `ir` first.
 macro_rules! host {
-    ($slot:ident($($argument:expr),* $(,)?)) => {{
-        let slot = $crate::abi::table().$slot;
+    ($ir:ident.$slot:ident($($argument:expr),* $(,)?)) => {
+        host!($ir.table.$slot, $ir.raw $(, $argument)*)
+    };
+    ($slot:ident($($argument:expr),* $(,)?)) => {
+        host!($crate::abi::table().$slot $(, $argument)*)
+    };
+    ($slot:expr $(, $argument:expr)*) => {{
+        let slot = $slot;
         #[allow(unsafe_code, clippy::macro_metavars_in_unsafe)]
         // SAFETY: the context comes from a live `Ir`, slices borrow from the caller for the length
         // of the call, and the host checks every handle.

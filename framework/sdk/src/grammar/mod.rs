@@ -83,33 +83,40 @@ impl<R: Grammar> Parser<R> {
     /// Matches `rule` at `offset`. The match need not reach the end: see [`Node::end`].
     ///
     /// The node is `rule`'s own, even if the rule is silent. Spans count from the start of `text`.
+    #[inline(always)]
     pub fn parse<'a>(
         &'a mut self,
         rule: R,
         text: &'a [u8],
         offset: usize,
     ) -> Result<Node<'a, R>, SyntaxError> {
-        if self.run(rule, text, offset) {
-            return Ok(Node::new(text, &self.state.captures));
-        }
+        let matches = self.run(rule, text, offset);
+        let root = matches.then(|| Node::first_of(text, &self.state.captures)).flatten();
+        root.ok_or_else(|| self.explain(rule, text, offset))
+    }
+
+    #[cold]
+    fn explain(&self, rule: R, text: &[u8], offset: usize) -> SyntaxError {
         let (at, message) = match self.state.too_deep {
             Some(at) => (at, format!("the nesting is deeper than the limit of {NESTING_LIMIT}")),
             None if !fits(text) => (0, "the text is longer than the limit of 4 GiB".to_owned()),
-            None => return Err(explain::failure(R::tables(), rule.index(), text, offset)),
+            None => return explain::failure(R::tables(), rule.index(), text, offset),
         };
-        Err(SyntaxError { span: (at..text.len().min(at + 1)).into(), message })
+        SyntaxError { span: (at..text.len().min(at + 1)).into(), message }
     }
 
     /// Like [`Parser::parse`], but spends no time on explaining a failure.
+    #[inline(always)]
     pub fn try_parse<'a>(
         &'a mut self,
         rule: R,
         text: &'a [u8],
         offset: usize,
     ) -> Option<Node<'a, R>> {
-        self.run(rule, text, offset).then(|| Node::new(text, &self.state.captures))
+        self.run(rule, text, offset).then(|| Node::first_of(text, &self.state.captures))?
     }
 
+    #[inline(always)]
     fn run(&mut self, rule: R, text: &[u8], offset: usize) -> bool {
         self.state.reset();
         if !fits(text) || offset > text.len() {

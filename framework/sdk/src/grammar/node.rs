@@ -11,32 +11,35 @@ use crate::Span;
 #[derive(Clone, Copy)]
 pub struct Node<'a, R> {
     source: &'a [u8],
-    /// This node, then its descendants.
-    tree: &'a [Capture<R>],
+    own: &'a Capture<R>,
+    /// Its descendants.
+    inner: &'a [Capture<R>],
 }
 
 impl<'a, R: Grammar> Node<'a, R> {
-    #[inline]
-    pub(super) fn new(source: &'a [u8], tree: &'a [Capture<R>]) -> Self {
-        Self { source, tree }
+    /// The node that `captures` starts with.
+    #[inline(always)]
+    pub(super) fn first_of(source: &'a [u8], captures: &'a [Capture<R>]) -> Option<Self> {
+        let (own, later) = captures.split_first()?;
+        Some(Self { source, own, inner: &later[..own.descendants as usize] })
     }
 
     /// The rule that matched.
     #[inline]
     pub fn rule(self) -> R {
-        self.tree[0].rule
+        self.own.rule
     }
 
     /// The offset of the first byte.
     #[inline]
     pub fn start(self) -> usize {
-        self.tree[0].start as usize
+        self.own.start as usize
     }
 
     /// The offset past the last byte.
     #[inline]
     pub fn end(self) -> usize {
-        self.tree[0].end as usize
+        self.own.end as usize
     }
 
     /// The offsets of the match, for slicing the text.
@@ -48,7 +51,7 @@ impl<'a, R: Grammar> Node<'a, R> {
     /// The place of the match, for errors and locations.
     #[inline]
     pub fn span(self) -> Span {
-        Span { start: self.tree[0].start, end: self.tree[0].end }
+        Span { start: self.own.start, end: self.own.end }
     }
 
     /// The bytes that matched.
@@ -66,7 +69,7 @@ impl<'a, R: Grammar> Node<'a, R> {
     /// The nodes directly inside this one.
     #[inline]
     pub fn children(self) -> Children<'a, R> {
-        Children { source: self.source, rest: &self.tree[1..] }
+        Children { source: self.source, rest: self.inner }
     }
 
     /// The first child.
@@ -89,9 +92,9 @@ impl<'a, R: Grammar> Node<'a, R> {
 
     /// This node and all that are inside it, in preorder.
     pub fn descendants(self) -> impl Iterator<Item = Self> + Clone {
-        (0..self.tree.len()).map(move |index| {
-            Self::new(self.source, &self.tree[index..index + self.tree[index].size as usize])
-        })
+        let at = move |index: usize| Self::first_of(self.source, &self.inner[index..]);
+        (0..=self.inner.len())
+            .map(move |position| position.checked_sub(1).and_then(at).unwrap_or(self))
     }
 }
 
@@ -114,13 +117,13 @@ pub struct Children<'a, R> {
 
 impl<'a, R: Grammar> Children<'a, R> {
     /// The next child, without taking it.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self) -> Option<Node<'a, R>> {
-        self.clone().next()
+        Node::first_of(self.source, self.rest)
     }
 
     /// Takes the next child if it matched `rule`.
-    #[inline]
+    #[inline(always)]
     pub fn next_if(&mut self, rule: R) -> Option<Node<'a, R>> {
         if self.rest.first()?.rule == rule { self.next() } else { None }
     }
@@ -129,11 +132,11 @@ impl<'a, R: Grammar> Children<'a, R> {
 impl<'a, R: Grammar> Iterator for Children<'a, R> {
     type Item = Node<'a, R>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Node<'a, R>> {
-        let (tree, rest) = self.rest.split_at(self.rest.first()?.size as usize);
-        self.rest = rest;
-        Some(Node::new(self.source, tree))
+        let node = self.peek()?;
+        self.rest = &self.rest[1 + node.inner.len()..];
+        Some(node)
     }
 }
 

@@ -1,5 +1,7 @@
 //! What generated parsers call. Only `phiral-grammar` of the same version may rely on it.
 
+pub use std::hint::black_box as opaque;
+
 use crate::NESTING_LIMIT;
 
 /// The offset that a rule returns when it does not match.
@@ -12,10 +14,12 @@ const DEPTH_LIMIT: usize = 4 * NESTING_LIMIT + 16;
 pub(super) struct Capture<R> {
     pub(super) start: u32,
     pub(super) end: u32,
-    /// How many captures this one and its descendants take.
-    pub(super) size: u32,
+    /// How many of the captures that follow are inside this one.
+    pub(super) descendants: u32,
     pub(super) rule: R,
 }
+
+pub type RuleFn<R> = fn(&mut State<R>, &[u8], usize) -> usize;
 
 #[derive(Debug)]
 pub struct State<R> {
@@ -47,7 +51,7 @@ impl<R> State<R> {
 
     #[inline]
     pub fn leaf(&mut self, rule: R, start: usize, end: usize) {
-        self.captures.push(Capture { start: start as u32, end: end as u32, size: 1, rule });
+        self.captures.push(Capture { start: start as u32, end: end as u32, descendants: 0, rule });
     }
 
     #[inline]
@@ -59,28 +63,72 @@ impl<R> State<R> {
 
     #[inline]
     pub fn close(&mut self, mark: usize, end: usize) {
-        let size = self.captures.len() - mark;
+        let descendants = self.captures.len() - mark - 1;
         let capture = &mut self.captures[mark];
         capture.end = end as u32;
-        capture.size = size as u32;
+        capture.descendants = descendants as u32;
     }
 
-    /// Once it has refused it always does, so that no alternative descends again.
+    /// Calls `rule` one level deeper. Once it has refused it always does, so that no alternative
+    /// descends again.
     #[inline]
-    pub fn enter(&mut self, at: usize) -> bool {
+    pub fn descend(&mut self, rule: RuleFn<R>, text: &[u8], at: usize) -> usize {
         if self.depth >= DEPTH_LIMIT {
             self.too_deep.get_or_insert(at);
             self.depth = usize::MAX / 2;
-            return false;
+            return FAIL;
         }
         self.depth += 1;
-        true
+        let end = rule(self, text, at);
+        self.depth -= 1;
+        end
     }
 
-    #[inline]
-    pub fn leave(&mut self) {
-        self.depth -= 1;
+    /// Calls `rule`, which skips blanks that begin as `starts` says, unless there is none or just
+    /// one space.
+    #[inline(always)]
+    pub fn blanks(&mut self, rule: RuleFn<R>, starts: &[u8; 256], text: &[u8], at: usize) -> usize {
+        let is_blank = |byte: u8| starts[usize::from(byte)] == b'1';
+        match text.get(at..) {
+            Some(&[b' ', next, ..]) if !is_blank(next) => at + 1,
+            Some(&[next, _, ..]) if !is_blank(next) => at,
+            _ => rule(self, text, at),
+        }
     }
+}
+
+const EACH_BYTE: u64 = u64::MAX / 255;
+
+#[inline(always)]
+fn word_at(text: &[u8], at: usize) -> Option<u64> {
+    Some(u64::from_le_bytes(*text.get(at..)?.first_chunk()?))
+}
+
+/// Passes spaces, and may leave the last few of the text.
+#[inline(always)]
+pub fn past_spaces(text: &[u8], mut at: usize) -> usize {
+    while let Some(word) = word_at(text, at) {
+        match word ^ (EACH_BYTE * u64::from(b' ')) {
+            0 => at += 8,
+            others => return at + others.trailing_zeros() as usize / 8,
+        }
+    }
+    at
+}
+
+/// The next of `stops`, or the end. Most runs are too short to pay for starting `memchr`.
+#[inline]
+pub fn until<const N: usize>(text: &[u8], mut at: usize, stops: [u8; N]) -> usize {
+    // The lowest bit that this sets is in the lowest zero byte.
+    let zero_bytes = |word: u64| word.wrapping_sub(EACH_BYTE) & !word & (EACH_BYTE << 7);
+    while let Some(word) = word_at(text, at) {
+        let found = |all: u64, &stop: &u8| all | zero_bytes(word ^ (EACH_BYTE * u64::from(stop)));
+        match stops.iter().fold(0, found) {
+            0 => at += 8,
+            found => return at + found.trailing_zeros() as usize / 8,
+        }
+    }
+    at + text[at..].iter().take_while(|byte| !stops.contains(byte)).count()
 }
 
 /// The byte at `at` as an index into a table. The end of the text reads as zero.
@@ -91,7 +139,7 @@ pub fn peek(text: &[u8], at: usize) -> usize {
 
 #[inline]
 pub fn literal<const N: usize>(text: &[u8], at: usize, word: &[u8; N]) -> bool {
-    matches!(text.get(at..at + N), Some(found) if found == word)
+    matches!(text.get(at..).and_then(<[u8]>::first_chunk), Some(found) if found == word)
 }
 
 #[inline]

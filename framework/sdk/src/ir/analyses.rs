@@ -19,7 +19,7 @@ pub(super) struct Snapshots {
 impl Ir {
     /// A number that changes with every edit to blocks or edges.
     pub fn cfg_version(&self) -> u64 {
-        host!(cfg_version(self.raw))
+        host!(self.cfg_version())
     }
 
     fn current_snapshots(&self) -> std::cell::RefMut<'_, Snapshots> {
@@ -32,7 +32,7 @@ impl Ir {
 
     /// The reachable blocks of `region`, each before its successors, back edges aside.
     pub fn reverse_postorder(&self, region: Region) -> Vec<Block> {
-        let order = host!(reverse_postorder(self.raw, region)).get().to_vec();
+        let order = host!(self.reverse_postorder(region)).lent().to_vec();
         self.stop_if_interrupted();
         order
     }
@@ -51,7 +51,7 @@ impl Ir {
 
     fn tree(&self, region: Region, post: bool) -> Rc<DominatorTree> {
         let build = || {
-            let nodes = host!(dominators(self.raw, region, post)).get();
+            let nodes = host!(self.dominators(region, post)).get();
             self.stop_if_interrupted();
             Rc::new(DominatorTree::new(nodes))
         };
@@ -61,7 +61,7 @@ impl Ir {
     /// The natural loops of `region`.
     pub fn loops(&self, region: Region) -> Rc<Loops> {
         let build = || {
-            let forest = host!(loops(self.raw, region));
+            let forest = host!(self.loops(region));
             self.stop_if_interrupted();
             Rc::new(Loops::new(forest.loops.get(), forest.blocks.get()))
         };
@@ -71,7 +71,7 @@ impl Ir {
     /// The result of a registered [`Analysis`](crate::Analysis) on `function` as it is now.
     pub fn analysis(&self, name: impl Into<Name>, function: Op) -> Vec<u8> {
         let name = name.into();
-        let result = host!(analysis(self.raw, name, function)).get().to_vec();
+        let result = host!(self.analysis(name, function)).get().to_vec();
         self.stop_if_interrupted();
         result
     }

@@ -18,25 +18,25 @@ pub enum Role {
 impl Ir {
     /// A value that exists already, or a constant, that may replace the only result of `op`.
     pub fn fold(&mut self, op: Op) -> Option<Value> {
-        host!(fold(self.raw, op)).some()
+        host!(self.fold(op)).some()
     }
 
     /// A value of type `ty` that stands for "never set", available at the end of `block`, in the
     /// dialect of the function around it. None if that dialect has no such thing.
     pub fn undefined(&mut self, ty: Type, block: Block) -> Option<Value> {
-        host!(undefined(self.raw, ty, block)).some()
+        host!(self.undefined(ty, block)).some()
     }
 
     /// The phi op of the function around `block`; none if its dialect uses block arguments.
     pub fn phi_name(&self, block: Block) -> Option<Name> {
-        let name = host!(phi_name(self.raw, block));
+        let name = host!(self.phi_name(block));
         name.as_attr().some().map(|_| name)
     }
 
     /// What the attribute `name` means on `op`.
     #[inline]
     pub fn attr_role(&self, op: Op, name: Name) -> Role {
-        match host!(attr_role(self.raw, op, name)) {
+        match host!(self.attr_role(op, name)) {
             1 => Role::Hint,
             2 => Role::Location,
             _ => Role::Meaning,
@@ -45,20 +45,20 @@ impl Ir {
 
     /// `ty` as its dialect's users write it, for a message.
     pub fn describe_type(&self, ty: Type) -> &'static str {
-        host!(describe_type(self.raw, ty)).as_str()
+        host!(self.describe_type(ty)).as_str()
     }
 
     /// Whether a dialect of this name is loaded.
     pub fn has_dialect(&self, dialect: impl Into<Name>) -> bool {
         let dialect = dialect.into();
-        host!(has_dialect(self.raw, dialect))
+        host!(self.has_dialect(dialect))
     }
 
     /// The table that `dialect` offers for the interface `I`.
     #[allow(unsafe_code)]
     pub fn interface<I: Interface>(&self, dialect: impl Into<Name>) -> Option<&'static I> {
         let (dialect, interface) = (dialect.into(), Name::new(I::NAME));
-        let table = host!(interface(self.raw, dialect, interface));
+        let table = host!(self.interface(dialect, interface));
         // SAFETY: `Interface` promises one layout for each name, and tables live for good.
         unsafe { table.cast::<I>().as_ref() }
     }

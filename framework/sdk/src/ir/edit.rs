@@ -96,7 +96,7 @@ impl<'a> OpSpec<'a> {
 
 impl Ir {
     /// The block of `point`, and the op that follows it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resolve(&self, point: InsertPoint) -> (Block, Option<Op>) {
         let block_of = |op: Op| self.block_of(op).unwrap_or(Block::NONE);
         match point {
@@ -109,7 +109,7 @@ impl Ir {
     }
 
     /// Creates an op at `point`.
-    #[inline]
+    #[inline(always)]
     pub fn create_op(&mut self, point: InsertPoint, spec: OpSpec<'_>) -> Op {
         let (block, before) = self.resolve(point);
         let raw = RawOp {
@@ -124,7 +124,7 @@ impl Ir {
             block,
             before: before.unwrap_or(Op::NONE),
         };
-        host!(create_op(self.raw, &raw))
+        host!(self.create_op(&raw))
     }
 
     /// Copies `op` to `point`. The copy's regions are empty and its results have no names.
@@ -142,7 +142,7 @@ impl Ir {
     /// Moves `op` to `point`.
     pub fn move_op(&mut self, op: Op, point: InsertPoint) {
         let (block, before) = self.resolve(point);
-        host!(move_op(self.raw, op, block, before.unwrap_or(Op::NONE)));
+        host!(self.move_op(op, block, before.unwrap_or(Op::NONE)));
     }
 
     /// Erases `op` and all inside it. Debug ops lose sight of its results; any other use must be
@@ -153,11 +153,11 @@ impl Ir {
             let debug: SmallVec<[Use; 4]> = uses.filter(|site| self.is_debug(site.op)).collect();
             for site in debug {
                 if !self.is_erased(site.op) {
-                    host!(drop_debug_use(self.raw, site));
+                    host!(self.drop_debug_use(site));
                 }
             }
         }
-        host!(erase_op(self.raw, op));
+        host!(self.erase_op(op));
     }
 
     /// Erases `op` if it is dead, and then whatever that leaves dead. Returns how many went.
@@ -177,7 +177,7 @@ impl Ir {
     /// Makes every use of `old` read `new`.
     #[inline]
     pub fn replace_uses(&mut self, old: Value, new: Value) {
-        host!(replace_uses(self.raw, old, new));
+        host!(self.replace_uses(old, new));
     }
 
     /// Replaces the only result of `op` by `new`, and erases `op`.
@@ -190,39 +190,39 @@ impl Ir {
     /// Points one operand at `value`.
     #[inline]
     pub fn set_operand(&mut self, op: Op, index: usize, value: Value) {
-        host!(set_operand(self.raw, op, index as u32, value));
+        host!(self.set_operand(op, index as u32, value));
     }
 
     /// Points the operand at `site` at `value`.
     #[inline]
     pub fn set_use(&mut self, site: Use, value: Value) {
-        host!(set_operand(self.raw, site.op, site.index, value));
+        host!(self.set_operand(site.op, site.index, value));
     }
 
     /// Replaces all operands.
     pub fn set_operands(&mut self, op: Op, values: &[Value]) {
-        host!(set_operands(self.raw, op, Slice::new(values)));
+        host!(self.set_operands(op, Slice::new(values)));
     }
 
     /// Adds an operand, in amortized constant time.
     pub fn push_operand(&mut self, op: Op, value: Value) {
-        host!(push_operand(self.raw, op, value));
+        host!(self.push_operand(op, value));
     }
 
     /// Points one successor, or one incoming block, at `block`. Phis are not updated.
     pub fn set_block_ref(&mut self, op: Op, index: usize, block: Block) {
-        host!(set_block_ref(self.raw, op, index as u32, block));
+        host!(self.set_block_ref(op, index as u32, block));
     }
 
     /// Replaces all successors, or all incoming blocks.
     pub fn set_block_refs(&mut self, op: Op, blocks: &[Block]) {
-        host!(set_block_refs(self.raw, op, Slice::new(blocks)));
+        host!(self.set_block_refs(op, Slice::new(blocks)));
     }
 
     /// Adds an incoming to a phi, in amortized constant time.
     pub fn add_incoming(&mut self, phi: Op, value: Value, from: Block) {
         self.push_operand(phi, value);
-        host!(push_block_ref(self.raw, phi, from));
+        host!(self.push_block_ref(phi, from));
     }
 
     /// Replaces all incomings of a phi.
@@ -236,27 +236,27 @@ impl Ir {
     #[inline]
     pub fn set_attr(&mut self, op: Op, name: impl Into<Name>, value: impl Into<Attr>) {
         let field = Field::new(name, value);
-        host!(set_attr(self.raw, op, field.name, field.value));
+        host!(self.set_attr(op, field.name, field.value));
     }
 
     /// Removes an attribute, if `op` has it.
     #[inline]
     pub fn remove_attr(&mut self, op: Op, name: impl Into<Name>) {
         let name = name.into();
-        host!(set_attr(self.raw, op, name, Attr::NONE));
+        host!(self.set_attr(op, name, Attr::NONE));
     }
 
     /// Sets the op's place in the source.
     #[inline]
     pub fn set_span(&mut self, op: Op, span: impl Into<Span>) {
         let span = span.into();
-        host!(set_span(self.raw, op, span));
+        host!(self.set_span(op, span));
     }
 
     /// Creates a block that is in no region yet.
     #[inline]
     pub fn create_block(&mut self) -> Block {
-        host!(create_block(self.raw))
+        host!(self.create_block())
     }
 
     /// Creates a block at the end of `region`.
@@ -269,7 +269,7 @@ impl Ir {
     /// Puts `block` in `region`, before `before` or else last.
     #[inline]
     pub fn move_block(&mut self, block: Block, region: Region, before: Option<Block>) {
-        host!(move_block(self.raw, block, region, before.unwrap_or(Block::NONE)));
+        host!(self.move_block(block, region, before.unwrap_or(Block::NONE)));
     }
 
     /// Erases `block` and its ops. Nothing may refer to it by the end of the pass.
@@ -280,50 +280,50 @@ impl Ir {
                 break;
             }
         }
-        host!(erase_block(self.raw, block));
+        host!(self.erase_block(block));
     }
 
     /// Adds an argument to `block`.
     #[inline]
     pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
-        host!(add_argument(self.raw, block, ty))
+        host!(self.add_argument(block, ty))
     }
 
     /// Removes one argument of `block`. It must be unused by the end of the pass.
     pub fn remove_argument(&mut self, block: Block, index: usize) {
-        host!(remove_argument(self.raw, block, index as u32));
+        host!(self.remove_argument(block, index as u32));
     }
 
     /// Names `block`.
     #[inline]
     pub fn set_block_label<'a>(&mut self, block: Block, label: impl Into<Label<'a>>) {
         let label = label.into().raw();
-        host!(set_block_label(self.raw, block, label));
+        host!(self.set_block_label(block, label));
     }
 
     /// The pooled constant of this type and content. Equal constants are one value.
     #[inline]
     pub fn constant(&mut self, ty: Type, content: Attr) -> Value {
-        host!(constant(self.raw, ty, content))
+        host!(self.constant(ty, content))
     }
 
     /// A stand-in for a value that comes later; [`replace_uses`](Self::replace_uses) resolves it.
     #[inline]
     pub fn placeholder(&mut self, ty: Type) -> Value {
-        host!(placeholder(self.raw, ty))
+        host!(self.placeholder(ty))
     }
 
     /// Changes the type of a result or an argument.
     #[inline]
     pub fn set_type(&mut self, value: Value, ty: Type) {
-        host!(set_type(self.raw, value, ty));
+        host!(self.set_type(value, ty));
     }
 
     /// Names `value`.
     #[inline]
     pub fn set_label<'a>(&mut self, value: Value, label: impl Into<Label<'a>>) {
         let label = label.into().raw();
-        host!(set_label(self.raw, value, label));
+        host!(self.set_label(value, label));
     }
 
     /// Names `value` as `model` plus `suffix`, if `model` has a name.
@@ -336,12 +336,12 @@ impl Ir {
 
     /// Starts or stops the record that [`take_changes`](Self::take_changes) returns.
     pub fn watch_changes(&mut self, on: bool) {
-        host!(watch_changes(self.raw, on));
+        host!(self.watch_changes(on));
     }
 
     /// The ops that were created, moved or edited, or that lost a use, since the last call. They
     /// may repeat, and may be erased by now.
     pub fn take_changes(&mut self) -> &[Op] {
-        host!(take_changes(self.raw)).get()
+        host!(self.take_changes()).lent()
     }
 }

@@ -17,13 +17,14 @@ pub use read::{Label, Origin};
 pub use report::Subject;
 
 use crate::abi::guard::Interrupted;
-use crate::abi::{Context, host};
+use crate::abi::{Context, HostTable, host, table};
 
 /// One entity of a file, usually a function, and a window on the module around it.
 ///
 /// Hooks that get `&Ir` may only read and report; passes and parsers get `&mut Ir`.
 pub struct Ir {
     raw: *mut Context,
+    table: &'static HostTable,
     snapshots: RefCell<analyses::Snapshots>,
 }
 
@@ -36,7 +37,7 @@ impl Ir {
     #[allow(unsafe_code)]
     #[inline]
     pub unsafe fn from_raw(raw: *mut Context) -> Self {
-        Self { raw, snapshots: RefCell::default() }
+        Self { raw, table: table(), snapshots: RefCell::default() }
     }
 
     /// The context, to pass to a C [`Interface`](crate::Interface).
@@ -48,7 +49,7 @@ impl Ir {
     /// Unwinds to the hook's edge if the host has cancelled this work. Queries do so on their
     /// own; a long computation that asks none may call this now and then.
     pub fn stop_if_interrupted(&self) {
-        if host!(is_interrupted(self.raw)) {
+        if host!(self.is_interrupted()) {
             std::panic::resume_unwind(Box::new(Interrupted));
         }
     }

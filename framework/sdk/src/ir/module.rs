@@ -40,7 +40,7 @@ impl Ir {
     /// whose fields are that op's attributes. An outline parse sees no symbols.
     #[inline]
     pub fn symbol(&self, symbol: Symbol) -> Option<Attr> {
-        let summary = host!(symbol(self.raw, symbol)).some();
+        let summary = host!(self.symbol(symbol)).some();
         if summary.is_none() {
             self.stop_if_interrupted();
         }
@@ -60,7 +60,7 @@ impl Ir {
 
     #[allow(unsafe_code)]
     fn find_definition(&self, symbol: Symbol, transformed: bool) -> Option<Definition<'_>> {
-        let found = host!(definition(self.raw, symbol, transformed));
+        let found = host!(self.definition(symbol, transformed));
         if found.context.is_null() {
             self.stop_if_interrupted();
             return None;
@@ -73,18 +73,18 @@ impl Ir {
     /// Asks the module to declare what `summary` describes, unless it has that symbol. `summary`
     /// has the form that [`symbol`](Self::symbol) returns, and `symbol` finds it from now on.
     pub fn declare(&mut self, summary: Attr) {
-        host!(declare(self.raw, summary));
+        host!(self.declare(summary));
     }
 
     /// The value that `pass<key=value>` gave the running pass; empty for a bare `key`.
     pub fn option(&self, key: &str) -> Option<&'static str> {
         let key = Name::new(key);
-        host!(option(self.raw, key)).as_attr().some()?.as_str()
+        host!(self.option(key)).as_attr().some()?.as_str()
     }
 
     /// A setting of the command line: `mtriple`, `mcpu`, `mattr` or `allow-unregistered-dialect`.
     pub fn setting(&self, key: impl Into<Name>) -> Option<&'static str> {
         let key = key.into();
-        host!(setting(self.raw, key)).as_attr().some()?.as_str()
+        host!(self.setting(key)).as_attr().some()?.as_str()
     }
 }

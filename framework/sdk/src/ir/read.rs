@@ -72,13 +72,13 @@ impl Ir {
     /// The block that holds the top-level ops: this entity's, or in a module pass all of them.
     #[inline]
     pub fn top(&self) -> Block {
-        host!(top(self.raw))
+        host!(self.top())
     }
 
     /// The op's full name, such as `ll.add`.
     #[inline]
     pub fn op_name(&self, op: Op) -> Name {
-        host!(op_name(self.raw, op))
+        host!(self.op_name(op))
     }
 
     /// `op` as the typed view `V`, if it is one.
@@ -96,13 +96,13 @@ impl Ir {
     /// All that holds of this op, with what its dialect says of the instance.
     #[inline]
     pub fn traits(&self, op: Op) -> Traits {
-        host!(traits(self.raw, op))
+        host!(self.traits(op))
     }
 
     /// The traits of the op's definition alone. Cheaper than [`traits`](Self::traits).
     #[inline]
     pub fn declared_traits(&self, op: Op) -> Traits {
-        host!(declared_traits(self.raw, op))
+        host!(self.declared_traits(op))
     }
 
     /// Whether all of `wanted` hold of `op`.
@@ -126,13 +126,13 @@ impl Ir {
     /// Whether `op` was erased. An erased op has no operands and no block, and cannot be edited.
     #[inline]
     pub fn is_erased(&self, op: Op) -> bool {
-        host!(is_erased(self.raw, op))
+        host!(self.is_erased(op))
     }
 
     /// The values that `op` reads.
     #[inline]
     pub fn operands(&self, op: Op) -> &[Value] {
-        host!(operands(self.raw, op)).get()
+        host!(self.operands(op)).lent()
     }
 
     /// One operand. Panics if there are fewer.
@@ -145,7 +145,7 @@ impl Ir {
     /// The values that `op` defines.
     #[inline]
     pub fn results(&self, op: Op) -> &[Value] {
-        host!(results(self.raw, op)).get()
+        host!(self.results(op)).lent()
     }
 
     /// The first result. Panics if there is none.
@@ -158,13 +158,13 @@ impl Ir {
     /// The blocks that `op` names: a terminator's successors, or a phi's incoming blocks.
     #[inline]
     pub fn block_refs(&self, op: Op) -> &[Block] {
-        host!(block_refs(self.raw, op)).get()
+        host!(self.block_refs(op)).lent()
     }
 
     /// The regions that `op` owns.
     #[inline]
     pub fn regions(&self, op: Op) -> &[Region] {
-        host!(regions(self.raw, op)).get()
+        host!(self.regions(op)).lent()
     }
 
     /// The first region, which is a function's body. Panics if there is none.
@@ -177,7 +177,7 @@ impl Ir {
     /// The attributes, in the order that they were set.
     #[inline]
     pub fn attrs(&self, op: Op) -> &[Field] {
-        host!(attrs(self.raw, op)).get()
+        host!(self.attrs(op)).lent()
     }
 
     /// One attribute.
@@ -189,13 +189,13 @@ impl Ir {
     /// Where `op`, or the op that it was made from, stands in the source.
     #[inline]
     pub fn span(&self, op: Op) -> Span {
-        host!(span(self.raw, op))
+        host!(self.span(op))
     }
 
     /// The block that holds `op`; none if it is erased or not placed yet.
     #[inline]
     pub fn block_of(&self, op: Op) -> Option<Block> {
-        host!(block_of(self.raw, op)).some()
+        host!(self.block_of(op)).some()
     }
 
     /// The op whose region holds `op`.
@@ -207,85 +207,85 @@ impl Ir {
     /// The op after `op` in its block.
     #[inline]
     pub fn next_op(&self, op: Op) -> Option<Op> {
-        host!(next_op(self.raw, op)).some()
+        host!(self.next_op(op)).some()
     }
 
     /// The op before `op` in its block.
     #[inline]
     pub fn previous_op(&self, op: Op) -> Option<Op> {
-        host!(previous_op(self.raw, op)).some()
+        host!(self.previous_op(op)).some()
     }
 
     /// Whether both are in one block, and `first` strictly before `second`.
     #[inline]
     pub fn precedes(&self, first: Op, second: Op) -> bool {
-        host!(precedes(self.raw, first, second))
+        host!(self.precedes(first, second))
     }
 
     /// The first op of `block`.
     #[inline]
     pub fn first_op(&self, block: Block) -> Option<Op> {
-        host!(first_op(self.raw, block)).some()
+        host!(self.first_op(block)).some()
     }
 
     /// The last op of `block`, which is its terminator if it has one.
     #[inline]
     pub fn last_op(&self, block: Block) -> Option<Op> {
-        host!(last_op(self.raw, block)).some()
+        host!(self.last_op(block)).some()
     }
 
     /// The arguments of `block`. Those of a function's entry block are its parameters.
     #[inline]
     pub fn arguments(&self, block: Block) -> &[Value] {
-        host!(arguments(self.raw, block)).get()
+        host!(self.arguments(block)).lent()
     }
 
     /// What `block` is called.
     #[inline]
     pub fn block_label(&self, block: Block) -> Label<'_> {
-        Label::from_raw(host!(block_label(self.raw, block)))
+        Label::from_raw(host!(self.block_label(block)))
     }
 
     /// The region that holds `block`; none for [`top`](Self::top) or a block not placed.
     #[inline]
     pub fn region_of(&self, block: Block) -> Option<Region> {
-        host!(region_of(self.raw, block)).some()
+        host!(self.region_of(block)).some()
     }
 
     /// The block after `block` in the written order.
     #[inline]
     pub fn next_block(&self, block: Block) -> Option<Block> {
-        host!(next_block(self.raw, block)).some()
+        host!(self.next_block(block)).some()
     }
 
     /// The block before `block` in the written order.
     #[inline]
     pub fn previous_block(&self, block: Block) -> Option<Block> {
-        host!(previous_block(self.raw, block)).some()
+        host!(self.previous_block(block)).some()
     }
 
     /// The first block of `region`.
     #[inline]
     pub fn entry_block(&self, region: Region) -> Option<Block> {
-        host!(entry_block(self.raw, region)).some()
+        host!(self.entry_block(region)).some()
     }
 
     /// The op that owns `region`.
     #[inline]
     pub fn owner(&self, region: Region) -> Option<Op> {
-        host!(owner(self.raw, region)).some()
+        host!(self.owner(region)).some()
     }
 
     /// The type of `value`.
     #[inline]
     pub fn type_of(&self, value: Value) -> Type {
-        host!(type_of(self.raw, value))
+        host!(self.type_of(value))
     }
 
     /// Where `value` comes from.
     #[inline]
     pub fn origin(&self, value: Value) -> Origin {
-        let origin = host!(origin(self.raw, value));
+        let origin = host!(self.origin(value));
         match origin.tag {
             Tag::OP => Origin::Result(Op::from_raw(origin.handle)),
             Tag::BLOCK => Origin::Argument(Block::from_raw(origin.handle)),
@@ -319,6 +319,6 @@ impl Ir {
     /// What `value` is called.
     #[inline]
     pub fn label(&self, value: Value) -> Label<'_> {
-        Label::from_raw(host!(label(self.raw, value)))
+        Label::from_raw(host!(self.label(value)))
     }
 }

@@ -47,12 +47,12 @@ impl Ir {
     #[cold]
     fn report(&self, level: Level, span: Span, message: &dyn Display) {
         let message = message.to_string();
-        host!(report(self.raw, level, span, Slice::of_str(&message)));
+        host!(self.report(level, span, Slice::of_str(&message)));
     }
 
     /// Appends to the result of the running hook.
     pub(crate) fn output(&self, bytes: &[u8]) {
-        host!(output(self.raw, Slice::new(bytes)));
+        host!(self.output(Slice::new(bytes)));
     }
 
     /// Reports an error at `op`. The hook goes on, and the entity fails when it returns.
@@ -78,26 +78,26 @@ impl Ir {
     /// Adds to one of the running pass's statistics, which `--stats` shows.
     pub fn count(&self, statistic: &str, amount: usize) {
         if amount > 0 {
-            host!(count(self.raw, Slice::of_str(statistic), amount as u64));
+            host!(self.count(Slice::of_str(statistic), amount as u64));
         }
     }
 
     /// From an analysis's `describe` hook: a line that `analyze` and an editor's hover show.
     pub fn note(&self, subject: Subject, text: impl Display) {
         let text = text.to_string();
-        host!(note(self.raw, subject.raw(), Slice::of_str(&text)));
+        host!(self.note(subject.raw(), Slice::of_str(&text)));
     }
 
     /// Whether an editor is asking, so that a parser should call [`mention`](Self::mention).
     #[inline]
     pub fn wants_mentions(&self) -> bool {
-        host!(wants_mentions(self.raw))
+        host!(self.wants_mentions())
     }
 
     /// From a parser: the name at `span`, with its sigil if it has one there, defines `subject`
     /// or refers to it. Mentions of a placeholder pass to the value that replaces it.
     pub fn mention(&self, subject: Subject, span: impl Into<Span>, defines: bool) {
         let span = span.into();
-        host!(mention(self.raw, subject.raw(), span, defines));
+        host!(self.mention(subject.raw(), span, defines));
     }
 }

@@ -83,15 +83,15 @@ impl Ir {
     /// Every place that names `block`, the newest first, except that phis come last.
     #[inline]
     pub fn block_uses(&self, block: Block) -> impl Iterator<Item = Use> + '_ {
-        let first = present(host!(first_block_use(self.raw, block)));
-        successors(first, |&site| present(host!(next_block_use(self.raw, site))))
+        let first = present(host!(self.first_block_use(block)));
+        successors(first, |&site| present(host!(self.next_block_use(site))))
     }
 
     /// Every place that reads `value`, debug ops included, the newest first.
     #[inline]
     pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> + '_ {
-        let first = present(host!(first_use(self.raw, value)));
-        successors(first, |&site| present(host!(next_use(self.raw, site))))
+        let first = present(host!(self.first_use(value)));
+        successors(first, |&site| present(host!(self.next_use(site))))
     }
 
     /// The ops that read `value`, once for each use, without debug ops.

@@ -8,6 +8,7 @@ use crate::{CallOp, DataLayout, Opcode, TypeExt, keys, types};
 
 impl Printer<'_> {
     /// What follows the keyword and the flags of a `call`, an `invoke` or a `callbr`.
+    #[inline(never)]
     pub(super) fn call(&mut self, op: Op, opcode: Opcode) {
         let (ir, fields) = (self.ir, self.ir.attrs(op));
         let ty = Field::find(fields, &keys::FUNCTION_TYPE).and_then(Attr::as_type);
@@ -77,6 +78,7 @@ impl Printer<'_> {
         });
     }
 
+    #[inline(never)]
     pub(super) fn debug_record(&mut self, op: Op, opcode: Opcode) {
         let (fields, operands) = (self.ir.attrs(op), self.ir.operands(op));
         let addresses = usize::from(opcode == Opcode::DbgAssign);

@@ -145,14 +145,9 @@ impl Printer<'_> {
             self.text(" fast");
             flags = flags.without(Flags::FAST);
         }
-        for &(keyword, flag) in Flags::KEYWORDS {
-            if flags.is_empty() {
-                break;
-            } else if flags.contains(flag) {
-                self.text(" ");
-                self.text(keyword);
-                flags = flags.without(flag);
-            }
+        for keyword in flags.keywords() {
+            self.text(" ");
+            self.text(keyword);
         }
     }
 

@@ -75,6 +75,7 @@ impl Printer<'_> {
         self.optional(fields, &keys::PERSONALITY, [" personality ", ""], Self::typed_constant_attr);
     }
 
+    #[inline(never)]
     fn body(&mut self, function: Op, body: Region, entry: Block) {
         let (ir, mut orders) = (self.ir, Vec::new());
         for block in ir.blocks(body) {
@@ -104,6 +105,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     fn block_heading(&mut self, block: Block) {
         let ir = self.ir;
         self.is_odd |= !ir.arguments(block).is_empty();

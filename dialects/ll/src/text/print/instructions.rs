@@ -3,12 +3,14 @@
 use phiral_sdk::{Attr, Block, Field, Op, Value};
 
 use super::Printer;
-use crate::{Constant, Flags, Opcode, TypeExt, TypeKind, keys};
+use super::fields::Survey;
+use crate::{Constant, Opcode, TypeExt, TypeKind, keys};
 
 /// How the later lines of an instruction begin.
 pub(super) const CONTINUATION: &str = "\n          ";
 
 impl Printer<'_> {
+    #[inline(always)]
     pub(super) fn instruction(&mut self, op: Op, opcode: Opcode) {
         let ir = self.ir;
         let (fields, operands, result) =
@@ -22,24 +24,21 @@ impl Printer<'_> {
             self.optional(fields, &keys::TAIL, ["", " "], Self::word);
         }
         self.text(opcode.keyword());
-        if !Flags::allowed_on(opcode).is_empty() {
-            self.flags(Flags::from_fields(fields));
+        let survey = Survey::of(fields);
+        if !survey.flags.is_empty() {
+            self.flags(survey.flags);
         }
         use Opcode::*;
         match (opcode, operands, result) {
             (Load, &[pointer], Some(result)) => {
-                self.access_keywords(fields);
+                self.access_keywords(fields, &survey);
                 self.type_of(result);
-                self.text(", ");
-                self.typed(pointer);
-                self.ordering_and_alignment(fields);
+                self.access_pointer(pointer, fields, &survey);
             }
             (Store, &[value, pointer], _) => {
-                self.access_keywords(fields);
+                self.access_keywords(fields, &survey);
                 self.typed(value);
-                self.text(", ");
-                self.typed(pointer);
-                self.ordering_and_alignment(fields);
+                self.access_pointer(pointer, fields, &survey);
             }
             (GetElementPtr, ..) => self.element_and_operands(fields, operands),
             (Br, ..) => {
@@ -66,10 +65,17 @@ impl Printer<'_> {
             }
             _ => self.rarer_instruction(op, opcode, result),
         }
-        self.attachments(fields);
+        if let Some(location) = survey.location {
+            self.text(", !dbg ");
+            self.metadata(location);
+        }
+        if survey.has_attachments {
+            self.attachments(fields);
+        }
         self.text("\n");
     }
 
+    #[inline(never)]
     fn rarer_instruction(&mut self, op: Op, opcode: Opcode, result: Option<Value>) {
         let ir = self.ir;
         let (fields, operands, blocks) = (ir.attrs(op), ir.operands(op), ir.block_refs(op));
@@ -152,14 +158,27 @@ impl Printer<'_> {
         }
     }
 
-    #[inline]
-    fn access_keywords(&mut self, fields: &[Field]) {
-        self.marked(fields, &keys::ORDERING, " atomic");
-        self.marked(fields, &keys::VOLATILE, " volatile");
+    #[inline(always)]
+    fn access_keywords(&mut self, fields: &[Field], survey: &Survey) {
+        if survey.is_volatile_or_atomic {
+            self.marked(fields, &keys::ORDERING, " atomic");
+            self.marked(fields, &keys::VOLATILE, " volatile");
+        }
         self.text(" ");
     }
 
-    #[inline]
+    #[inline(always)]
+    fn access_pointer(&mut self, pointer: Value, fields: &[Field], survey: &Survey) {
+        self.text(", ");
+        self.typed(pointer);
+        if survey.is_volatile_or_atomic {
+            self.ordering_and_alignment(fields);
+        } else if let Some(bytes) = survey.align {
+            self.text(", align ");
+            self.unsigned(bytes);
+        }
+    }
+
     fn ordering_and_alignment(&mut self, fields: &[Field]) {
         if let Some(ordering) = Field::find(fields, &keys::ORDERING) {
             self.optional(fields, &keys::SYNCSCOPE, [" syncscope(", ")"], Self::string);

@@ -4,7 +4,7 @@ use phiral_sdk::{Attr, AttrKind, Field, Name, name};
 
 use super::{Printer, Role};
 use crate::text::escape::push_metadata_name;
-use crate::text::schema::{Content, schema};
+use crate::text::schema::{Content, Schema};
 use crate::{Metadata, keys, symbols};
 
 impl Printer<'_> {
@@ -46,14 +46,14 @@ impl Printer<'_> {
 
     fn specialized(&mut self, head: Name, fields: &[Field]) {
         let kind = head.as_bytes().strip_prefix(b"ll.").unwrap_or_default();
-        let Some(schema) = schema(kind) else { return self.is_odd = true };
+        let Some(schema) = Schema::of_head(head) else { return self.is_odd = true };
         self.text("!");
         self.out.extend_from_slice(kind);
         self.text("(");
         self.list(fields, |printer, field| {
             printer.word(field.name.into());
             printer.text(": ");
-            let content = || schema.field(field.name.as_bytes()).map(|(_, content)| content);
+            let content = || schema.field(field.name).map(|(_, &content)| content);
             match field.value.kind() {
                 AttrKind::Int(number) => printer.number(number),
                 AttrKind::BigInt(_) => printer.integer(field.value),
@@ -79,18 +79,13 @@ impl Printer<'_> {
         if term.as_bytes().is_some() { self.word(term) } else { self.integer(term) }
     }
 
-    /// An instruction's attachments, of which `!dbg` comes first.
-    #[inline]
+    /// An instruction's attachments, other than `!dbg`.
+    #[inline(never)]
     pub(super) fn attachments(&mut self, fields: &[Field]) {
-        self.optional(fields, &keys::DBG, [", !dbg ", ""], Self::metadata);
         for field in fields.iter().filter(|field| field.name != keys::DBG.get()) {
-            let start = self.out.len();
-            self.remembered(Role::Attachment, field.name.into(), |printer| {
-                if let Some(kind) = keys::attachment_kind(field.name) {
-                    printer.attachment_kind(", ", kind);
-                }
-            });
-            if self.out.len() > start {
+            if let Some(kind) = keys::attachment_kind(field.name) {
+                let spell = |printer: &mut Self| printer.attachment_kind(", ", kind);
+                self.remembered(Role::Attachment, field.name.into(), spell);
                 self.metadata(field.value);
             }
         }

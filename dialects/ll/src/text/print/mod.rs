@@ -5,6 +5,7 @@
 mod attributes;
 mod calls;
 mod constants;
+mod fields;
 mod functions;
 mod instructions;
 mod items;
@@ -18,7 +19,7 @@ use rustc_hash::FxHashMap;
 
 use super::escape::{push_name, push_quoted};
 use crate::{Opcode, symbols};
-use spellings::{Role, Spellings};
+use spellings::{Role, Spellings, push_number};
 
 /// Appends the text of top-level ops.
 pub(super) fn entity(ir: &Ir, ops: &[Op], _kind: u32, out: &mut Vec<u8>) {
@@ -79,8 +80,11 @@ impl Printer<'_> {
     }
 
     #[inline]
-    fn number(&mut self, number: impl itoa::Integer) {
-        self.text(itoa::Buffer::new().format(number));
+    fn number(&mut self, number: impl itoa::Integer + TryInto<u32>) {
+        match number.try_into() {
+            Ok(small) => push_number(&mut self.out, small),
+            Err(_) => self.text(itoa::Buffer::new().format(number)),
+        }
     }
 
     /// An integer that is held by its 64 bits.
@@ -127,7 +131,7 @@ impl Printer<'_> {
     fn symbol(&mut self, symbol: Symbol) {
         self.out.extend_from_slice(symbol.space().as_bytes());
         match symbol.number() {
-            Some(number) => self.number(number),
+            Some(number) => push_number(&mut self.out, number),
             None if symbol.space() == symbols::metadata_space() => self.is_odd = true,
             None => push_name(&mut self.out, symbol.text()),
         }
@@ -194,11 +198,15 @@ impl Printer<'_> {
 
     #[inline]
     fn report_oddity(&mut self, op: Op) {
-        if std::mem::take(&mut self.is_odd) {
-            self.ir.error(
-                op,
-                format_args!("this `{}` cannot be written as LLVM IR", self.ir.op_name(op)),
-            );
+        if self.is_odd {
+            self.refuse(op);
         }
+    }
+
+    #[cold]
+    fn refuse(&mut self, op: Op) {
+        self.is_odd = false;
+        let name = self.ir.op_name(op);
+        self.ir.error(op, format_args!("this `{name}` cannot be written as LLVM IR"));
     }
 }

@@ -5,12 +5,13 @@
 //! number after its name.
 
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 
 use phiral_sdk::{Block, Ir, Label, Region, Symbol, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
-use super::spellings::push_prefix;
+use super::spellings::{push_number, push_prefix};
 use crate::Constant;
 use crate::text::escape::push_name;
 
@@ -33,48 +34,66 @@ enum Local {
     Value(Value),
 }
 
-/// Calls `give` with the name of each local of `body`. A later call overrides an earlier one.
-fn assign<'ir>(ir: &'ir Ir, body: Region, mut give: impl FnMut(Local, Label<'_>)) {
-    let mut holders = FxHashMap::<&[u8], Local>::default();
-    let (mut next_number, mut losers) = (0, Vec::new());
-    let mut visit = |local: Local, wish: Label<'ir>| {
-        let Label::Text(text) = wish else {
-            next_number += 1;
-            return give(local, Label::Number(next_number - 1));
-        };
-        give(local, wish);
-        match holders.entry(text) {
-            Entry::Vacant(free) => drop(free.insert(local)),
-            Entry::Occupied(held) if *held.get() < local => losers.push((local, text)),
-            Entry::Occupied(mut held) => losers.push((held.insert(local), text)),
+/// Who has which name so far.
+#[derive(Default)]
+struct Claims<'ir> {
+    holders: FxHashMap<&'ir [u8], Local>,
+    losers: Vec<(Local, &'ir [u8])>,
+    next_number: u32,
+}
+
+impl<'ir> Claims<'ir> {
+    /// The name of `local`, unless it loses that to another.
+    #[inline(always)]
+    fn claim(&mut self, local: Local, wish: Label<'ir>) -> Label<'ir> {
+        if let Label::Text(text) = wish {
+            self.claim_text(local, text);
+            return wish;
         }
-    };
+        self.next_number += 1;
+        Label::Number(self.next_number - 1)
+    }
+
+    fn claim_text(&mut self, local: Local, text: &'ir [u8]) {
+        match self.holders.entry(text) {
+            Entry::Vacant(free) => drop(free.insert(local)),
+            Entry::Occupied(held) if *held.get() < local => self.losers.push((local, text)),
+            Entry::Occupied(mut held) => self.losers.push((held.insert(local), text)),
+        }
+    }
+}
+
+/// Calls `give` with the name of each local of `body`. A later call overrides an earlier one.
+fn assign(ir: &Ir, body: Region, mut give: impl FnMut(Local, Label<'_>)) {
+    let mut claims = Claims::default();
     for block in ir.blocks(body) {
-        ir.arguments(block).iter().for_each(|&value| visit(Local::Value(value), ir.label(value)));
-        visit(Local::Block(block), ir.block_label(block));
+        for &value in ir.arguments(block) {
+            give(Local::Value(value), claims.claim(Local::Value(value), ir.label(value)));
+        }
+        give(Local::Block(block), claims.claim(Local::Block(block), ir.block_label(block)));
         for op in ir.ops(block) {
-            ir.results(op).iter().for_each(|&value| visit(Local::Value(value), ir.label(value)));
+            for &value in ir.results(op) {
+                give(Local::Value(value), claims.claim(Local::Value(value), ir.label(value)));
+            }
         }
     }
     let (mut invented, mut suffixes) = (FxHashSet::default(), 1_u64..);
-    for (local, wish) in losers {
+    for (local, wish) in claims.losers {
         let mut candidates =
             suffixes.by_ref().map(|suffix| [wish, suffix.to_string().as_bytes()].concat());
-        if let Some(name) =
-            candidates.find(|name| !holders.contains_key(&name[..]) && !invented.contains(name))
-        {
+        let is_free =
+            |name: &Vec<u8>| !claims.holders.contains_key(&name[..]) && !invented.contains(name);
+        if let Some(name) = candidates.find(is_free) {
             give(local, Label::Text(&name));
             invented.insert(name);
         }
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn push_label(out: &mut Vec<u8>, label: Label<'_>) {
     match label {
-        Label::Number(number) => {
-            out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes())
-        }
+        Label::Number(number) => push_number(out, number),
         Label::Text(text) => push_name(out, text),
         Label::None => push_name(out, b""),
     }
@@ -104,32 +123,41 @@ fn final_labels(ir: &Ir, function: Symbol) -> Option<FinalLabels> {
 
 impl Printer<'_> {
     /// Names the values and blocks of `body`.
+    #[inline(never)]
     pub(super) fn name_locals(&mut self, body: Region) {
         std::mem::swap(&mut self.out, &mut self.locals);
-        assign(self.ir, body, |local, name| {
-            let start = self.out.len();
-            match local {
-                Local::Value(value) => self.ty(self.ir.type_of(value)),
-                Local::Block(_) => self.text("label"),
-            }
-            let type_length = (self.out.len() + 1 - start) as u32;
-            self.text(" %");
-            push_label(&mut self.out, name);
-            let extent = Extent { start, type_length, length: (self.out.len() - start) as u32 };
-            match local {
-                Local::Value(value) => self.values.insert(value, extent),
-                Local::Block(block) => self.blocks.insert(block, extent),
-            };
-        });
+        assign(
+            self.ir,
+            body,
+            #[inline(always)]
+            |local, name| {
+                let start = self.out.len();
+                match local {
+                    Local::Value(value) => self.ty(self.ir.type_of(value)),
+                    Local::Block(_) => self.text("label"),
+                }
+                let type_length = (self.out.len() + 1 - start) as u32;
+                self.text(" %");
+                push_label(&mut self.out, name);
+                let extent = Extent { start, type_length, length: (self.out.len() - start) as u32 };
+                match local {
+                    Local::Value(value) => self.values.insert(value, extent),
+                    Local::Block(block) => self.blocks.insert(block, extent),
+                };
+            },
+        );
         std::mem::swap(&mut self.out, &mut self.locals);
     }
 
+    /// Prints the part of `i32 %x` that `part` picks, given the lengths in its extent.
     #[inline(always)]
-    fn value_extent(&mut self, value: Value) -> Extent {
-        self.values.get(value).copied().unwrap_or_else(|| self.spell_constant(value))
+    fn value_part(&mut self, value: Value, part: fn(Extent) -> Range<u32>) {
+        let extent = self.values.get(value).copied().unwrap_or_else(|| self.spell_constant(value));
+        let Range { start, end } = part(extent);
+        self.copy(extent, start, end);
     }
 
-    #[inline(never)]
+    #[cold]
     fn spell_constant(&mut self, value: Value) -> Extent {
         std::mem::swap(&mut self.out, &mut self.locals);
         let start = self.out.len();
@@ -158,22 +186,19 @@ impl Printer<'_> {
     /// `i32 %x`.
     #[inline]
     pub(super) fn typed(&mut self, value: Value) {
-        let extent = self.value_extent(value);
-        self.copy(extent, 0, extent.length);
+        self.value_part(value, |extent| 0..extent.length);
     }
 
     /// `%x`.
     #[inline]
     pub(super) fn value(&mut self, value: Value) {
-        let extent = self.value_extent(value);
-        self.copy(extent, extent.type_length, extent.length);
+        self.value_part(value, |extent| extent.type_length..extent.length);
     }
 
     /// `i32`.
     #[inline]
     pub(super) fn type_of(&mut self, value: Value) {
-        let extent = self.value_extent(value);
-        self.copy(extent, 0, extent.type_length - 1);
+        self.value_part(value, |extent| 0..extent.type_length - 1);
     }
 
     /// `label %x` without its first `skipped` bytes.

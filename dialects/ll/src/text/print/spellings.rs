@@ -21,7 +21,7 @@ pub(super) enum Role {
     Attributes,
     Word,
     Unsigned,
-    /// The name of an op's attribute, which is printed only if it attaches metadata.
+    /// The name of an attribute that attaches metadata.
     Attachment,
 }
 
@@ -97,11 +97,48 @@ impl Printer<'_> {
 #[inline(always)]
 pub(super) fn push_prefix(out: &mut Vec<u8>, text: &[u8], length: usize) {
     match text.first_chunk::<32>() {
-        Some(chunk) if length <= chunk.len() => {
+        Some(chunk) if length <= chunk.len() && chunk.len() <= out.capacity() - out.len() => {
             let end = out.len() + length;
             out.extend_from_slice(chunk);
             out.truncate(end);
         }
-        _ => out.extend_from_slice(&text[..length]),
+        _ => push_slowly(out, &text[..length]),
+    }
+}
+
+#[inline(never)]
+fn push_slowly(out: &mut Vec<u8>, text: &[u8]) {
+    out.extend_from_slice(text);
+}
+
+/// Appends `number` in decimal. All digits of a short one are found at once, with no loop.
+#[inline(always)]
+pub(super) fn push_number(out: &mut Vec<u8>, number: u32) {
+    if number >= 100_000_000 {
+        return out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
+    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+    let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
+    let pairs = hundreds | (fours - 100 * hundreds) << 16;
+    let tens = ((pairs * 103) >> 10) & 0x000f_000f_000f_000f;
+    let digits = tens | (pairs - 10 * tens) << 8;
+    let leading_zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
+    let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * leading_zeros);
+    let end = out.len() + 8 - leading_zeros;
+    out.extend_from_slice(&text.to_le_bytes());
+    out.truncate(end);
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_print_in_decimal() {
+        let powers = (1..10).flat_map(|power| [10_u32.pow(power) - 1, 10_u32.pow(power)]);
+        // Each half of eight digits is worked out apart, so these are all its cases.
+        for number in (0..10_000).flat_map(|half| [half, half * 10_001]).chain(powers) {
+            let mut out = b"%".to_vec();
+            super::push_number(&mut out, number);
+            assert_eq!(out, format!("%{number}").as_bytes());
+        }
     }
 }

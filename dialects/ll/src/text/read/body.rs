@@ -69,6 +69,7 @@ impl<'r, 'a> Body<'r, 'a> {
         Ok(parser.try_parse(Rule::_s, self.reader.text, end).map_or(end, Node::end))
     }
 
+    #[inline(never)]
     fn statements(&mut self, parser: &mut Parser<Rule>, mut at: usize) -> Read<usize> {
         loop {
             if at == self.reader.text.len() {
@@ -96,8 +97,11 @@ impl<'r, 'a> Body<'r, 'a> {
                         .fail(first, "only `uselistorder` may follow `uselistorder`");
                 }
                 Rule::label => self.start_block(Some(first), at)?,
-                Rule::local => self.statement(root, Some(first), parts.part(), parts)?,
-                _ => self.statement(root, None, first, parts)?,
+                rule => {
+                    let name = (rule == Rule::local).then_some(first);
+                    let node = if name.is_some() { parts.part() } else { first };
+                    self.statement(root, name, node, parts)?;
+                }
             }
             at = root.end();
         }
@@ -124,7 +128,7 @@ impl<'r, 'a> Body<'r, 'a> {
         Err(Failed)
     }
 
-    #[inline]
+    #[inline(always)]
     fn statement(
         &mut self,
         root: Node<'_>,
@@ -154,26 +158,44 @@ impl<'r, 'a> Body<'r, 'a> {
                     .reader
                     .fail(name, format_args!("this `{opcode}` has no result to name"));
             }
-            (Some(_), _) => {
-                let (name, span) = self.value_name(name, node)?;
+            (Some(_), Some(name))
+                if let Some(number) = self.reader.number_after_sigil(name)
+                    && u64::from(number) >= self.next_number =>
+            {
+                self.next_number = u64::from(number) + 1;
                 let value = self.reader.ir.result(op);
-                self.scope.define_value(self.reader.ir, &name, value, span);
+                self.scope.define_value(
+                    self.reader.ir,
+                    &LocalName::Number(number),
+                    value,
+                    name.span(),
+                );
             }
+            (Some(_), _) => self.name_result(op, name, node)?,
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
+    fn name_result(&mut self, op: Op, name: Option<Node<'_>>, instruction: Node<'_>) -> Read {
+        let (name, span) = self.value_name(name, instruction)?;
+        let value = self.reader.ir.result(op);
+        self.scope.define_value(self.reader.ir, &name, value, span);
+        Ok(())
+    }
+
+    #[inline(always)]
     fn create(&mut self, point: InsertPoint, opcode: Opcode, results: &[Type], span: Span) -> Op {
         let spec = OpSpec::new(opcode).operands(&self.operands).blocks(&self.blocks);
         self.reader.ir.create_op(point, spec.results(results).attrs(&self.reader.fields).span(span))
     }
 
+    #[inline(never)]
     fn start_block(&mut self, label: Option<Node<'_>>, at: usize) -> Read {
         let (name, span) = match label {
             Some(label) => {
                 let range = label.start()..label.end() - 1;
-                (Some(self.reader.name(label, &self.reader.text[range.clone()])?), range.into())
+                (Some(self.reader.name(label.span(), range.clone())?), range.into())
             }
             None => (None, Span::from(at..at)),
         };
@@ -229,20 +251,39 @@ impl<'r, 'a> Body<'r, 'a> {
     }
 
     /// Adds the operand `node`, which is used as a `ty`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operand(&mut self, ty: Type, node: Node<'_>) -> Read {
-        let value = if node.rule() == Rule::local {
-            let name = self.reader.local_name(node)?;
-            self.scope.value(self.reader.ir, &name, ty, node.span())
-        } else {
-            self.reader.constant(ty, node)?.value(self.reader.ir)
+        let value = match node.rule() {
+            Rule::local => self.local(ty, node.span())?,
+            _ => self.constant(ty, &node)?,
         };
         self.operands.push(value);
         Ok(())
     }
 
+    #[inline(never)]
+    fn local(&mut self, ty: Type, token: Span) -> Read<Value> {
+        match self.reader.number_after_sigil(token) {
+            Some(number) => {
+                Ok(self.scope.value(self.reader.ir, &LocalName::Number(number), ty, token))
+            }
+            None => self.named_local(ty, token),
+        }
+    }
+
+    #[inline(never)]
+    fn named_local(&mut self, ty: Type, token: Span) -> Read<Value> {
+        let name = self.reader.local_name(token)?;
+        Ok(self.scope.value(self.reader.ir, &name, ty, token))
+    }
+
+    #[inline(never)]
+    fn constant(&mut self, ty: Type, node: &Node<'_>) -> Read<Value> {
+        Ok(self.reader.constant(ty, *node)?.value(self.reader.ir))
+    }
+
     /// Takes a type and a value as the next operand, and returns the type.
-    #[inline]
+    #[inline(never)]
     pub(super) fn typed(&mut self, parts: &mut Children<'_>) -> Read<Type> {
         let ty = self.reader.ty(parts)?;
         self.operand(ty, parts.part())?;
@@ -257,6 +298,7 @@ impl<'r, 'a> Body<'r, 'a> {
         Ok(())
     }
 
+    #[cold]
     fn use_list_order(&mut self, node: Node<'_>) -> Read {
         let mut parts = node.children();
         let (ty, subject) = (self.reader.ty(&mut parts)?, parts.part());

@@ -4,16 +4,18 @@
 //! grows with the size of a file, and none holds anything that depends on the module.
 
 use std::cell::Cell;
+use std::hash::BuildHasher;
 
 use phiral_sdk::grammar::Parser;
-use phiral_sdk::{Attr, Field, Name, Symbol};
-use rustc_hash::FxHashMap;
+use phiral_sdk::{Attr, Name, Symbol};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::symbols;
 use crate::text::syntax::Rule;
-use crate::{Flags, symbols};
 
 const MOST_TEXTS: usize = 1 << 15;
 const LONGEST_TEXT: usize = 256;
+const NAME_SLOTS: usize = 1 << 11;
 const FEWEST_SLOTS: usize = 1 << 8;
 const MOST_INTEGERS: usize = 1 << 12;
 const MOST_NODES: usize = 1 << 17;
@@ -24,13 +26,9 @@ thread_local!(static SPARE: Cell<Option<Box<Caches>>> = const { Cell::new(None) 
 pub(super) struct Caches {
     /// Types and lists of attributes.
     pub(super) phrases: TextCache,
-    /// Strings, each under its own text.
-    words: TextCache,
-    /// Short names, packed into their keys, as most fields and kinds of metadata are.
-    short_names: FxHashMap<u128, Name>,
+    short_names: ShortNames,
     integers: NumberCache<MOST_INTEGERS>,
     metadata: NumberCache<MOST_NODES>,
-    flags: FxHashMap<Flags, Vec<Field>>,
     /// Kept for the sake of their buffers.
     pub(super) item_parser: Parser<Rule>,
     pub(super) statement_parser: Parser<Rule>,
@@ -47,16 +45,16 @@ impl Caches {
     /// The string that holds `text`.
     #[inline]
     pub(super) fn word(&mut self, text: &[u8]) -> Attr {
-        self.words.get(text).unwrap_or_else(|| self.words.insert(text, Attr::string(text)))
+        self.name(text).into()
     }
 
     #[inline]
     pub(super) fn name(&mut self, text: &[u8]) -> Name {
-        if text.len() >= size_of::<u128>() || self.short_names.len() == MOST_TEXTS {
-            return Name::new(text);
+        let Some(key) = ShortText::of(text) else { return Name::new(text) };
+        match &mut self.short_names.0[key.slot()] {
+            Some((held, name)) if *held == key => *name,
+            slot => slot.insert((key, Name::new(text))).1,
         }
-        let key = text.iter().fold(1, |key, &byte| key << 8 | u128::from(byte));
-        *self.short_names.entry(key).or_insert_with(|| Name::new(text))
     }
 
     #[inline]
@@ -65,17 +63,54 @@ impl Caches {
         i32::try_from(value).map_or_else(|_| make(), |small| self.integers.get(small as u32, make))
     }
 
-    /// The attributes that set `flags`.
-    #[inline]
-    pub(super) fn flag_fields(&mut self, flags: Flags) -> &[Field] {
-        self.flags.entry(flags).or_insert_with(|| flags.fields().collect())
-    }
-
     /// The reference `!number`.
     #[inline]
     pub(super) fn metadata(&mut self, number: u32) -> Attr {
         let make = || Symbol::numbered(symbols::metadata_space(), number).into();
         self.metadata.get(number, make)
+    }
+}
+
+/// Most keywords, fields and kinds of metadata are short. Each has one slot, which others share.
+struct ShortNames(Box<[Option<(ShortText, Name)>; NAME_SLOTS]>);
+
+impl Default for ShortNames {
+    fn default() -> Self {
+        Self(Box::new([None; _]))
+    }
+}
+
+/// Up to 16 bytes, as a head and a tail that may overlap.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct ShortText {
+    head: u64,
+    tail: u64,
+    length: u8,
+}
+
+impl ShortText {
+    #[inline]
+    fn of(text: &[u8]) -> Option<Self> {
+        let (head, tail) = match text.len() {
+            1..4 => (
+                text[0].into(),
+                u16::from_le_bytes([text[text.len() / 2], text[text.len() - 1]]).into(),
+            ),
+            4..8 => (
+                u32::from_le_bytes(*text.first_chunk()?).into(),
+                u32::from_le_bytes(*text.last_chunk()?).into(),
+            ),
+            8..=16 => {
+                (u64::from_le_bytes(*text.first_chunk()?), u64::from_le_bytes(*text.last_chunk()?))
+            }
+            _ => return None,
+        };
+        Some(Self { head, tail, length: text.len() as u8 })
+    }
+
+    #[inline]
+    fn slot(self) -> usize {
+        FxBuildHasher.hash_one(self) as usize % NAME_SLOTS
     }
 }
 
@@ -113,6 +148,7 @@ impl<const MOST: usize> NumberCache<MOST> {
         }
     }
 
+    #[cold]
     fn insert(&mut self, index: usize, number: u32, term: Attr) -> Attr {
         if index >= self.0.len() {
             self.0.resize((index + 1).next_power_of_two().max(FEWEST_SLOTS), None);

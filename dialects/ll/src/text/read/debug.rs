@@ -44,7 +44,9 @@ fn is_node(rule: Rule) -> bool {
 fn old_arguments(call: Node<'_>) -> SmallVec<[Node<'_>; 6]> {
     let parts = call.all(Rule::arguments).flat_map(Node::children);
     parts
-        .filter(|part| !matches!(part.rule(), Rule::integer_type | Rule::value_attributes))
+        .filter(|part| {
+            !matches!(part.rule(), Rule::usual_type | Rule::integer_type | Rule::value_attributes)
+        })
         .collect()
 }
 

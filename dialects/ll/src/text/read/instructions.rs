@@ -1,6 +1,6 @@
 //! Each instruction's operands, blocks, attributes and type.
 
-use phiral_sdk::{Attr, Type};
+use phiral_sdk::{Attr, Field, Span, Type};
 use smallvec::SmallVec;
 
 use super::Read;
@@ -15,7 +15,7 @@ pub(super) type Shape = (Opcode, Option<Type>);
 
 impl Body<'_, '_> {
     /// Gathers the parts of the op for `node`. None if it is an old debug call that LLVM drops.
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(
         &mut self,
         node: Node<'_>,
@@ -24,17 +24,17 @@ impl Body<'_, '_> {
         let parts = &mut node.children();
         let shape = match node.rule() {
             Rule::load => {
-                self.modifiers(parts)?;
+                let is_atomic = self.access_keywords(parts);
                 let ty = self.reader.ty(parts)?;
                 self.typed(parts)?;
-                self.modifiers(parts)?;
+                self.access_modifiers(node.span(), is_atomic, parts)?;
                 (Opcode::Load, Some(ty))
             }
             Rule::store => {
-                self.modifiers(parts)?;
+                let is_atomic = self.access_keywords(parts);
                 self.typed(parts)?;
                 self.typed(parts)?;
-                self.modifiers(parts)?;
+                self.access_modifiers(node.span(), is_atomic, parts)?;
                 (Opcode::Store, None)
             }
             Rule::gep => (Opcode::GetElementPtr, Some(self.gep(parts)?)),
@@ -61,12 +61,10 @@ impl Body<'_, '_> {
             }
             _ => self.rarer_instruction(node)?,
         };
-        if matches!(shape.0, Opcode::Load | Opcode::Store) {
-            self.check_atomic(node)?;
-        }
         Ok(Some(shape))
     }
 
+    #[inline(never)]
     fn rarer_instruction(&mut self, node: Node<'_>) -> Read<Shape> {
         let parts = &mut node.children();
         Ok(match node.rule() {
@@ -107,12 +105,15 @@ impl Body<'_, '_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn flags(&mut self, parts: &mut Children<'_>, opcode: Opcode) -> Read {
-        let flags = self.reader.flags(parts, opcode)?;
-        if !flags.is_empty() {
-            self.reader.fields.extend_from_slice(self.reader.caches.flag_fields(flags));
-        }
+        let has_flags = matches!(parts.next_rule(), Some(Rule::flag | Rule::gep_flag));
+        if has_flags { self.some_flags(parts, opcode) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn some_flags(&mut self, parts: &mut Children<'_>, opcode: Opcode) -> Read {
+        self.reader.flags(parts, opcode)?.fields().for_each(|flag| self.reader.fields.push(flag));
         Ok(())
     }
 
@@ -214,18 +215,46 @@ impl Body<'_, '_> {
         Ok(types::ptr_in(self.reader.address_space(parts)?.unwrap_or(0)))
     }
 
-    /// Takes the keywords before or after the operands of a memory access.
-    #[inline]
+    /// Takes the keywords before the operands of a load or a store, and says if it is `atomic`.
+    #[inline(always)]
+    fn access_keywords(&mut self, parts: &mut Children<'_>) -> bool {
+        let is_atomic = parts.next_if(Rule::atomic).is_some();
+        if parts.next_if(Rule::volatile).is_some() {
+            self.reader.mark(&keys::VOLATILE);
+        }
+        is_atomic
+    }
+
+    /// Takes what follows those operands. It has an ordering exactly if the access is `atomic`.
+    #[inline(never)]
+    fn access_modifiers(
+        &mut self,
+        access: Span,
+        is_atomic: bool,
+        parts: &mut Children<'_>,
+    ) -> Read {
+        let is_ordered = matches!(parts.next_rule(), Some(Rule::sync_scope | Rule::ordering));
+        if !is_atomic && !is_ordered {
+            return parts.try_for_each(|bytes| self.reader.set_alignment(bytes));
+        }
+        self.modifiers(parts)?;
+        let mistake = match (is_atomic, is_ordered) {
+            (false, _) => "only an `atomic` access has an ordering",
+            (_, false) => "an atomic access needs an ordering, such as `seq_cst`",
+            _ if Field::find(&self.reader.fields, &keys::ALIGN).is_some() => return Ok(()),
+            _ => "an atomic access needs an `align`",
+        };
+        self.reader.fail(access, mistake)
+    }
+
+    /// Takes the keywords before or after the operands of any memory access.
+    #[inline(never)]
     fn modifiers(&mut self, parts: &mut Children<'_>) -> Read {
         let reader = &mut *self.reader;
         let mut ordering = &keys::ORDERING;
         while let Some(node) = parts.peek() {
             match node.rule() {
-                Rule::alignment => {
-                    let bytes = reader.alignment(node)?;
-                    reader.set(&keys::ALIGN, bytes);
-                }
-                Rule::atomic => {}
+                Rule::alignment => reader.set_alignment(node)?,
                 Rule::volatile => reader.mark(&keys::VOLATILE),
                 Rule::weak => reader.mark(&keys::WEAK),
                 Rule::rmw_operation => reader.set_word(&keys::OPERATION, node),
@@ -238,23 +267,6 @@ impl Body<'_, '_> {
             parts.next();
         }
         Ok(())
-    }
-
-    /// A load or a store has an ordering exactly if it is `atomic`.
-    #[inline]
-    fn check_atomic(&self, node: Node<'_>) -> Read {
-        let has = |key: &phiral_sdk::StaticName| {
-            phiral_sdk::Field::find(&self.reader.fields, key).is_some()
-        };
-        match (node.children().next_rule() == Some(Rule::atomic), has(&keys::ORDERING)) {
-            (false, false) => Ok(()),
-            (true, true) if has(&keys::ALIGN) => Ok(()),
-            (true, true) => self.reader.fail(node, "an atomic access needs an `align`"),
-            (true, false) => {
-                self.reader.fail(node, "an atomic access needs an ordering, such as `seq_cst`")
-            }
-            (false, true) => self.reader.fail(node, "only an `atomic` access has an ordering"),
-        }
     }
 
     fn atomic(&mut self, node: Node<'_>) -> Read<Shape> {

@@ -10,10 +10,11 @@ use crate::{Opcode, symbols};
 
 /// How many nodes enclose a type or a constant that is not nested at all.
 const FRAMING_DEPTH: usize = 6;
+const DEEPEST: usize = NESTING_LIMIT + FRAMING_DEPTH;
 
 impl<'a> Reader<'a> {
     /// The match of `rule`, which is an item or a statement, at `at`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn matched<'p>(
         &mut self,
         parser: &'p mut Parser<Rule>,
@@ -24,15 +25,19 @@ impl<'a> Reader<'a> {
         'a: 'p,
     {
         let root = parser.parse(rule, self.text, at).map_err(|error| self.refuse(error))?;
-        let most = NESTING_LIMIT + FRAMING_DEPTH;
-        if root.descendants().size_hint().0 > most && depth(root) > most {
-            self.ir.error_at(at..at + 1, too_deep());
-            return Err(Failed);
-        }
-        if self.wants_mentions {
-            self.mention_symbols(root)?;
+        if root.descendants().size_hint().0 > DEEPEST || self.wants_mentions {
+            self.look_through(root)?;
         }
         Ok(root)
+    }
+
+    #[inline(never)]
+    fn look_through(&mut self, root: Node<'_>) -> Read {
+        if root.descendants().size_hint().0 > DEEPEST && depth(root) > DEEPEST {
+            self.ir.error_at(root.start()..root.start() + 1, too_deep());
+            return Err(Failed);
+        }
+        if self.wants_mentions { self.mention_symbols(root) } else { Ok(()) }
     }
 
     /// Text on the line of `item` that begins no other item is a mistake in this one.
@@ -51,7 +56,7 @@ impl<'a> Reader<'a> {
     fn refuse(&self, error: SyntaxError) -> Failed {
         let Span { start, end } = error.span;
         let (found, rest) = self.text[start as usize..].split_at((end - start) as usize);
-        let opcode = str::from_utf8(found).ok().and_then(Opcode::from_keyword);
+        let opcode = Opcode::from_keyword(found);
         let message = match opcode {
             Some(opcode) if error.message.contains("constant") && opens_soon(rest) => {
                 retired_expression(opcode)

@@ -7,10 +7,11 @@ use super::tokens::{small_integer, string};
 use super::{Read, Reader};
 use crate::Metadata;
 use crate::text::escape::unescape;
-use crate::text::schema::{Content, schema};
-use crate::text::syntax::{Children, Node, Parts, Rule, unsigned};
+use crate::text::schema::{Content, Schema};
+use crate::text::syntax::{Children, Node, Parts, Rule, short_number, unsigned};
 
 type Items = SmallVec<[Attr; 16]>;
+type Fields = SmallVec<[Field; 16]>;
 
 impl Reader<'_> {
     /// Takes any metadata, or `null`.
@@ -27,7 +28,7 @@ impl Reader<'_> {
     }
 
     /// A reference to a node, or a node that is written in place.
-    #[inline]
+    #[inline(always)]
     pub(super) fn node(&mut self, node: Node<'_>) -> Read<Attr> {
         match node.rule() {
             Rule::metadata_id => Ok(self.caches.metadata(self.metadata_number(node)?)),
@@ -50,17 +51,17 @@ impl Reader<'_> {
             b"!DIArgList" => {
                 self.fail(kind, "`!DIArgList` can only be the value of a debug record")
             }
-            b"!DILocation" => {
-                Ok(Attr::record(name!("ll.DILocation"), &self.fields_of(kind, parts)?))
-            }
             text => {
-                let fields = self.fields_of(kind, parts)?;
+                let Some(schema) = Schema::of_token(self.caches.name(text)) else {
+                    return self
+                        .fail(kind, format_args!("there is no node called `{}`", kind.as_str()));
+                };
+                let mut fields = Fields::new();
+                self.fields_of(kind, schema, parts, &mut fields)?;
                 if let Some(mistake) = mistake_among(text, &fields, is_distinct) {
                     return self.fail(kind, format_args!("this `{}` {mistake}", kind.as_str()));
                 }
-                let mut head = SmallVec::<[u8; 32]>::from_slice(b"ll.");
-                head.extend_from_slice(&text[1..]);
-                Ok(Attr::record(self.caches.name(&head), &fields))
+                Ok(Attr::record(schema.head, &fields))
             }
         }
     }
@@ -71,6 +72,7 @@ impl Reader<'_> {
         let mut parts = node.children();
         let kind = match parts.part().text() {
             b"!dbg" => crate::keys::DBG.get(),
+            text if text.iter().all(|&byte| byte != b'\\') => self.caches.name(text),
             text => self.caches.name(&unescape(text)),
         };
         Ok(Field::new(kind, self.node(parts.part())?))
@@ -98,33 +100,44 @@ impl Reader<'_> {
     fn fields_of(
         &mut self,
         kind: Node<'_>,
+        schema: &Schema,
         mut parts: Children<'_>,
-    ) -> Read<SmallVec<[Field; 16]>> {
-        let Some(schema) = schema(&kind.text()[1..]) else {
-            return self.fail(kind, format_args!("there is no node called `{}`", kind.as_str()));
-        };
-        let (mut fields, mut seen) = (SmallVec::new(), 0_u64);
-        while let Some(name) = parts.next() {
-            let known = schema.field(name.text()).filter(|_| name.rule() == Rule::field_name);
+        fields: &mut Fields,
+    ) -> Read {
+        let mut seen = 0_u64;
+        while let Some(token) = parts.next() {
+            let name = self.caches.name(token.text());
+            let known = schema.field(name).filter(|_| token.rule() == Rule::field_name);
             let Some((index, content)) = known else {
-                let (kind, field) = (kind.as_str(), name.as_str());
-                return self.fail(name, format_args!("`{kind}` has no field `{field}`"));
+                let (kind, field) = (kind.as_str(), token.as_str());
+                return self.fail(token, format_args!("`{kind}` has no field `{field}`"));
             };
             if seen >> index & 1 != 0 {
-                return self.fail(name, format_args!("`{}` is given twice", name.as_str()));
+                return self.fail(token, format_args!("`{}` is given twice", token.as_str()));
             }
             seen |= 1 << index;
-            fields
-                .push(Field::new(self.caches.name(name.text()), self.field(content, &mut parts)?));
+            fields.push(Field::new(name, self.usual_field(content, &mut parts)?));
         }
-        match schema.required.get(seen.trailing_ones() as usize) {
-            Some((missing, _)) => {
-                self.fail(kind, format_args!("`{}` needs the field `{missing}`", kind.as_str()))
+        let Some(missing) = schema.missing(seen) else { return Ok(()) };
+        self.fail(kind, format_args!("`{}` needs the field `{missing}`", kind.as_str()))
+    }
+
+    #[inline(always)]
+    fn usual_field(&mut self, content: &Content, parts: &mut Children<'_>) -> Read<Attr> {
+        match *content {
+            Content::Unsigned(bits) if let Some(number) = parts.next_if(Rule::integer) => {
+                self.unsigned_field(number, bits)
             }
-            None => Ok(fields),
+            Content::Node | Content::NonNullNode
+                if let Some(id) = parts.next_if(Rule::metadata_id) =>
+            {
+                self.node(id)
+            }
+            content => self.field(content, parts),
         }
     }
 
+    #[inline(never)]
     fn field(&mut self, content: Content, parts: &mut Children<'_>) -> Read<Attr> {
         use Content::*;
         let takes_node =
@@ -158,8 +171,15 @@ impl Reader<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn unsigned_field(&mut self, node: Node<'_>, bits: u32) -> Read<Attr> {
+        match short_number(self.text, node.range()).map(i64::from) {
+            Some(value) if value >> bits.min(32) == 0 => Ok(self.caches.integer(value)),
+            _ => self.long_unsigned_field(node, bits),
+        }
+    }
+
+    fn long_unsigned_field(&mut self, node: Node<'_>, bits: u32) -> Read<Attr> {
         match i64::try_from(self.count(node, bits)?) {
             Ok(value) => Ok(self.caches.integer(value)),
             Err(_) => self.integer_attr(node),

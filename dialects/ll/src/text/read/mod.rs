@@ -46,6 +46,7 @@ pub(super) fn entity(ir: &mut Ir, source: Source<'_>) {
             text: source.text,
             caches,
             spaces: kind.spaces,
+            usual_types: types::UsualTypes::get(),
             aliases: FxHashMap::default(),
             is_repeatable: true,
             next_comment: 0,
@@ -62,6 +63,7 @@ struct Reader<'a> {
     caches: &'a mut Caches,
     wants_mentions: bool,
     spaces: Spaces,
+    usual_types: types::UsualTypes,
     aliases: FxHashMap<Symbol, types::Alias>,
     /// Whether the phrase that is being read means the same in every module.
     is_repeatable: bool,
@@ -101,25 +103,34 @@ impl Reader<'_> {
     }
 
     /// The place of `node`, without the blanks that follow it.
-    fn span(&self, node: Node<'_>) -> Span {
-        (node.start()..node.start() + code_length(node.text())).into()
+    fn span(&self, node: impl Into<Span>) -> Span {
+        let Span { start, end } = node.into();
+        Span { start, end: start + code_length(&self.text[start as usize..end as usize]) as u32 }
     }
 
     /// The same for a whole item or statement, which is quicker because they come in order.
-    #[inline]
+    #[inline(always)]
     fn next_span(&mut self, node: Node<'_>) -> Span {
         if self.next_comment <= node.start() {
             self.next_comment = node.start() + comment_free_length(&self.text[node.start()..]);
         }
-        if self.next_comment < node.end() {
-            return self.span(node);
+        match self.text[..node.end()] {
+            [.., last, b'\n', b' ', b' '] if last > b' ' && self.next_comment >= node.end() => {
+                (node.start()..node.end() - 3).into()
+            }
+            _ if self.next_comment < node.end() => self.span(node),
+            _ => (node.start()..node.start() + node.text().trim_ascii_end().len()).into(),
         }
-        (node.start()..node.start() + node.text().trim_ascii_end().len()).into()
     }
 
     #[cold]
-    fn fail<T>(&self, node: Node<'_>, message: impl Display) -> Read<T> {
-        self.ir.error_at(self.span(node), message);
+    fn report(&self, place: Span, message: &dyn Display) {
+        self.ir.error_at(self.span(place), message);
+    }
+
+    #[inline(always)]
+    fn fail<T>(&self, node: impl Into<Span>, message: impl Display) -> Read<T> {
+        self.report(node.into(), &message);
         Err(Failed)
     }
 

@@ -1,49 +1,59 @@
 //! Names, strings and numbers.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use num_bigint::{BigInt, Sign};
-use phiral_sdk::{Attr, LocalName, Name, Symbol};
+use phiral_sdk::{Attr, LocalName, Name, Span, Symbol};
 
 use super::{Read, Reader};
 use crate::text::escape::unquote;
-use crate::text::syntax::{Children, Node, Parts, Rule, unsigned};
-use crate::{Flags, Opcode};
+use crate::text::syntax::{Children, Node, Parts, Rule, short_number, unsigned};
+use crate::{Flags, Opcode, keys};
 
 const GREATEST_ALIGNMENT: u64 = 1 << 32;
 /// No integer type is wide enough for more decimal digits than this.
 const MOST_DIGITS: usize = 2_600_000;
 
 impl<'a> Reader<'a> {
-    /// The name that `text` spells, which is `node` without its sigil or colon.
+    /// The number in a token such as `%12`, unless it takes a closer look.
     #[inline(always)]
-    pub(super) fn name(&self, node: Node<'_>, text: &'a [u8]) -> Read<LocalName<'a>> {
-        if let Some(number) = text[0].is_ascii_digit().then(|| unsigned(text)).flatten()
-            && let Ok(number) = u32::try_from(number)
-        {
-            return Ok(LocalName::Number(number));
-        }
-        self.rarer_name(node, text)
+    pub(super) fn number_after_sigil(&self, token: impl Into<Span>) -> Option<u32> {
+        short_number(self.text, after_sigil(token.into()))
     }
 
-    fn rarer_name(&self, node: Node<'_>, text: &'a [u8]) -> Read<LocalName<'a>> {
+    /// The name that stands in `range`, which is `token` without its sigil or colon.
+    #[inline(always)]
+    pub(super) fn name(&self, token: Span, range: Range<usize>) -> Read<LocalName<'a>> {
+        match short_number(self.text, range.clone()) {
+            Some(number) => Ok(LocalName::Number(number)),
+            None => self.rarer_name(token, &self.text[range]),
+        }
+    }
+
+    fn rarer_name(&self, token: Span, text: &'a [u8]) -> Read<LocalName<'a>> {
         if text[0] == b'"' {
             let name = unquote(text);
             if name.contains(&0) {
-                return self.fail(node, "a name cannot hold a null byte");
+                return self.fail(token, "a name cannot hold a null byte");
             }
             return Ok(LocalName::Text(name));
         }
         if text.iter().all(u8::is_ascii_digit) {
-            return self.fail(node, "this number is too large");
+            let number = unsigned(text).and_then(|number| number.try_into().ok());
+            return number.map_or_else(
+                || self.fail(token, "this number is too large"),
+                |it| Ok(LocalName::Number(it)),
+            );
         }
         Ok(LocalName::Text(Cow::Borrowed(text)))
     }
 
     /// The name in a token such as `%x`.
     #[inline(always)]
-    pub(super) fn local_name(&self, node: Node<'_>) -> Read<LocalName<'a>> {
-        self.name(node, &self.text[node.start() + 1..node.end()])
+    pub(super) fn local_name(&self, token: impl Into<Span>) -> Read<LocalName<'a>> {
+        let token = token.into();
+        self.name(token, after_sigil(token))
     }
 
     /// The symbol of `space` that a token such as `@f` or `#0` names.
@@ -57,8 +67,12 @@ impl<'a> Reader<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn metadata_number(&self, node: Node<'_>) -> Read<u32> {
+        self.number_after_sigil(node).map_or_else(|| self.rarer_metadata_number(node), Ok)
+    }
+
+    fn rarer_metadata_number(&self, node: Node<'_>) -> Read<u32> {
         let text = node.text();
         let after_blanks = || text.rsplit(|byte| !byte.is_ascii_digit()).next().and_then(unsigned);
         match unsigned(&text[1..]).or_else(after_blanks).map(u32::try_from) {
@@ -83,7 +97,7 @@ impl<'a> Reader<'a> {
         Ok(self.caches.integer(self.count(node, bits)? as i64))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn alignment(&mut self, node: Node<'_>) -> Read<Attr> {
         match unsigned(node.text()) {
             Some(bytes @ ..=GREATEST_ALIGNMENT) if bytes.is_power_of_two() => {
@@ -91,6 +105,13 @@ impl<'a> Reader<'a> {
             }
             _ => self.fail(node, "an alignment must be a power of two, up to 4294967296"),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_alignment(&mut self, node: Node<'_>) -> Read {
+        let bytes = self.alignment(node)?;
+        self.set(&keys::ALIGN, bytes);
+        Ok(())
     }
 
     /// The value of an `integer` of any size.
@@ -120,7 +141,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes the flags that come next, which `opcode` must allow.
-    #[inline]
+    #[inline(always)]
     pub(super) fn flags(&self, parts: &mut Children<'_>, opcode: Opcode) -> Read<Flags> {
         let mut flags = Flags::NONE;
         while matches!(parts.next_rule(), Some(Rule::flag | Rule::gep_flag)) {
@@ -143,6 +164,11 @@ impl<'a> Reader<'a> {
     }
 }
 
+#[inline(always)]
+fn after_sigil(token: Span) -> Range<usize> {
+    token.start as usize + 1..token.end as usize
+}
+
 /// The value of an `integer`, if it fits.
 #[inline]
 pub(super) fn small_integer(node: Node<'_>) -> Option<i64> {
@@ -160,5 +186,5 @@ pub(super) fn string(node: Node<'_>) -> Attr {
 /// The opcode that the keyword `node` is.
 #[inline]
 pub(super) fn opcode(node: Node<'_>) -> Opcode {
-    Opcode::from_keyword(node.as_str()).expect("the grammar lists only opcodes here")
+    Opcode::from_keyword(node.text()).expect("the grammar lists only opcodes here")
 }

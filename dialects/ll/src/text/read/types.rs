@@ -20,13 +20,48 @@ pub(super) struct Alias {
     length: usize,
 }
 
+/// What each `usual_type` is. A table spares the processor a guess at every operand.
+#[derive(Clone, Copy)]
+pub(super) struct UsualTypes([Type; 16]);
+
+impl UsualTypes {
+    pub(super) fn get() -> Self {
+        cached!(UsualTypes, {
+            let mut table = [types::ptr(); _];
+            for width in [1, 8, 32, 64] {
+                table[Self::slot(format!("i{width}").as_bytes())] = types::int(width);
+            }
+            Self(table)
+        })
+    }
+
+    /// They differ in the low bits of their second bytes.
+    #[inline(always)]
+    fn slot(text: &[u8]) -> usize {
+        usize::from(text[1] % 16)
+    }
+}
+
+#[inline]
+fn is_suffix(rule: Option<Rule>) -> bool {
+    matches!(rule, Some(Rule::parameter_types | Rule::pointer_suffix))
+}
+
 impl Reader<'_> {
     /// Takes the type that comes next, which must not be `void`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, parts: &mut Children<'_>) -> Read<Type> {
+        match parts.next_if(Rule::usual_type) {
+            Some(node) => Ok(self.usual_type(node)),
+            None => self.rarer_value_type(parts),
+        }
+    }
+
+    #[inline(never)]
+    fn rarer_value_type(&mut self, parts: &mut Children<'_>) -> Read<Type> {
         let base = parts.part();
         let ty = self.type_from(base, parts)?;
-        if !matches!(base.rule(), Rule::pointer_type | Rule::integer_type) && ty.is_void() {
+        if ty.is_void() {
             self.fail(base, "only a function's result can be `void`")
         } else {
             Ok(ty)
@@ -40,25 +75,25 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
+    fn usual_type(&self, node: Node<'_>) -> Type {
+        self.usual_types.0[UsualTypes::slot(&self.text[node.start()..])]
+    }
+
+    #[inline(always)]
     fn type_from(&mut self, base: Node<'_>, parts: &mut Children<'_>) -> Read<Type> {
-        if !matches!(parts.next_rule(), Some(Rule::parameter_types | Rule::pointer_suffix)) {
-            match (base.rule(), base.text()) {
-                (Rule::pointer_type, _) if base.first().is_none() => return Ok(types::ptr()),
-                (_, b"i32") => return Ok(types::i32()),
-                (_, b"i64") => return Ok(types::i64()),
-                (_, b"i8") => return Ok(types::i8()),
-                (_, b"i1") => return Ok(types::i1()),
-                (_, b"void") => return Ok(types::void()),
-                _ => {}
-            }
+        if base.rule() == Rule::usual_type {
+            Ok(self.usual_type(base))
+        } else if base.text() == b"void" && !is_suffix(parts.next_rule()) {
+            Ok(types::void())
+        } else {
+            self.rarer_type(base, parts)
         }
-        self.rarer_type(base, parts)
     }
 
     #[inline(never)]
     fn rarer_type(&mut self, base: Node<'_>, parts: &mut Children<'_>) -> Read<Type> {
         let (suffixes, mut count, mut end) = (parts.clone(), 0, base.end());
-        while matches!(parts.next_rule(), Some(Rule::parameter_types | Rule::pointer_suffix)) {
+        while is_suffix(parts.next_rule()) {
             (count, end) = (count + 1, parts.part().end());
         }
         let term = self.remembered(&self.text[base.start()..end], |reader| {

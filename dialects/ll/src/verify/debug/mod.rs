@@ -10,7 +10,7 @@ use phiral_sdk::{Attr, AttrKind, Field, Name, name};
 use super::{Check, Site, Verifier};
 use crate::Metadata;
 use crate::prelude::*;
-use crate::text::schema::{Content, schema};
+use crate::text::schema::{Content, Schema};
 
 /// The bit of `spFlags` that marks a definition.
 const DEFINITION: i64 = 8;
@@ -92,22 +92,28 @@ impl Verifier<'_> {
         is_distinct: bool,
     ) -> Check {
         let node = fmt::from_fn(|f| write!(f, "`{}`", node_name(head)));
-        let Some(schema) = head.as_bytes().strip_prefix(b"ll.").and_then(schema) else {
-            fail!("there is no metadata node {node}")
-        };
+        let Some(schema) = Schema::of_head(head) else { fail!("there is no metadata node {node}") };
         let mut present = 0_u64;
         for &Field { name, value } in fields {
-            let Some((index, content)) = schema.field(name.as_bytes()) else {
+            let Some((index, &content)) = schema.field(name) else {
                 fail!("{node} has no field `{name}`")
             };
             ensure!(present >> index & 1 == 0, "the field `{name}` appears twice");
             present |= 1 << index;
-            ensure!(fits(content, value), "the `{name}` of {node} must be {content}");
-            if holds_metadata(content) && !is_integer(value) {
-                self.check_metadata(value)?;
+            match (content, value.kind()) {
+                (Content::Unsigned(_), AttrKind::Int(0..)) => {}
+                (Content::Node | Content::NonNullNode, AttrKind::Symbol(node)) => {
+                    self.check_reference(node)?
+                }
+                _ => {
+                    ensure!(fits(content, value), "the `{name}` of {node} must be {content}");
+                    if holds_metadata(content) && !is_integer(value) {
+                        self.check_metadata(value)?;
+                    }
+                }
             }
         }
-        if let Some((name, _)) = schema.required.get(present.trailing_ones() as usize) {
+        if let Some(name) = schema.missing(present) {
             fail!("{node} needs the field `{name}`");
         }
         let must_be_distinct = head == name!("ll.DICompileUnit")
