@@ -3,19 +3,19 @@
 //! Invariant: equal terms have one handle. Each term takes exactly one of the three ways to it:
 //! a fixed handle, the table of numbered symbols, or the hash table.
 
+mod table;
+
 use std::cell::Cell;
 use std::hash::Hasher;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Mutex, Once, OnceLock, PoisonError};
+use std::sync::{Once, OnceLock};
 
-use hashbrown::HashTable;
 use phiral_sdk::Attr;
 use phiral_sdk::abi::{RawTerm, TermKind};
 use rustc_hash::FxHasher;
 
 use crate::host::term_store::{self, TERMS};
 
-const SHARD_COUNT: usize = 64;
 const RECENT_COUNT: usize = 1 << 12;
 
 const UNIT: u32 = 1;
@@ -27,10 +27,7 @@ const NUMBERED_SPACES: usize = 6;
 const NUMBERED_PAGES: usize = 1 << 12;
 const NUMBERS_PER_PAGE: usize = 1 << 10;
 
-#[repr(align(128))]
-struct Shard(Mutex<HashTable<Entry>>);
-
-static SHARDS: [Shard; SHARD_COUNT] = [const { Shard(Mutex::new(HashTable::new())) }; _];
+static HASHED: table::Table = table::Table::new();
 
 /// The symbols `!0`, `!1` and so on of one space. A file has very many, and names them roughly in
 /// order, which a table by number keeps together and a hash would scatter.
@@ -42,7 +39,7 @@ struct Numbered {
 static NUMBERED: [OnceLock<Numbered>; NUMBERED_SPACES] = [const { OnceLock::new() }; _];
 
 thread_local! {
-    /// Spares the common terms a lock.
+    /// Spares the common terms a search.
     static RECENT: [Cell<Entry>; RECENT_COUNT] = const { [const { Cell::new(Entry { hash: 0, handle: 0 }) }; _] };
 }
 
@@ -52,17 +49,12 @@ struct Entry {
     handle: u32,
 }
 
-impl Entry {
-    #[inline]
-    fn holds(self, hash: u32, wanted: &RawTerm<'_>) -> bool {
-        self.hash == hash && {
-            let term = TERMS.get(Attr::from_raw(self.handle));
-            (term.kind, term.head, term.number) == (wanted.kind, wanted.head, wanted.number)
-                && (wanted.text().is_empty() && term.text().is_empty()
-                    || term.text() == wanted.text())
-                && term.children() == wanted.children()
-        }
-    }
+#[inline]
+fn stands_for(handle: u32, wanted: &RawTerm<'_>) -> bool {
+    let term = TERMS.get(Attr::from_raw(handle));
+    (term.kind, term.head, term.number) == (wanted.kind, wanted.head, wanted.number)
+        && (wanted.text().is_empty() && term.text().is_empty() || term.text() == wanted.text())
+        && term.children().iter().eq(wanted.children())
 }
 
 /// Stores the terms with fixed handles. It runs before the sdk is connected.
@@ -119,23 +111,16 @@ fn by_hash(term: &RawTerm<'_>) -> u32 {
     let hash = hash(term);
     RECENT.with(|recent| {
         let recent = &recent[hash as usize % RECENT_COUNT];
-        if !recent.get().holds(hash, term) {
-            recent.set(find_or_add(hash, term));
+        if recent.get().hash != hash || !stands_for(recent.get().handle, term) {
+            recent.set(Entry { hash, handle: find_or_add(hash, term) });
         }
         recent.get().handle
     })
 }
 
 #[inline(never)]
-fn find_or_add(hash: u32, term: &RawTerm<'_>) -> Entry {
-    let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mut table = SHARDS[(hash >> 24) as usize % SHARD_COUNT]
-        .0
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner);
-    let entry =
-        table.entry(spread(hash), |entry| entry.holds(hash, term), |entry| spread(entry.hash));
-    *entry.or_insert_with(|| Entry { hash, handle: term_store::add(term) }).get()
+fn find_or_add(hash: u32, term: &RawTerm<'_>) -> u32 {
+    HASHED.find_or_add(hash, |handle| stands_for(handle, term), || term_store::add(term))
 }
 
 #[inline]

@@ -1,0 +1,115 @@
+//! A hash table of handles that only grows, and takes no lock: a lock's cache line would travel
+//! between the cores with every new term.
+//!
+//! Invariant: an entry sits in the first slot of its path that was empty, and never moves. The path
+//! runs through one bucket of each level, so a search that meets an empty slot is complete.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+const BUCKET_SLOTS: usize = 8;
+const PAGE_SLOTS: usize = 512;
+/// Each later level has four times as many. Together they have more than there are handles.
+const FIRST_PAGES: usize = 32;
+const LEVELS: usize = 12;
+
+/// A slot holds a hash and a handle, or 0.
+#[repr(align(64))]
+struct Page([AtomicU64; PAGE_SLOTS]);
+
+struct Level {
+    pages: Box<[OnceLock<Box<Page>>]>,
+    /// Random, so that hashes which crowd one bucket part ways at the next level.
+    multiplier: u64,
+}
+
+pub(super) struct Table([OnceLock<Level>; LEVELS]);
+
+impl Table {
+    pub(super) const fn new() -> Self {
+        Self([const { OnceLock::new() }; _])
+    }
+
+    /// The handle under `hash` that `matches`, or else one from `create`, which is never 0.
+    #[inline]
+    pub(super) fn find_or_add(
+        &self,
+        hash: u32,
+        matches: impl Fn(u32) -> bool,
+        create: impl Fn() -> u32,
+    ) -> u32 {
+        let mut created = None;
+        for (depth, level) in self.0.iter().enumerate() {
+            let level = level.get_or_init(|| Level::new(FIRST_PAGES << (2 * depth)));
+            let (mut at, mut strangers) = (level.bucket(hash), 0);
+            // Entries of this very hash do not count, since no later level would part them.
+            while strangers < BUCKET_SLOTS {
+                let slot = level.slot(at);
+                let mut entry = slot.load(Ordering::Acquire);
+                if entry == 0 {
+                    let handle = *created.get_or_insert_with(&create);
+                    let own = u64::from(hash) << 32 | u64::from(handle);
+                    match slot.compare_exchange(0, own, Ordering::AcqRel, Ordering::Acquire) {
+                        Ok(_) => return handle,
+                        Err(first) => entry = first,
+                    }
+                }
+                if (entry >> 32) as u32 != hash {
+                    strangers += 1;
+                } else if matches(entry as u32) {
+                    return entry as u32;
+                }
+                at += 1;
+                if at == level.pages.len() * PAGE_SLOTS {
+                    break;
+                }
+            }
+        }
+        unreachable!("the levels have room for every handle")
+    }
+}
+
+impl Level {
+    #[cold]
+    fn new(pages: usize) -> Self {
+        let multiplier = RandomState::new().hash_one(pages) | 1;
+        Self { pages: (0..pages).map(|_| OnceLock::new()).collect(), multiplier }
+    }
+
+    /// The first slot of the bucket for `hash`.
+    #[inline]
+    fn bucket(&self, hash: u32) -> usize {
+        let spread = u64::from(hash).wrapping_mul(self.multiplier) >> 32;
+        let buckets = (self.pages.len() * PAGE_SLOTS / BUCKET_SLOTS) as u64;
+        ((u128::from(spread) * u128::from(buckets)) >> 32) as usize * BUCKET_SLOTS
+    }
+
+    #[inline]
+    fn slot(&self, at: usize) -> &AtomicU64 {
+        let empty = || Box::new(Page([const { AtomicU64::new(0) }; _]));
+        &self.pages[at / PAGE_SLOTS].get_or_init(empty).0[at % PAGE_SLOTS]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn racing_threads_agree_on_every_handle_even_where_hashes_collide() {
+        const KEYS: u32 = 60_000;
+        let table = Table::new();
+        let fill = |thread: u32| -> Vec<u32> {
+            let hash = |key: u32| if key < 300 { 7 } else { key.wrapping_mul(0x9e37_79b9) };
+            let add =
+                |key| table.find_or_add(hash(key), |handle| handle / 4 == key, || key * 4 + thread);
+            (1..KEYS).map(add).collect()
+        };
+        let found = std::thread::scope(|scope| {
+            [0, 1, 2].map(|thread| scope.spawn(move || fill(thread))).map(|it| it.join().unwrap())
+        });
+        assert!(found[0].iter().map(|handle| handle / 4).eq(1..KEYS));
+        assert!(found.iter().all(|handles| *handles == found[0]) && fill(3) == found[0]);
+    }
+}
