@@ -1,6 +1,7 @@
 //! From a file's name to a document.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -82,7 +83,8 @@ impl Input {
         let mut piped = Vec::new();
         let bytes = match self.is_stdin() {
             true => std::io::stdin().lock().read_to_end(&mut piped).map(|_| piped),
-            false => std::fs::read(&self.path),
+            false if self.reading.jobs == Some(1) => std::fs::read(&self.path),
+            false => read_in_halves(&self.path),
         };
         let bytes = bytes
             .map_err(|error| Failure::Error(format!("cannot read `{}`: {error}", self.name())))?;
@@ -120,6 +122,34 @@ impl Input {
     pub(crate) fn failure(&self, document: &Document, diagnostics: &[Diagnostic]) -> Failure {
         Failure::Diagnostics(document.render(&self.name(), diagnostics))
     }
+}
+
+/// Reads a large file on two threads. Most of the time goes to the kernel handing out memory.
+fn read_in_halves(path: &Path) -> io::Result<Vec<u8>> {
+    const LARGE: u64 = 1 << 20;
+    let large =
+        |found: &std::fs::Metadata| found.is_file() && (LARGE..1 << 32).contains(&found.len());
+    let Some(found) = std::fs::metadata(path).ok().filter(large) else {
+        return std::fs::read(path);
+    };
+    let mut bytes = vec![0; found.len() as usize];
+    let middle = bytes.len() / 2;
+    let (head, tail) = bytes.split_at_mut(middle);
+    let read = |start: usize, part: &mut [u8]| {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(start as u64))?;
+        file.read_exact(part).and_then(|()| file.metadata())
+    };
+    let is_unchanged = |now: io::Result<std::fs::Metadata>| {
+        now.is_ok_and(|now| {
+            now.len() == found.len() && now.modified().ok() == found.modified().ok()
+        })
+    };
+    let is_whole = std::thread::scope(|scope| {
+        let other = std::thread::Builder::new().spawn_scoped(scope, || read(middle, tail));
+        is_unchanged(read(0, head)) && other.is_ok_and(|other| other.join().is_ok_and(is_unchanged))
+    });
+    if is_whole { Ok(bytes) } else { std::fs::read(path) }
 }
 
 /// Turns UTF-16, as Windows shells save it, into UTF-8, and refuses what is not text at all.

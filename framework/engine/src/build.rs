@@ -50,19 +50,19 @@ impl Build {
 
     /// Writes the output, in many small pieces.
     pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.pieces.iter().try_for_each(|(separator, piece)| {
-            out.write_all(separator)?;
-            out.write_all(&piece.text)
-        })
+        self.parts().try_for_each(|part| out.write_all(part))
     }
 
     /// The output in one piece.
     pub fn output(&self) -> Vec<u8> {
-        self.pieces
-            .iter()
-            .flat_map(|(separator, piece)| [*separator, &piece.text])
-            .collect::<Vec<_>>()
-            .concat()
+        self.parts().collect::<Vec<_>>().concat()
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &[u8]> {
+        self.pieces.iter().flat_map(|(separator, piece)| {
+            let [text, end] = piece.text.parts();
+            [separator, text, end]
+        })
     }
 
     fn add_findings(&mut self, findings: &[Finding], within: &Range<usize>) {

@@ -12,7 +12,7 @@ use salsa::Setter;
 
 use super::{Placed, Snapshot};
 use crate::Diagnostic;
-use crate::db::{Database, Db, Entity, Slot};
+use crate::db::{Database, Db, Entity};
 
 type Winner = Option<(Attr, Entity)>;
 
@@ -32,26 +32,27 @@ impl Census {
     /// `current` already holds the entities `added`, and no longer those that are `gone`.
     pub(super) fn update(&mut self, current: &mut Snapshot, gone: &[Placed], added: &[Placed]) {
         let mut winners: FxHashMap<Symbol, Winner> = FxHashMap::default();
+        let symbols = added.iter().flat_map(|placed| placed.symbols.iter());
+        make_room(
+            &mut self.counts,
+            symbols.map(|defined| index(defined.symbol)).max().unwrap_or(0),
+        );
         for defined in gone.iter().flat_map(|placed| placed.symbols.iter()) {
             self.counts[index(defined.symbol)] -= 1;
             winners.insert(defined.symbol, None);
         }
-        let mut new_slots = Vec::new();
         for placed in added {
             for defined in placed.symbols.iter() {
-                let count = grown(&mut self.counts, index(defined.symbol));
+                let count = &mut self.counts[index(defined.symbol)];
                 *count += 1;
                 if *count > 1 {
                     self.repeated.insert(defined.symbol);
-                } else if current.db.slot(defined.symbol).is_some() {
+                } else if defined.new_slot.is_none() {
                     winners.insert(defined.symbol, Some((defined.summary, placed.entity)));
-                } else {
-                    let slot = Slot::new(&current.db, Some(defined.summary), Some(placed.entity));
-                    new_slots.push((defined.symbol, slot));
                 }
             }
         }
-        add_slots(&mut current.db, new_slots);
+        add_slots(&mut current.db, added);
         current.redefinitions = Arc::new(self.settle_repeats(&current.entities, &mut winners));
         for (symbol, winner) in winners {
             set_slot(&mut current.db, symbol, winner);
@@ -89,19 +90,19 @@ impl Census {
     }
 }
 
-fn grown<T: Default + Clone>(table: &mut Vec<T>, index: usize) -> &mut T {
-    if index >= table.len() {
-        table.resize(index + index / 4 + 1, T::default());
-    }
-    &mut table[index]
+fn make_room<T: Default + Clone>(table: &mut Vec<T>, index: usize) {
+    table.resize(table.len().max(index + 1), T::default());
 }
 
-fn add_slots(db: &mut Database, slots: Vec<(Symbol, Slot)>) {
-    if !slots.is_empty() {
+fn add_slots(db: &mut Database, added: &[Placed]) {
+    let definitions = added.iter().flat_map(|placed| placed.symbols.iter());
+    let slots = definitions.filter_map(|defined| Some((index(defined.symbol), defined.new_slot?)));
+    if let Some(highest) = slots.clone().map(|(index, _)| index).max() {
         let (controls, count) = (db.controls(), db.controls().new_symbols(db));
         controls.set_new_symbols(db).to(count + 1);
         let table = Arc::make_mut(&mut db.slots);
-        slots.into_iter().for_each(|(symbol, slot)| *grown(table, index(symbol)) = Some(slot));
+        make_room(table, highest);
+        slots.for_each(|(index, slot)| table[index] = Some(slot));
     }
 }
 

@@ -7,7 +7,7 @@ use phiral_sdk::{Attr, Region, Span, Symbol, Traits};
 
 use super::Held;
 use super::services::{Cfg, Queries, Stage};
-use crate::db::{Db, Entity, Query};
+use crate::db::{Db, Entity, Query, Slot};
 
 /// A rough guess, to size a body's tables at once.
 const TEXT_BYTES_PER_OP: usize = 40;
@@ -19,6 +19,8 @@ pub(crate) struct Defined {
     pub(crate) summary: Attr,
     pub(crate) span: Span,
     pub(crate) is_redefinable: bool,
+    /// A slot that holds this definition, if the symbol had none when it was read.
+    pub(crate) new_slot: Option<Slot>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,8 +33,7 @@ pub(crate) enum Depth {
 pub(crate) fn parse(db: &dyn Db, entity: Entity, depth: Depth) -> (Body, Report) {
     let source = entity.source(db);
     let is_outline = depth == Depth::Outline || !source.has_body;
-    let expected_ops =
-        if depth == Depth::Outline { 0 } else { source.text().len() / TEXT_BYTES_PER_OP };
+    let expected_ops = if is_outline { 0 } else { source.text().len() / TEXT_BYTES_PER_OP };
     let mut body = Body::with_capacity(expected_ops.min(1 << 16));
     let services = Queries::new(db, entity, if is_outline { Stage::Outline } else { Stage::Parse });
     let mut context = Context::editing(&mut body, db.catalog(), &services);
@@ -54,7 +55,13 @@ pub(crate) fn outline(db: &dyn Db, entity: Entity) -> Arc<[Defined]> {
     } else {
         source_body(db, entity)
     };
-    symbols_in(&body).collect()
+    // Slots are made here, on every thread, since a file may have very many.
+    let with_slot = |defined: Defined| {
+        let is_new = db.slot(defined.symbol).is_none();
+        let new_slot = is_new.then(|| Slot::new(db, Some(defined.summary), Some(entity)));
+        Defined { new_slot, ..defined }
+    };
+    symbols_in(&body).map(with_slot).collect()
 }
 
 pub(crate) fn symbols_in(body: &Body) -> impl Iterator<Item = Defined> {
@@ -64,6 +71,7 @@ pub(crate) fn symbols_in(body: &Body) -> impl Iterator<Item = Defined> {
             summary: Attr::record(body.name(op), body.attrs(op)),
             span: body.span(op),
             is_redefinable: body.traits(op).contains(Traits::REDEFINABLE),
+            new_slot: None,
         })
     })
 }
