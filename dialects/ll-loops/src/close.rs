@@ -64,10 +64,11 @@ impl Closer<'_> {
         let is_outside = |at: Block| at != block && !loops.contains(of, at) && tree.contains(at);
         let escapes =
             |site: &Use| ir.use_block(*site).is_some_and(is_outside) && !ir.is_debug(site.op);
-        let sites: Vec<Use> = ir.uses(value).filter(escapes).collect();
-        if sites.is_empty() || ir.type_of(value).kind() == TypeKind::Token {
+        if !ir.uses(value).any(|site| escapes(&site)) || ir.type_of(value).kind() == TypeKind::Token
+        {
             return;
         }
+        let sites: Vec<Use> = ir.uses(value).filter(escapes).collect();
         let exits = exits.get_or_insert_with(|| {
             let mut exits: Vec<Block> =
                 self.nest.exit_edges(of).iter().map(|edge| edge.1).collect();

@@ -1,7 +1,7 @@
 //! Removing counters that only feed themselves, and other ops that lead nowhere.
 
 use phiral_ll::prelude::*;
-use phiral_sdk::{Op, Traits};
+use phiral_sdk::{Op, Traits, Use};
 use smallvec::{SmallVec, smallvec};
 
 use crate::Simplifier;
@@ -33,13 +33,23 @@ impl Simplifier<'_> {
         let (mut found, mut next): (SmallVec<[Op; 16]>, _) = (smallvec![root], 0);
         while let Some(&op) = found.get(next) {
             next += 1;
-            for user in self.ir.results(op).iter().flat_map(|&result| self.ir.users(result)) {
-                if Some(user) != ignored && !found.contains(&user) {
-                    (found.len() < CYCLE && self.is_disposable(user)).then(|| found.push(user))?;
+            for &result in self.ir.results(op) {
+                for Use { op: user, .. } in self.ir.uses(result) {
+                    let traits = self.ir.declared_traits(user);
+                    if traits.contains(Traits::DEBUG)
+                        || Some(user) == ignored
+                        || found.contains(&user)
+                    {
+                        continue;
+                    }
+                    let may_go =
+                        traits.contains(Traits::REMOVABLE) || traits.contains(Traits::DYNAMIC);
+                    (may_go && found.len() < CYCLE).then(|| found.push(user))?;
                 }
             }
         }
-        Some(found)
+        // Nearly every search ends early at a branch or a store, so the dearer test comes last.
+        found[1..].iter().all(|&op| self.is_disposable(op)).then_some(found)
     }
 
     /// Calls of functions are left to `dce`.

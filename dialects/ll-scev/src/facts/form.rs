@@ -33,7 +33,8 @@ impl Form {
     pub(super) fn terms(
         &self,
     ) -> impl DoubleEndedIterator<Item = (Unknown, i64)> + ExactSizeIterator {
-        (0..self.length as usize).map(|at| (self.unknowns[at] as Unknown, self.factors[at]))
+        let unknowns = self.unknowns[..self.length as usize].iter();
+        unknowns.zip(&self.factors).map(|(&unknown, &factor)| (unknown as Unknown, factor))
     }
 
     pub(super) fn as_number(&self) -> Option<i128> {
@@ -64,31 +65,57 @@ impl Form {
         self.plus(other, -1)
     }
 
-    /// `self + other * factor`.
-    pub(super) fn plus(&self, other: &Self, factor: i128) -> Option<Self> {
-        let mut sum = Self::number(self.constant.checked_add(product(other.constant, factor)?)?);
-        let factor = if other.length == 0 { 0 } else { i64::try_from(factor).ok()? };
-        let (mut own, mut others) = (0, 0);
-        while own < self.length as usize || others < other.length as usize {
-            let next = |form: &Self, at| {
-                if at < form.length as usize { form.unknowns[at] } else { u32::MAX }
-            };
-            let (first, second) = (next(self, own), next(other, others));
-            let mut total = 0i64;
-            if first <= second {
-                (total, own) = (self.factors[own], own + 1);
-            }
-            if second <= first {
-                total = total.checked_add(other.factors[others].checked_mul(factor)?)?;
-                others += 1;
-            }
-            if total != 0 {
-                *sum.factors.get_mut(sum.length as usize).filter(|_| total != i64::MIN)? = total;
-                sum.unknowns[sum.length as usize] = first.min(second);
-                sum.length += 1;
-            }
+    /// The form that this is where `unknown` equals `value`.
+    pub(super) fn at(&self, (unknown, factor): (Unknown, i64), value: i128) -> Option<Self> {
+        let mut rest = Self::number(self.constant.checked_add(product(value, factor.into())?)?);
+        for (kept, factor) in self.terms().filter(|term| term.0 != unknown) {
+            let at = rest.length as usize;
+            (rest.unknowns[at], rest.factors[at], rest.length) =
+                (kept as u32, factor, rest.length + 1);
         }
-        (sum.constant.unsigned_abs() < CONSTANT_LIMIT).then_some(sum)
+        (rest.constant.unsigned_abs() < CONSTANT_LIMIT).then_some(rest)
+    }
+
+    /// `self + other * factor`.
+    #[inline]
+    pub(super) fn plus(&self, other: &Self, factor: i128) -> Option<Self> {
+        let constant = self.constant.checked_add(product(other.constant, factor)?)?;
+        if constant.unsigned_abs() >= CONSTANT_LIMIT {
+            None
+        } else if other.length == 0 {
+            Some(Self { constant, ..*self })
+        } else if self.length == 0 && factor == 1 {
+            Some(Self { constant, ..*other })
+        } else {
+            let mut sum = Self::number(constant);
+            sum.merge(self, other, factor.try_into().ok()?)?;
+            Some(sum)
+        }
+    }
+
+    /// Takes the terms of `base + other * factor`.
+    fn merge(&mut self, base: &Self, other: &Self, factor: i64) -> Option<()> {
+        let mut push = |unknown: Unknown, factor: i64| {
+            if factor != 0 {
+                let at = self.length as usize;
+                *self.factors.get_mut(at).filter(|_| factor != i64::MIN)? = factor;
+                (self.unknowns[at], self.length) = (unknown as u32, self.length + 1);
+            }
+            Some(())
+        };
+        let mut own = base.terms().peekable();
+        for (unknown, multiple) in other.terms() {
+            let mut total = multiple.checked_mul(factor)?;
+            while let Some((earlier, factor)) = own.next_if(|term| term.0 <= unknown) {
+                if earlier == unknown {
+                    total = total.checked_add(factor)?;
+                } else {
+                    push(earlier, factor)?;
+                }
+            }
+            push(unknown, total)?;
+        }
+        own.try_for_each(|(unknown, factor)| push(unknown, factor))
     }
 
     /// The strongest form that is not negative whenever this one is not: `2x - 1` gives `x - 1`.
@@ -103,10 +130,14 @@ impl Form {
 }
 
 /// A checked multiplication that is quick for the usual factors.
+#[inline]
 pub(super) fn product(number: i128, factor: i128) -> Option<i128> {
     match factor {
         1 => Some(number),
         -1 => number.checked_neg(),
+        _ if let (Ok(number), Ok(factor)) = (i64::try_from(number), i64::try_from(factor)) => {
+            Some(i128::from(number) * i128::from(factor))
+        }
         _ => number.checked_mul(factor),
     }
 }

@@ -29,6 +29,13 @@ struct Choice {
     cases: [Form; 2],
 }
 
+struct Effort {
+    /// How many more forms may be looked at.
+    steps: u32,
+    /// Whether a bound that falls short of the goal is of use.
+    wants_any_bound: bool,
+}
+
 pub(super) struct Solver {
     variables: Vec<Variable>,
     /// None of these is negative.
@@ -106,7 +113,8 @@ impl Solver {
     }
 
     pub(super) fn is_at_least(&self, form: &Form, goal: i128) -> bool {
-        self.search(form, goal, DEPTH, 0, &mut { STEPS }) >= goal
+        self.search(form, goal, DEPTH, 0, &mut Effort { steps: STEPS, wants_any_bound: false })
+            >= goal
     }
 
     pub(super) fn is_at_most(&self, form: &Form, goal: i128) -> bool {
@@ -119,7 +127,9 @@ impl Solver {
 
     /// The tightest range that the search finds.
     pub(super) fn range(&self, form: &Form) -> Interval {
-        let low = |form: &Form| self.search(form, FAR, DEPTH, 0, &mut { STEPS });
+        let low = |form: &Form| {
+            self.search(form, FAR, DEPTH, 0, &mut Effort { steps: STEPS, wants_any_bound: true })
+        };
         Interval::new(low(form), -low(&form.negated()))
     }
 
@@ -128,6 +138,7 @@ impl Solver {
         Interval::new(self.plain_low(form), -self.plain_low(&form.negated()))
     }
 
+    #[inline]
     fn plain_low(&self, form: &Form) -> i128 {
         let add = |sum: i128, term| sum.checked_add(self.least_of(term)?);
         form.terms().try_fold(form.constant, add).map_or(-FAR, |low| low.clamp(-FAR, FAR))
@@ -144,44 +155,77 @@ impl Solver {
     }
 
     /// A lower bound of `form`, or `-FAR`. The search ends early once it reaches `goal`.
-    fn search(&self, form: &Form, goal: i128, depth: u32, used: FactSet, steps: &mut u32) -> i128 {
-        let mut best = self.plain_low(form);
-        if best >= goal || depth == 0 || *steps == 0 {
-            return best;
+    #[inline]
+    fn search(
+        &self,
+        form: &Form,
+        goal: i128,
+        depth: u32,
+        used: FactSet,
+        effort: &mut Effort,
+    ) -> i128 {
+        let plain = self.plain_low(form);
+        if plain >= goal || depth == 0 || effort.steps == 0 {
+            return plain;
         }
-        *steps -= 1;
-        let usable = |(unknown, factor): (Unknown, i64)| {
-            self.variables[unknown].bounded_by[usize::from(factor > 0)] & !used
+        let is_open = |term| self.usable(term, used) != 0 || self.split_for(term).is_some();
+        // Nothing can cancel a closed term, so no bound is above this.
+        let ceiling = || {
+            let most = |(unknown, factor): (Unknown, i64)| match is_open((unknown, factor)) {
+                true => self.least_of((unknown, -factor))?.checked_neg(),
+                false => self.least_of((unknown, factor)),
+            };
+            form.terms().try_fold(form.constant, |sum, term| sum.checked_add(most(term)?))
         };
-        let is_open = |&term: &(Unknown, i64)| usable(term) != 0 || self.split_for(term).is_some();
-        let Some(term) = form.terms().rfind(is_open) else { return best };
+        match form.terms().rfind(|&term| is_open(term)) {
+            Some(term) if effort.wants_any_bound || ceiling().is_none_or(|most| most >= goal) => {
+                self.eliminate(form, term, goal, depth, used, effort).max(plain)
+            }
+            _ => plain,
+        }
+    }
 
-        let mut candidates = usable(term);
+    /// The facts not yet `used` that bound this term from below.
+    fn usable(&self, (unknown, factor): (Unknown, i64), used: FactSet) -> FactSet {
+        self.variables[unknown].bounded_by[usize::from(factor > 0)] & !used
+    }
+
+    /// The best that [`search`](Self::search) finds after each way to be rid of `term`.
+    fn eliminate(
+        &self,
+        form: &Form,
+        term: (Unknown, i64),
+        goal: i128,
+        depth: u32,
+        used: FactSet,
+        effort: &mut Effort,
+    ) -> i128 {
+        effort.steps -= 1;
+        let (mut best, mut candidates) = (-FAR, self.usable(term, used));
         while candidates != 0 && best < goal {
             let index = candidates.ilog2();
             candidates ^= 1 << index;
             if let Some((rest, scale)) = cancel(form, &self.facts[index as usize], term) {
                 let goal = product(goal - 1, scale).map_or(FAR, |it| it.clamp(-FAR, FAR)) + 1;
-                let low = self.search(&rest, goal, depth - 1, used | 1 << index, steps);
+                let low = self.search(&rest, goal, depth - 1, used | 1 << index, effort);
                 if low > -FAR {
                     best = best.max(if scale == 1 { low } else { -(-low).div_euclid(scale) });
                 }
             }
         }
-        let mut with = |value: &Form, depth| {
-            let rest = form.plus(&Form::unknown(term.0), (-term.1).into());
-            let replaced = rest.and_then(|rest| rest.plus(value, term.1.into()));
-            replaced.map_or(-FAR, |replaced| self.search(&replaced, goal, depth, used, steps))
+        let mut low_of = |replaced: Option<Form>, depth| {
+            replaced.map_or(-FAR, |replaced| self.search(&replaced, goal, depth, used, effort))
         };
         if best < goal
             && let Some(Choice { cases: [first, second], .. }) = self.split_for(term)
         {
-            best = best.max(with(first, depth - 1).min(with(second, depth - 1)));
+            let with = |case: &Form| form.at(term, 0)?.plus(case, term.1.into());
+            best = best.max(low_of(with(first), depth - 1).min(low_of(with(second), depth - 1)));
         }
         if best < goal && form.terms().len() > 1 {
             let range = self.variables[term.0].range;
             let bound = if term.1 > 0 { range.low } else { range.high };
-            best = best.max(with(&Form::number(bound), depth));
+            best = best.max(low_of(form.at(term, bound), depth));
         }
         best
     }
