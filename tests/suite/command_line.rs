@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use crate::support::{PHIRAL, phiral};
+use crate::support::{PATIENCE, PHIRAL, phiral};
 
 const MODULE: &str = "; café\ndefine i32 @f(i32 %x) {\n  %dead = add i32 %x, 1\n  ret i32 %x\n}\n";
 
@@ -123,4 +123,69 @@ fn the_thread_count_changes_nothing() {
         (ran.stderr.clone(), ran.ok())
     };
     assert_eq!(with("1"), with("7"));
+}
+
+#[test]
+fn a_large_file_is_read_whole_with_any_thread_count() {
+    let text = format!("; {}\n{}", "-".repeat(1 << 20), many_functions(3)) + MODULE;
+    let file = tempfile::NamedTempFile::with_suffix(".ll").unwrap();
+    fs::write(&file, format!("@first = global i8 1\n{text}")).unwrap();
+    let with = |threads| phiral(&["opt", "-j", threads, file.path().to_str().unwrap()], "").ok();
+    assert!(with("2").starts_with("@first") && with("2").ends_with("ret i32 %x\n}\n"));
+    assert_eq!(with("1"), with("2"));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupt_leaves_the_old_output_or_the_new_and_no_draft() {
+    use std::os::unix::process::ExitStatusExt;
+    let (input, folder) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
+    let text = format!("module asm \"{}\"\n", "x".repeat(1 << 10)).repeat(1 << 12);
+    fs::write(&input, &text).unwrap();
+    let output = folder.path().join("out.ll");
+    let entries = || folder.path().read_dir().unwrap().count();
+    // The draft exists only for a moment, so try until the signal has come before the end.
+    let is_interrupted = |_| {
+        fs::write(&output, "precious").unwrap();
+        let mut child = Command::new(PHIRAL)
+            .args(["opt", "-x", "ll", "-o"])
+            .arg(&output)
+            .arg(input.path())
+            .spawn()
+            .unwrap();
+        let mut killer = Command::new("sh");
+        killer.args(["-c", "read go; kill -TERM $0", &child.id().to_string()]);
+        let mut killer = killer.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let deadline = std::time::Instant::now() + PATIENCE;
+        while entries() == 1 && fs::metadata(&output).unwrap().len() < 100 {
+            assert!(std::time::Instant::now() < deadline, "nothing was written");
+        }
+        drop(killer.stdin.take());
+        killer.wait().unwrap();
+        let status = child.wait().unwrap();
+        let left = fs::read_to_string(&output).unwrap();
+        assert!(entries() == 1 && (left == text || left == "precious" && !status.success()));
+        status.signal().is_some()
+    };
+    assert!((0..200).any(is_interrupted));
+}
+
+#[test]
+#[cfg(feature = "passes")]
+fn each_part_of_a_split_file_gets_its_reports() {
+    let arguments = ["opt", "--split-input-file", "-passes=dce", "--validate", "--stats"];
+    let ran = phiral(&arguments, format!("{MODULE}; -----\n{MODULE}"));
+    assert_eq!(
+        ["validation: ", "Statistics"].map(|title| ran.stderr.matches(title).count()),
+        [2, 2]
+    );
+}
+
+#[test]
+fn a_dialect_without_declarations_has_a_reference_page_too() {
+    let page = phiral(&["list", "--dialect=ll"], "").ok();
+    assert!(
+        page.contains("## `ll.fence`\n\nOrders memory accesses.")
+            && page.contains("- Operands: 1 or more")
+    );
 }

@@ -104,7 +104,8 @@ fn random_programs_print_the_same_folded_and_lowered() {
 
 #[test]
 fn the_reference_page_is_what_the_declarations_give() {
-    let (path, page) = (root().join("book/src/toy-reference.md"), phiral_toy::DIALECT.reference());
+    let (path, page) =
+        (root().join("book/src/toy-reference.md"), phiral(&["list", "--dialect=toy"], "").ok());
     if std::env::var_os("UPDATE_EXPECT").is_some() {
         fs::write(&path, &page).unwrap();
     }

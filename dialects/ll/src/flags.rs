@@ -16,7 +16,7 @@ macro_rules! flags {
             $(#[doc = concat!("`", $keyword, "`.")] pub const $flag: Self = Self($bits);)*
 
             /// Each flag with its keyword, in the order that LLVM prints them.
-            pub const KEYWORDS: &[(&str, Self)] = &[$(($keyword, Self::$flag)),*];
+            pub(crate) const KEYWORDS: &[(&str, Self)] = &[$(($keyword, Self::$flag)),*];
         }
 
         static NAMES: [StaticName; Flags::KEYWORDS.len()] = [$(StaticName::new($keyword)),*];
@@ -51,7 +51,7 @@ impl Flags {
 
     /// The flag that the attribute `name` sets.
     #[inline]
-    pub fn from_name(name: Name) -> Option<Self> {
+    pub(crate) fn from_name(name: Name) -> Option<Self> {
         BY_NAME.get(name)
     }
 

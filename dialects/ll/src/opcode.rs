@@ -348,7 +348,7 @@ impl Opcode {
 
     /// Whether it stands only at the top of a module.
     #[inline]
-    pub fn is_top_level(self) -> bool {
+    pub(crate) fn is_top_level(self) -> bool {
         self >= Self::UseListOrderBb
     }
 }

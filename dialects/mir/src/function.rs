@@ -53,12 +53,6 @@ impl Function {
             .try_fold(self.properties(ir), |value, &key| value.field(key).map(property::bare))
     }
 
-    /// Sets a key at the top of its YAML document.
-    pub fn set_property(self, ir: &mut Ir, key: &str, value: impl Into<Attr>) {
-        let properties = property::with_field(self.properties(ir), key.into(), value.into());
-        ir.set_attr(self.0, &PROPERTIES, properties);
-    }
-
     /// Whether a key such as `selected` or `tracksRegLiveness` is true.
     pub fn is(self, ir: &Ir, key: &str) -> bool {
         self.property(ir, &[key]).and_then(property::truth) == Some(true)

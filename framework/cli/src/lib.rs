@@ -9,6 +9,7 @@ mod input;
 mod output;
 mod progress;
 mod signals;
+mod text_file;
 
 use std::process::ExitCode;
 

@@ -59,8 +59,7 @@ fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>)
         File::options().append(true).open(path)?;
     }
     let target = follow_links(path);
-    let folder =
-        target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = target.with_file_name(".");
     let signals = DeferredSignals::start();
     let create = |path: &Path| File::create_new(path);
     let mut draft = tempfile::Builder::new().prefix(".phiral-").make_in(folder, create)?;

@@ -20,9 +20,6 @@ use crate::runner::Record;
 use crate::whole_module::{WholeModule, sorted_declarations};
 use crate::{Change, Diagnostic, Judgement, Snapshot, diagnostic};
 
-/// How the host's own errors about a pass start.
-const PASS_BLAMED: &str = "the pass `";
-
 /// The output of a job, and all that was said on the way. A cache hit says the same again.
 #[derive(Default)]
 #[non_exhaustive]
@@ -40,6 +37,8 @@ pub struct Build {
     /// Each piece of output, after what separates it from the one before.
     pieces: Vec<(&'static [u8], Arc<Printed>)>,
     declarations: Vec<Attr>,
+    /// A broken plugin tends to fail in the same way on every function, which is said once.
+    plugin_faults: FxHashSet<String>,
 }
 
 impl Build {
@@ -66,7 +65,10 @@ impl Build {
     }
 
     fn add_findings(&mut self, findings: &[Finding], within: &Range<usize>) {
-        self.diagnostics.extend(findings.iter().map(|finding| Diagnostic::new(finding, within)));
+        let is_news =
+            |it: &&Finding| !it.blames_plugin || self.plugin_faults.insert(it.message.clone());
+        self.diagnostics
+            .extend(findings.iter().filter(is_news).map(|it| Diagnostic::new(it, within)));
     }
 
     fn add_record(&mut self, record: &Record, within: &Range<usize>) {
@@ -124,10 +126,6 @@ impl Snapshot {
             self.finish(&mut build, outcomes);
         }
         diagnostic::tidy(&mut build.diagnostics);
-        // A broken pass tends to fail in the same way on every function.
-        let mut said = FxHashSet::default();
-        let is_failure = |it: &Diagnostic| it.is_error() && it.message.starts_with(PASS_BLAMED);
-        build.diagnostics.retain(|it| !is_failure(it) || said.insert(it.message.clone()));
         if !build.succeeded() {
             build.pieces.clear();
         }

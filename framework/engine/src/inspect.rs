@@ -86,8 +86,9 @@ impl Snapshot {
         })
     }
 
-    /// As [`inspect_entities`](Self::inspect_entities), for the entities whose text `is_wanted`.
-    pub fn inspect_entities_where<R: Send>(
+    /// Runs `look` on each entity whose text `is_wanted`, in parallel, and returns the results in
+    /// order.
+    pub fn inspect_entities<R: Send>(
         &self,
         is_wanted: impl Fn(&[u8]) -> bool + Sync,
         look: impl Fn(&EntityView<'_>) -> R + Sync,
@@ -138,11 +139,6 @@ impl Snapshot {
     ) -> Option<R> {
         let placed = self.entities.get(position)?;
         Some(self.workers.run(&self.db, |db| view_entity(db, placed, look)))
-    }
-
-    /// Runs `look` on every entity, in parallel, and returns the results in order.
-    pub fn inspect_entities<R: Send>(&self, look: impl Fn(&EntityView<'_>) -> R + Sync) -> Vec<R> {
-        self.inspect_entities_where(|_| true, look)
     }
 }
 

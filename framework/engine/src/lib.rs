@@ -31,5 +31,5 @@ pub use inspect::{EntityView, SymbolView};
 pub use job::{Job, PassChecker, Printer, Verdict};
 pub use phiral_ir::{Mention, Severity};
 pub use pipeline::Pipeline;
-pub use registry::{Listing, OpListing, PluginKind, Registry};
+pub use registry::{Listing, PluginKind, Registry};
 pub use runner::{Change, Judgement};

@@ -17,10 +17,9 @@ pub(crate) fn load(catalog: &mut Catalog, path: &Path) -> Result<(), String> {
     let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
     check_whole_plugin(&bytes)?;
     // The usual place for temporary files may forbid running code.
-    let beside =
-        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let beside = path.with_file_name(".");
     let library = open_copy(&bytes, &std::env::temp_dir())
-        .or_else(|first_error| open_copy(&bytes, beside).map_err(|_| first_error))?;
+        .or_else(|first_error| open_copy(&bytes, &beside).map_err(|_| first_error))?;
     let library = Box::leak(Box::new(library));
     // SAFETY: a library that exports this name promises this signature.
     let entry =

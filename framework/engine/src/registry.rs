@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use phiral_ir::{Catalog, FormatEntry};
-use phiral_sdk::{Arity, Plugin, Traits};
+use phiral_sdk::Name;
 
 use crate::{Error, library};
 
@@ -44,39 +44,12 @@ pub struct Listing<'a> {
     pub options: &'a [String],
 }
 
-/// One op of a dialect.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct OpListing<'a> {
-    /// Its full name.
-    pub name: &'a str,
-    /// What it does.
-    pub summary: &'a str,
-    /// What holds of every such op.
-    pub traits: Traits,
-    /// How many operands it has.
-    pub operands: Arity,
-    /// How many results it has.
-    pub results: Arity,
-    /// How many regions it has.
-    pub regions: Arity,
-    /// How many blocks it refers to.
-    pub successors: Arity,
-    /// The attributes that it must have.
-    pub attributes: Vec<&'a str>,
-}
-
 impl Registry {
     /// Everything that crates of this executable have passed to [`phiral_sdk::register!`].
     pub fn bundled() -> Result<Self, Error> {
         let mut catalog = Catalog::default();
         catalog.add_bundled().map_err(Error)?;
         Ok(Self { catalog, libraries: Vec::new() })
-    }
-
-    /// Adds a plugin of this executable that was not registered.
-    pub fn add(&mut self, plugin: &'static Plugin) -> Result<(), Error> {
-        self.catalog.add(plugin).map_err(Error)
     }
 
     /// Adds all that a plugin library offers, or on an error nothing. The library runs with this
@@ -116,19 +89,14 @@ impl Registry {
         formats.chain(dialects).chain(passes).chain(analyses).collect()
     }
 
-    /// The ops that `dialect` declares; none if it is not loaded.
-    pub fn ops(&self, dialect: &str) -> Option<Vec<OpListing<'_>>> {
-        let ops = self.catalog.dialect(dialect.as_bytes())?.ops.iter().map(|op| OpListing {
-            name: op.name.as_str(),
-            summary: &op.summary,
-            traits: op.traits,
-            operands: op.operands,
-            results: op.results,
-            regions: op.regions,
-            successors: op.blocks,
-            attributes: op.attributes.iter().map(|name| name.as_str()).collect(),
-        });
-        Some(ops.collect())
+    /// The reference page of `dialect`, in Markdown; none if it is not loaded.
+    pub fn reference(&self, dialect: &str) -> Option<String> {
+        Some(self.catalog.dialect(dialect.as_bytes())?.reference())
+    }
+
+    /// What the op called `name` does, if a dialect declares it.
+    pub fn op_summary(&self, name: Name) -> Option<&str> {
+        Some(&self.catalog.op(name)?.summary)
     }
 
     /// The format of a file: the one that its extension names, else the one that its text is most
@@ -138,9 +106,9 @@ impl Registry {
         let extension =
             path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
         let text = &text[crate::document::text_start(text)..];
-        // On a tie the first name wins, and "generic" is only a way to print.
-        let likeliest =
-            || formats.values().rev().max_by_key(|it| (it.detect(text), it.name != "generic"));
+        // On a tie the first name wins.
+        let languages = formats.values().filter(|it| it.family == it.name);
+        let likeliest = || languages.rev().max_by_key(|it| it.detect(text));
         extension
             .and_then(|extension| formats.get(&extension))
             .or_else(likeliest)

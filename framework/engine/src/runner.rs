@@ -221,10 +221,9 @@ impl Runner<'_> {
                 target.filter(|&function| context.read(|body| body.is_erased(function)))
             {
                 let span = context.read(|body| body.span(function));
-                context.error(
-                    span,
-                    format!("the pass `{}` ({}) erased its own function", pass.name, pass.origin),
-                );
+                let message =
+                    format!("the pass `{}` ({}) erased its own function", pass.name, pass.origin);
+                record.findings.push(Finding::blame(span, message));
             }
             context.read(Body::edits) != edits
         });
@@ -251,7 +250,7 @@ impl Runner<'_> {
                 "the pass `{}` ({}) left invalid IR: {}",
                 step.pass.name, step.pass.origin, first.message
             );
-            record.findings.push(Finding { message, ..first });
+            record.findings.push(Finding::blame(first.span, message));
         }
     }
 

@@ -34,7 +34,7 @@ pub fn generate_dialect(path: impl AsRef<Path>) {
 }
 
 /// `grammar` followed by those shared rules that it does not define, so that its lines stay put.
-pub fn with_shared_rules(grammar: &str) -> String {
+fn with_shared_rules(grammar: &str) -> String {
     let defined = |line: &str| Some(line.split_once('=')?.0.trim().to_owned());
     let own: Vec<_> = grammar.lines().filter_map(defined).collect();
     let shared = include_str!("shared.pest").lines();
@@ -51,6 +51,7 @@ fn build(path: &Path, complete: fn(&str) -> String) {
 }
 
 /// The parser's Rust source, or the mistakes in `grammar`. `path` is used in messages only.
+#[doc(hidden)]
 pub fn to_rust(grammar: &str, path: &str) -> Result<String, String> {
     let rules = read::rules(grammar, path)?;
     let program = lower::program(&rules);

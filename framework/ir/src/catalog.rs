@@ -43,6 +43,8 @@ pub struct AnalysisEntry {
 pub struct FormatEntry {
     /// Its word for `-x` and `--emit`.
     pub name: String,
+    /// The format whose files it prints: itself, unless it is another's style.
+    pub family: String,
     /// The library that it came from, or "bundled".
     pub origin: String,
     pub(crate) hooks: FormatHooks,

@@ -190,11 +190,7 @@ impl<'a> Context<'a> {
     /// Reports an error of the host's own.
     #[cold]
     pub fn error(&self, span: Span, message: String) {
-        self.report.borrow_mut().findings.push(Finding {
-            severity: Severity::Error,
-            span,
-            message,
-        });
+        self.report.borrow_mut().findings.push(Finding::new(Severity::Error, span, message));
     }
 
     /// Marks the running plugin as broken. `cause` completes a sentence that starts with its name.
@@ -223,7 +219,8 @@ impl<'a> Context<'a> {
         let mut causes = Vec::new();
         self.collect_trouble(&mut causes);
         if let Some(cause) = causes.into_iter().next() {
-            self.error(span, format!("{} {cause}", culprit()));
+            let finding = Finding::blame(span, format!("{} {cause}", culprit()));
+            self.report.borrow_mut().findings.push(finding);
         }
     }
 

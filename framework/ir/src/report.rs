@@ -39,9 +39,21 @@ pub struct Finding {
     pub span: Span,
     /// What to tell the user.
     pub message: String,
+    /// Whether the cause is a fault of a plugin, and not of the text.
+    pub blames_plugin: bool,
 }
 
 impl Finding {
+    /// A message about the text.
+    pub fn new(severity: Severity, span: Span, message: String) -> Self {
+        Self { severity, span, message, blames_plugin: false }
+    }
+
+    /// An error whose message names the plugin that is at fault.
+    pub fn blame(span: Span, message: String) -> Self {
+        Self { severity: Severity::Error, span, message, blames_plugin: true }
+    }
+
     /// Whether it stops the work.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

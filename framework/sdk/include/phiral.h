@@ -273,6 +273,8 @@ typedef struct PhiralDialectRecord {
   void (*drop_debug_use)(const void *, PhiralContext *, PhiralUse);
   // Gives the dialect's own spelling of a type to `output`.
   void (*describe_type)(const void *, PhiralContext *, PhiralType);
+  // Its reference page, in Markdown.
+  PhiralText (*reference)(const void *);
 } PhiralDialectRecord;
 
 typedef struct PhiralFormatRecord {
@@ -286,6 +288,8 @@ typedef struct PhiralFormatRecord {
   // Gives the text to `output`.
   void (*print)(const void *, PhiralContext *, PhiralOpSlice, uint32_t kind);
   PhiralText (*separator)(const void *, PhiralName, PhiralName);
+  // If not empty, the format whose files this one prints in another style.
+  PhiralText style_of;
 } PhiralFormatRecord;
 
 typedef struct { const PhiralRegion *data; size_t length; } PhiralRegionSlice;

@@ -2,8 +2,6 @@
 //! each declaration, and the checks and the reference text that follow from it.
 #![allow(missing_docs)]
 
-use std::fmt::Write;
-
 use crate::syntax::{Reader, Sort, Writer};
 use crate::{Attr, Ir, Op, Type, Value};
 
@@ -125,35 +123,49 @@ impl Declaration {
     }
 
     /// Its section of the dialect's reference page.
-    pub(crate) fn write_reference(&self, page: &mut String) {
-        let sigil = self.sort.sigil();
-        _ = write!(page, "\n## `{sigil}{}`\n\n{}\n\n", self.name, self.summary.trim());
+    pub(crate) fn reference(&self) -> String {
+        let name = format!("{}{}", self.sort.sigil(), self.name);
         let show = |part: &Part| {
             let constraint = part.constraint.map(|rule| format!(" ({})", rule.noun()));
             let rest = if part.is_rest { "..." } else { "" };
             format!("`{}{rest}`{}", part.name, constraint.unwrap_or_default())
         };
         let parts = |parts: &[Part]| parts.iter().map(show).collect::<Vec<_>>();
-        let words = |words: &[&str]| words.iter().map(|word| format!("`{word}`")).collect();
-        let syntax = self.hooks.map(|hooks| format!("`{sigil}{} {}`", self.name, (hooks.show)()));
-        for (title, items) in [
-            ("Syntax", Vec::from_iter(syntax)),
-            ("Operands", parts(self.operands)),
-            ("Results", parts(self.results)),
-            (
-                if self.sort == Sort::Op { "Attributes" } else { "Parameters" },
-                parts(self.attributes),
-            ),
-            ("Regions", parts(self.regions)),
-            ("Successors", parts(self.successors)),
-            ("Of one type", words(self.same_type)),
-            ("Traits", words(self.traits)),
-        ] {
-            if !items.is_empty() {
-                _ = writeln!(page, "- {title}: {}", items.join(", "));
-            }
-        }
+        let syntax = self.hooks.map(|hooks| format!("`{name} {}`", (hooks.show)()));
+        reference_section(
+            &name,
+            self.summary,
+            [
+                ("Syntax", Vec::from_iter(syntax)),
+                ("Operands", parts(self.operands)),
+                ("Results", parts(self.results)),
+                (
+                    if self.sort == Sort::Op { "Attributes" } else { "Parameters" },
+                    parts(self.attributes),
+                ),
+                ("Regions", parts(self.regions)),
+                ("Successors", parts(self.successors)),
+                ("Of one type", quoted(self.same_type)),
+                ("Traits", quoted(self.traits)),
+            ],
+        )
     }
+}
+
+pub(crate) fn quoted(words: &[&str]) -> Vec<String> {
+    words.iter().map(|word| format!("`{word}`")).collect()
+}
+
+/// A heading and a summary, then each row that has items.
+pub(crate) fn reference_section<const N: usize>(
+    name: &str,
+    summary: &str,
+    rows: [(&str, Vec<String>); N],
+) -> String {
+    let mut section = format!("\n## `{name}`\n\n{}\n\n", summary.trim());
+    let rows = rows.iter().filter(|(_, items)| !items.is_empty());
+    section.extend(rows.map(|(title, items)| format!("- {title}: {}\n", items.join(", "))));
+    section
 }
 
 fn named<'a>(parts: &'a [Part], values: &'a [Value]) -> impl Iterator<Item = (&'a Part, Value)> {

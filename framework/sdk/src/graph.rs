@@ -5,7 +5,7 @@ use std::iter::successors;
 use rustc_hash::FxHashMap;
 
 use crate::abi::{RawLoop, TreeNode};
-use crate::{Block, Handle, Ir, Op, Origin, Use, Value};
+use crate::{Block, Handle, Ir, Op, Origin, Value};
 
 /// A dominator or post-dominator tree. Blocks that the entry does not reach, and blocks made
 /// after it was computed, are not in it.
@@ -123,14 +123,6 @@ impl DominatorTree {
             Origin::Argument(block) => ir.block_of(op).is_some_and(|at| self.dominates(block, at)),
             Origin::Constant(_) => true,
             Origin::Placeholder => false,
-        }
-    }
-
-    /// Whether `site` could read `value`. A phi reads at the end of the incoming block.
-    pub fn is_available_for(&self, ir: &Ir, value: Value, site: Use) -> bool {
-        match (ir.is_phi(site.op), ir.defining_block(value), ir.use_block(site)) {
-            (true, Some(above), Some(below)) => self.dominates(above, below),
-            _ => self.is_available_at(ir, value, site.op),
         }
     }
 }

@@ -3,10 +3,9 @@
 //! [`Ir`]: crate::Ir
 
 use std::fmt;
-use std::marker::PhantomData;
 use std::ops::Range;
 
-/// A dense index, fit to key a [`HandleMap`] or a [`HandleSet`].
+/// A dense index, fit to key a [`HandleMap`](crate::HandleMap) or a [`HandleSet`](crate::HandleSet).
 pub trait Handle: Copy {
     /// The position in a side table. Handles are never reused within one function.
     fn index(self) -> usize;
@@ -93,89 +92,5 @@ impl From<Range<usize>> for Span {
     #[inline]
     fn from(range: Range<usize>) -> Self {
         Self { start: range.start as u32, end: range.end as u32 }
-    }
-}
-
-/// A side table that grows on demand.
-#[derive(Clone, Debug)]
-pub struct HandleMap<K, V> {
-    slots: Vec<Option<V>>,
-    key: PhantomData<K>,
-}
-
-impl<K, V> Default for HandleMap<K, V> {
-    fn default() -> Self {
-        Self { slots: Vec::new(), key: PhantomData }
-    }
-}
-
-impl<K: Handle, V> HandleMap<K, V> {
-    /// The entry of `key`.
-    #[inline]
-    pub fn get(&self, key: K) -> Option<&V> {
-        self.slots.get(key.index())?.as_ref()
-    }
-
-    /// The entry of `key`, to change.
-    #[inline]
-    pub fn get_mut(&mut self, key: K) -> Option<&mut V> {
-        self.slots.get_mut(key.index())?.as_mut()
-    }
-
-    /// The place for `key`, filled or not.
-    #[inline]
-    pub fn slot(&mut self, key: K) -> &mut Option<V> {
-        if key.index() >= self.slots.len() {
-            self.grow(key);
-        }
-        &mut self.slots[key.index()]
-    }
-
-    #[cold]
-    fn grow(&mut self, key: K) {
-        const FEWEST_SLOTS: usize = 32;
-        self.slots.resize_with((key.index() + 1).next_power_of_two().max(FEWEST_SLOTS), || None);
-    }
-
-    /// Sets the entry of `key`, and returns the old one.
-    #[inline]
-    pub fn insert(&mut self, key: K, value: V) -> Option<V> {
-        self.slot(key).replace(value)
-    }
-
-    /// Takes the entry of `key` out.
-    #[inline]
-    pub fn remove(&mut self, key: K) -> Option<V> {
-        self.slots.get_mut(key.index())?.take()
-    }
-}
-
-/// A set of handles that grows on demand.
-#[derive(Clone, Debug)]
-pub struct HandleSet<K>(HandleMap<K, ()>);
-
-impl<K> Default for HandleSet<K> {
-    fn default() -> Self {
-        Self(HandleMap::default())
-    }
-}
-
-impl<K: Handle> HandleSet<K> {
-    /// Whether `key` is in the set.
-    #[inline]
-    pub fn contains(&self, key: K) -> bool {
-        self.0.get(key).is_some()
-    }
-
-    /// Adds `key`; true if it is new.
-    #[inline]
-    pub fn insert(&mut self, key: K) -> bool {
-        self.0.insert(key, ()).is_none()
-    }
-
-    /// Removes `key`; true if it was there.
-    #[inline]
-    pub fn remove(&mut self, key: K) -> bool {
-        self.0.remove(key).is_some()
     }
 }

@@ -122,8 +122,10 @@ macro_rules! name {
 pub struct NameMap<T: 'static> {
     entries: &'static [(&'static str, T)],
     /// Open addressing, mostly empty so that one probe nearly always decides.
-    slots: OnceLock<Box<[Option<(Name, T)>]>>,
+    slots: OnceLock<Box<[Slot<T>]>>,
 }
+
+type Slot<T> = Option<(Name, T)>;
 
 impl<T: Copy> NameMap<T> {
     /// A table of `entries`.
@@ -140,7 +142,7 @@ impl<T: Copy> NameMap<T> {
 
     /// The slot that holds `name`, or the empty one where it would go.
     #[inline]
-    fn place(slots: &[Option<(Name, T)>], name: Name) -> usize {
+    fn place(slots: &[Slot<T>], name: Name) -> usize {
         let spread = u64::from(name.raw().wrapping_mul(0x9e37_79b9));
         let mut at = ((spread * slots.len() as u64) >> 32) as usize;
         while slots[at].is_some_and(|(held, _)| held != name) {
@@ -150,7 +152,7 @@ impl<T: Copy> NameMap<T> {
     }
 
     #[cold]
-    fn fill(&self) -> Box<[Option<(Name, T)>]> {
+    fn fill(&self) -> Box<[Slot<T>]> {
         let mut slots = vec![None; self.entries.len() * 4 + 1];
         for &(text, value) in self.entries {
             let name = Name::new(text);

@@ -25,7 +25,8 @@ pub const MLIR: Format = Format::new("mlir", split::piece, read::entity, |ir, op
 pub const GENERIC: Format =
     Format::new("generic", split::piece, read::entity, |ir, ops, kind, out| {
         print::entity(ir, ops, kind, false, out);
-    });
+    })
+    .style_of("mlir");
 
 /// A builtin type as MLIR spells it, for a message.
 pub fn spell_type(ty: Type) -> String {

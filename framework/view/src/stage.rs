@@ -78,7 +78,7 @@ impl Stage {
                 .map(|(op, name)| Reader::new(entity, text, op, name).read(op))
                 .collect::<Vec<_>>()
         };
-        document.inspect_entities(read).into_iter().flatten().collect()
+        document.inspect_entities(|_| true, read).into_iter().flatten().collect()
     }
 
     /// The function's name, without a sigil or quotes.

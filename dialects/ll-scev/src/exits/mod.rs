@@ -11,6 +11,8 @@ use crate::{Condition, Expr, Node, ScalarEvolution, Sign};
 
 /// How many exits of one loop are counted.
 const EXITS: usize = 32;
+/// How many are looked at. Each fold of one has them all looked at again.
+const EXITS_SEEN: usize = 256;
 /// How many `and`s deep an exit's condition is taken apart.
 const DEPTH: u32 = 3;
 
@@ -107,7 +109,8 @@ impl ScalarEvolution {
         let nest = self.nest.clone();
         let edges = nest.exit_edges(of);
         let mut found = Exits { counted: SmallVec::new(), is_complete: true };
-        for edges_of_block in edges.chunk_by(|first, second| first.0 == second.0) {
+        let mut by_block = edges.chunk_by(|first, second| first.0 == second.0);
+        for edges_of_block in by_block.by_ref().take(EXITS_SEEN) {
             let block = edges_of_block[0].0;
             let count = match edges_of_block {
                 &[(_, outside)] if found.counted.len() < EXITS => {
@@ -122,6 +125,7 @@ impl ScalarEvolution {
             }
             found.is_complete &= matches!(count, Count::Exactly(_) | Count::Never);
         }
+        found.is_complete &= by_block.next().is_none();
         found
     }
 

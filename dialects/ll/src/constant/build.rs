@@ -188,17 +188,17 @@ impl Constant {
     }
 
     /// `dso_local_equivalent function`.
-    pub fn dso_local_equivalent(ty: Type, function: Symbol) -> Self {
+    pub(crate) fn dso_local_equivalent(ty: Type, function: Symbol) -> Self {
         Self::node(ty, name!("ll.dso_local_equivalent"), &[function.into()], &[])
     }
 
     /// `no_cfi function`.
-    pub fn no_cfi(ty: Type, function: Symbol) -> Self {
+    pub(crate) fn no_cfi(ty: Type, function: Symbol) -> Self {
         Self::node(ty, name!("ll.no_cfi"), &[function.into()], &[])
     }
 
     /// `ptrauth (operands)`.
-    pub fn ptr_auth(ty: Type, operands: &[Self]) -> Self {
+    pub(crate) fn ptr_auth(ty: Type, operands: &[Self]) -> Self {
         Self::node(ty, name!("ll.ptrauth"), &[], operands)
     }
 
@@ -229,7 +229,7 @@ impl Constant {
     }
 
     /// Inline assembly, as a callee of the pointer type `ty`.
-    pub fn inline_asm(ty: Type, asm: InlineAsm) -> Self {
+    pub(crate) fn inline_asm(ty: Type, asm: InlineAsm) -> Self {
         let marks = [asm.side_effect, asm.align_stack, asm.intel_dialect, asm.unwind];
         let [side_effect, align_stack, intel, unwind] = marks.map(Attr::bool);
         let items =

@@ -121,6 +121,7 @@ pub struct Expression {
 /// `asm sideeffect "text", "constraints"`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct InlineAsm {
     pub text: Name,
     pub constraints: Name,

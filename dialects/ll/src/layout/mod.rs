@@ -9,7 +9,7 @@ use std::sync::{LazyLock, Mutex};
 use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Name, Type};
 use rustc_hash::FxHashMap;
 
-use crate::{TypeExt, TypeKind, Types, symbols, target, types};
+use crate::{TypeExt, TypeKind, Types, symbols, target};
 
 /// Alignments in bytes, for a type of this many bits.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -125,11 +125,6 @@ impl DataLayout {
     /// The width in which `getelementptr` computes.
     pub fn index_bits(&self, space: u32) -> u32 {
         self.pointer(space).index_bits
-    }
-
-    /// The integer, or vector of them, in which offsets from a `pointer` are computed.
-    pub fn index_type(&self, pointer: Type) -> Type {
-        pointer.with_scalar(types::int(self.index_bits(pointer.address_space().unwrap_or(0))))
     }
 
     /// The bits that a value of `ty` has: 1 for `i1`.

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Args;
-use phiral_engine::{Listing, OpListing, PluginKind};
-use phiral_sdk::Arity;
+use phiral_engine::{Listing, PluginKind};
 
 use crate::arguments::Plugins;
 use crate::failure::{Failure, Outcome};
@@ -29,8 +28,8 @@ impl List {
                         "no dialect `{dialect}` is loaded; `phiral list` shows them"
                     ))
                 };
-                let ops = registry.ops(dialect).ok_or_else(unknown)?;
-                output::write(None, |out| write_reference(out, &ops))?;
+                let page = registry.reference(dialect).ok_or_else(unknown)?;
+                output::write(None, |out| out.write_all(page.as_bytes()))?;
             }
         }
         Ok(ExitCode::SUCCESS)
@@ -61,31 +60,6 @@ fn write_listing(out: &mut dyn Write, listings: &[Listing<'_>]) -> io::Result<()
                 format!("  {name:width$}  [{origin}]  {summary}{options}").trim_end()
             )?;
         }
-    }
-    Ok(())
-}
-
-fn write_reference(out: &mut dyn Write, ops: &[OpListing<'_>]) -> io::Result<()> {
-    let count = |arity: Arity| match (arity.least, arity.most) {
-        (least, most) if least == most => least.to_string(),
-        (least, u32::MAX) => format!("{least} or more"),
-        (least, most) => format!("{least} to {most}"),
-    };
-    writeln!(
-        out,
-        "| Op | Summary | Operands | Results | Regions | Successors | Attributes | Traits |"
-    )?;
-    writeln!(out, "|---|---|---|---|---|---|---|---|")?;
-    for op in ops {
-        let summary = op.summary.replace('|', "\\|").replace('\n', " ");
-        let counts = [op.operands, op.results, op.regions, op.successors].map(count).join(" | ");
-        writeln!(
-            out,
-            "| `{}` | {summary} | {counts} | {} | {} |",
-            op.name,
-            op.attributes.join(", "),
-            op.traits
-        )?;
     }
     Ok(())
 }

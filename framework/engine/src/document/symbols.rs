@@ -79,8 +79,7 @@ impl Census {
                     *winner = Some((defined.summary, placed.entity));
                 } else {
                     let message = format!("`{}` is defined twice", defined.symbol);
-                    let finding =
-                        Finding { severity: Severity::Error, span: defined.span, message };
+                    let finding = Finding::new(Severity::Error, defined.span, message);
                     errors.push(Diagnostic::new(&finding, &placed.range()));
                 }
             }

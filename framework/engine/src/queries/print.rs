@@ -70,10 +70,7 @@ pub(crate) fn print(
     declarations: &[Attr],
 ) -> Printed {
     let format = output_format(db);
-    // "generic" is `.mlir` without custom syntax, so the two share their framing.
-    let is_mlir = |format: &FormatEntry| matches!(format.name.as_str(), "mlir" | "generic");
-    let is_own = format.name == db.constants().format.name
-        || is_mlir(format) && is_mlir(&db.constants().format);
+    let is_own = format.family == db.constants().format.family;
     let is_shown = |&op: &Op| is_own || !body.traits(op).contains(Traits::FRAMING);
     let ops: Vec<Op> = body.ops_in(Body::TOP).filter(is_shown).collect();
     let (Some(&first), Some(&last)) = (ops.first(), ops.last()) else { return Printed::default() };

@@ -41,6 +41,7 @@ pub(crate) struct DialectHooks {
     pub(super) undefined: Option<unsafe extern "C" fn(Data, *mut Raw, Type, Block) -> Value>,
     pub(super) drop_debug_use: Option<unsafe extern "C" fn(Data, *mut Raw, Use)>,
     pub(super) describe_type: Option<unsafe extern "C" fn(Data, *mut Raw, Type)>,
+    pub(super) reference: Option<unsafe extern "C" fn(Data) -> Slice<'static, u8>>,
 }
 
 impl DialectHooks {
@@ -69,6 +70,15 @@ macro_rules! call {
             unsafe { hook($hooks.data.0, $($argument),*) }
         })
     };
+}
+
+impl DialectEntry {
+    /// Its reference page; a bare title if it offers none.
+    pub fn reference(&self) -> String {
+        let page = call!(self.hooks, reference()).map(Slice::get).filter(|page| !page.is_empty());
+        let title = || format!("# The `{}` dialect\n\n{}.\n", self.name, self.summary);
+        page.map_or_else(title, |page| String::from_utf8_lossy(page).into_owned())
+    }
 }
 
 impl FormatEntry {

@@ -1,9 +1,9 @@
 //! The slots through which a plugin registers, and the call to its entry point.
 
+use phiral_sdk::Name;
 use phiral_sdk::abi::{
     self, AnalysisRecord, DialectRecord, FormatRecord, HostTable, OpRecord, PassRecord, Slice,
 };
-use phiral_sdk::{Name, Plugin};
 
 use super::HOST_TABLE;
 use super::hooks::{AnalysisHooks, DialectHooks, FormatHooks, PassHooks, Shared};
@@ -24,12 +24,6 @@ impl Catalog {
     pub fn add_bundled(&mut self) -> Result<(), String> {
         // SAFETY: this is the sdk's own entry point.
         unsafe { self.add_from(abi::phiral_plugin, "bundled") }.map(drop)
-    }
-
-    /// Adds one plugin of this executable that was not submitted.
-    pub fn add(&mut self, plugin: &'static Plugin) -> Result<(), String> {
-        // SAFETY: the registrar is this host's, which the sdk is connected to.
-        self.register("bundled", |registrar| unsafe { plugin.register(registrar) }).map(drop)
     }
 
     /// Adds all that `entry` registers, or nothing, and returns how much that is.
@@ -162,7 +156,8 @@ registration_slots! {
         if registrar.admits("format", &name, taken) {
             let &FormatRecord { data, detect, split, parse, print, separator, .. } = record;
             let hooks = FormatHooks { data: Shared(data), detect, split, parse, print, separator };
-            let entry = FormatEntry { name: name.clone(), origin: registrar.origin.clone(), hooks };
+            let family = optional_text(record.style_of).unwrap_or_else(|| name.clone());
+            let entry = FormatEntry { name: name.clone(), family, origin: registrar.origin.clone(), hooks };
             registrar.catalog.formats.insert(name, entry);
         }
     }
@@ -186,7 +181,15 @@ registration_slots! {
 
 fn dialect_entry(record: &DialectRecord<'_>, origin: &str) -> DialectEntry {
     let &DialectRecord {
-        data, verify, traits, fold, undefined, drop_debug_use, describe_type, ..
+        data,
+        verify,
+        traits,
+        fold,
+        undefined,
+        drop_debug_use,
+        describe_type,
+        reference,
+        ..
     } = record;
     let interfaces = record.interfaces.get().iter();
     let interfaces =
@@ -210,6 +213,7 @@ fn dialect_entry(record: &DialectRecord<'_>, origin: &str) -> DialectEntry {
             undefined,
             drop_debug_use,
             describe_type,
+            reference,
         },
     }
 }

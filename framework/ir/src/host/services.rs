@@ -97,7 +97,7 @@ slots! {
             Level::REMARK => Severity::Remark,
             _ => Severity::Error,
         };
-        cx.report.borrow_mut().findings.push(Finding { severity, span, message: text(message) });
+        cx.report.borrow_mut().findings.push(Finding::new(severity, span, text(message)));
     }
 
     fn count(cx, statistic: Slice<'_, u8>, amount: u64) {

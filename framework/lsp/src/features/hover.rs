@@ -89,12 +89,8 @@ fn describe(entity: &EntityView<'_>, registry: &Registry, subject: Subject) -> V
 
 fn summary(ir: &Ir, registry: &Registry, op: Op) -> String {
     let name = ir.op_name(op);
-    let listed = registry
-        .ops(name.dialect())
-        .into_iter()
-        .flatten()
-        .find(|listed| listed.name == name.as_str());
-    code(name.as_str()) + &listed.map(|listed| format!(": {}", listed.summary)).unwrap_or_default()
+    let summary = registry.op_summary(name).map(|summary| format!(": {summary}"));
+    code(name.as_str()) + &summary.unwrap_or_default()
 }
 
 fn control_flow(ir: &Ir, block: Block) -> Option<String> {

@@ -61,7 +61,7 @@ impl Named {
         // An escape can spell a name in another way.
         let may_name_it =
             |text: &[u8]| finder.find(text).is_some() || memchr::memchr(b'\\', text).is_some();
-        snapshot.inspect_entities_where(may_name_it, |entity| occurrences(entity, subject)).concat()
+        snapshot.inspect_entities(may_name_it, |entity| occurrences(entity, subject)).concat()
     }
 
     pub(super) fn definition(&self, snapshot: &Snapshot) -> Option<Range<usize>> {

@@ -29,7 +29,7 @@ struct Part {
 /// The blocks of every function, each with its values, in the order of the text.
 fn blocks(snapshot: &Snapshot) -> Vec<Part> {
     let (text, is_small) = (snapshot.text(), snapshot.text().len() <= MOST_BYTES_IN_DETAIL);
-    let found = snapshot.inspect_entities_where(|_| is_small, |entity| blocks_of(entity, text));
+    let found = snapshot.inspect_entities(|_| is_small, |entity| blocks_of(entity, text));
     let mut blocks: Vec<Part> = found.into_iter().flatten().collect();
     blocks.sort_by_key(|block| block.range.start);
     blocks

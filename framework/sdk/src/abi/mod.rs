@@ -1,6 +1,7 @@
-//! The C interface between the host and a plugin. Rust plugins need nothing from here.
+//! The C interface between the host and a plugin, which `phiral.h` declares. Rust code needs only
+//! the few items shown here, and those only to write an [`Interface`](crate::Interface).
 //!
-//! A plugin exports one function, `phiral_plugin`. The host calls it with the [`HostTable`], and
+//! A plugin exports one function, `phiral_plugin`. The host calls it with its table, and
 //! the plugin registers what it has. The table and the registration records only ever grow at
 //! their end and carry their size, so a plugin keeps loading in later releases.
 //!
@@ -15,16 +16,22 @@ mod table;
 
 use std::sync::atomic::{AtomicPtr, Ordering};
 
+#[doc(hidden)]
 pub use data::*;
+pub use data::{Context, Slice};
 pub use guard::guarded;
+#[doc(hidden)]
 pub use records::*;
+#[doc(hidden)]
 pub use table::HostTable;
 
+#[doc(hidden)]
 pub use crate::register::entry::phiral_plugin;
 
 static HOST: AtomicPtr<HostTable> = AtomicPtr::new(std::ptr::null_mut());
 
 /// Makes `table` the one that this copy of the sdk calls.
+#[doc(hidden)]
 pub fn connect(table: &'static HostTable) {
     HOST.store(std::ptr::from_ref(table).cast_mut(), Ordering::Release);
 }

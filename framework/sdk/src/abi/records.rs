@@ -82,6 +82,8 @@ pub struct DialectRecord<'a> {
     pub drop_debug_use: Option<unsafe extern "C" fn(Data, *mut Context, Use)>,
     /// Gives the dialect's own spelling of a type to `output`.
     pub describe_type: Option<unsafe extern "C" fn(Data, *mut Context, Type)>,
+    /// Its reference page, in Markdown.
+    pub reference: Option<unsafe extern "C" fn(Data) -> Slice<'static, u8>>,
 }
 
 #[repr(C)]
@@ -98,4 +100,6 @@ pub struct FormatRecord<'a> {
     /// Gives the text to `output`.
     pub print: Option<unsafe extern "C" fn(Data, *mut Context, Slice<'_, Op>, kind: u32)>,
     pub separator: Option<unsafe extern "C" fn(Data, Name, Name) -> Slice<'static, u8>>,
+    /// If not empty, the format whose files this one prints in another style.
+    pub style_of: Slice<'a, u8>,
 }

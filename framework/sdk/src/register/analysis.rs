@@ -39,6 +39,7 @@ impl Analysis {
     }
 
     /// What [`register!`](crate::register) submits.
+    #[doc(hidden)]
     pub const fn into_plugin(self) -> Plugin {
         Plugin::Analysis(self)
     }

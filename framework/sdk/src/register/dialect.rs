@@ -1,12 +1,14 @@
 //! Dialects: op definitions, and the hooks through which generic code asks about them.
 
 use std::ffi::c_void;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::entry::{to_data, trampoline};
+use super::entry::{plain_trampoline, to_data, trampoline};
 use super::{Plugin, slices};
 use crate::abi::{DialectRecord, InterfaceRecord, OpRecord, Registrar, Slice, host};
+use crate::declaration::{quoted, reference_section};
 use crate::syntax::Syntax;
 use crate::{Block, Declaration, Ir, Name, Op, Traits, Type, Use, Value};
 
@@ -100,6 +102,32 @@ impl OpDef {
         verify: fn(&Ir, Op) = Some(verify);
         /// Finds a value that exists already, or a constant, to replace its only result.
         fold: fn(&mut Ir, Op) -> Option<Value> = Some(fold);
+    }
+
+    /// Its section of the dialect's reference page.
+    fn reference(&self) -> String {
+        if let Some(declaration) = self.declaration {
+            return declaration.reference();
+        }
+        let count = |arity: Arity| match (arity.least, arity.most) {
+            (_, 0) => Vec::new(),
+            (least, most) if least == most => vec![least.to_string()],
+            (least, u32::MAX) => vec![format!("{least} or more")],
+            (least, most) => vec![format!("{least} to {most}")],
+        };
+        let traits = (self.traits != Traits::NONE).then(|| self.traits.to_string());
+        reference_section(
+            self.name,
+            self.summary,
+            [
+                ("Operands", count(self.operands)),
+                ("Results", count(self.results)),
+                ("Attributes", quoted(self.attributes)),
+                ("Regions", count(self.regions)),
+                ("Successors", count(self.blocks)),
+                ("Traits", Vec::from_iter(traits)),
+            ],
+        )
     }
 }
 
@@ -196,6 +224,7 @@ impl Dialect {
     }
 
     /// What [`register!`](crate::register) submits.
+    #[doc(hidden)]
     pub const fn into_plugin(self) -> Plugin {
         Plugin::Dialect(self)
     }
@@ -205,9 +234,10 @@ impl Dialect {
     }
 
     /// A reference page in Markdown, made from its declarations and its grammar.
-    pub fn reference(&self) -> String {
+    fn reference(&self) -> String {
         let mut page = format!("# The `{}` dialect\n\n{}.\n", self.name, self.summary);
-        self.declarations().for_each(|declaration| declaration.write_reference(&mut page));
+        page.extend(self.terms.iter().map(Declaration::reference));
+        page.extend(self.ops.iter().map(OpDef::reference));
         page
     }
 
@@ -232,7 +262,11 @@ impl Dialect {
         let record = DialectRecord {
             size: size_of::<DialectRecord<'_>>(),
             // Hooks live for good, as the library that holds them does.
-            data: to_data(Box::leak(Box::new(Registered { dialect: self, hooked }))),
+            data: to_data(Box::leak(Box::new(Registered {
+                dialect: self,
+                hooked,
+                reference: OnceLock::new(),
+            }))),
             name: Slice::of_str(self.name),
             summary: Slice::of_str(self.summary),
             ops: Slice::new(&ops),
@@ -247,6 +281,7 @@ impl Dialect {
             undefined: Some(undefined),
             drop_debug_use: Some(drop_debug_use),
             describe_type: Some(describe_type),
+            reference: Some(reference),
         };
         host!(register_dialect(registrar, &record));
     }
@@ -269,6 +304,13 @@ struct Registered {
     dialect: &'static Dialect,
     /// The ops that have hooks of their own.
     hooked: FxHashMap<Name, &'static OpDef>,
+    reference: OnceLock<String>,
+}
+
+plain_trampoline! {
+    fn reference(registered: Registered) -> Slice<'static, u8>, or Slice::of_str(""), {
+        Slice::of_str(registered.reference.get_or_init(|| registered.dialect.reference()))
+    }
 }
 
 trampoline! {

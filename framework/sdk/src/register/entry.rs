@@ -25,12 +25,9 @@ pub unsafe extern "C" fn phiral_plugin(host: *const HostTable, registrar: *mut R
 }
 
 impl Plugin {
-    /// Hands this one plugin to a host that the sdk is connected to.
-    ///
     /// # Safety
-    /// `registrar` must come from that host.
-    #[doc(hidden)]
-    pub unsafe fn register(&'static self, registrar: *mut Registrar) {
+    /// `registrar` must come from the host that the sdk is connected to.
+    unsafe fn register(&'static self, registrar: *mut Registrar) {
         match self {
             Self::Pass(pass) => pass.register(registrar),
             Self::Analysis(analysis) => analysis.register(registrar),
@@ -66,3 +63,16 @@ macro_rules! trampoline {
     };
 }
 pub(super) use trampoline;
+
+/// Defines a C hook that has no context to report a panic to, and so yields `$fallback`.
+macro_rules! plain_trampoline {
+    (fn $name:ident($own:ident: $kind:ty $(, $argument:ident: $type:ty)*) -> $result:ty, or $fallback:expr, $body:block) => {
+        #[allow(unsafe_code)]
+        unsafe extern "C" fn $name(data: $crate::abi::Data, $($argument: $type),*) -> $result {
+            // SAFETY: the host hands back the `data` of our own record, which lives for good.
+            let $own: &'static $kind = unsafe { &*data.cast() };
+            $crate::abi::guard::catch(|| $body).unwrap_or($fallback)
+        }
+    };
+}
+pub(super) use plain_trampoline;

@@ -1,9 +1,8 @@
 //! File formats: how a file splits into entities, and how one entity parses and prints.
 
 use super::Plugin;
-use super::entry::{to_data, trampoline};
-use crate::abi::guard::catch;
-use crate::abi::{Data, FormatRecord, Registrar, Slice, host};
+use super::entry::{plain_trampoline, to_data, trampoline};
+use crate::abi::{FormatRecord, Registrar, Slice, host};
 use crate::{Ir, Name, Op};
 
 /// The extent of one entity: a stretch of text that parses on its own, into any number of
@@ -39,6 +38,7 @@ pub struct Source<'text> {
 #[must_use]
 pub struct Format {
     name: &'static str,
+    style_of: &'static str,
     split: fn(&[u8], u32) -> Piece,
     parse: fn(&mut Ir, Source<'_>),
     print: fn(&Ir, &[Op], u32, &mut Vec<u8>),
@@ -61,7 +61,7 @@ impl Format {
         parse: fn(&mut Ir, Source<'_>),
         print: fn(&Ir, &[Op], u32, &mut Vec<u8>),
     ) -> Self {
-        Self { name, split, parse, print, detect: |_| 0, separator: |_, _| "" }
+        Self { name, style_of: "", split, parse, print, detect: |_| 0, separator: |_, _| "" }
     }
 
     /// Scores how much a text without a known extension looks like this format, from 0 (not at
@@ -70,12 +70,19 @@ impl Format {
         Self { detect, ..self }
     }
 
+    /// Says that this prints the files of `format` in another style. The two then share their
+    /// kinds and their [framing](crate::Traits::FRAMING), and no text is taken to be in this one.
+    pub const fn style_of(self, format: &'static str) -> Self {
+        Self { style_of: format, ..self }
+    }
+
     /// What goes between two entities, given the names of the ops on either side.
     pub const fn separator(self, separator: fn(Name, Name) -> &'static str) -> Self {
         Self { separator, ..self }
     }
 
     /// What [`register!`](crate::register) submits.
+    #[doc(hidden)]
     pub const fn into_plugin(self) -> Plugin {
         Plugin::Format(self)
     }
@@ -90,35 +97,24 @@ impl Format {
             parse: Some(parse),
             print: Some(print),
             separator: Some(separator),
+            style_of: Slice::of_str(self.style_of),
         };
         host!(register_format(registrar, &record));
     }
 }
 
-/// Defines a C hook that has no context to report a panic to, and so yields `$fallback`.
-macro_rules! plain_trampoline {
-    (fn $name:ident($format:ident $(, $argument:ident: $type:ty)*) -> $result:ty, or $fallback:expr, $body:block) => {
-        #[allow(unsafe_code)]
-        unsafe extern "C" fn $name(data: Data, $($argument: $type),*) -> $result {
-            // SAFETY: the host hands back the `data` of our own record.
-            let $format = unsafe { &*data.cast::<Format>() };
-            catch(|| $body).unwrap_or($fallback)
-        }
-    };
+plain_trampoline! {
+    fn detect(format: Format, text: Slice<'_, u8>) -> u32, or 0, { (format.detect)(text.get()) }
 }
 
 plain_trampoline! {
-    fn detect(format, text: Slice<'_, u8>) -> u32, or 0, { (format.detect)(text.get()) }
-}
-
-plain_trampoline! {
-    fn split(format, rest: Slice<'_, u8>, previous: u32) -> Piece,
+    fn split(format: Format, rest: Slice<'_, u8>, previous: u32) -> Piece,
     or Piece { length: 0, kind: 0, has_body: false },
     { (format.split)(rest.get(), previous) }
 }
 
 plain_trampoline! {
-    fn separator(format, above: Name, below: Name) -> Slice<'static, u8>, or Slice::of_str(""), {
+    fn separator(format: Format, above: Name, below: Name) -> Slice<'static, u8>, or Slice::of_str(""), {
         Slice::of_str((format.separator)(above, below))
     }
 }

@@ -15,6 +15,7 @@ use crate::abi::Slice;
 
 /// One thing that an executable or a library offers the host. [`register!`](crate::register)
 /// makes these.
+#[doc(hidden)]
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "each one is a static")]
 pub enum Plugin {

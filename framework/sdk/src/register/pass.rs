@@ -52,6 +52,7 @@ impl Pass {
     }
 
     /// What [`register!`](crate::register) submits.
+    #[doc(hidden)]
     pub const fn into_plugin(self) -> Plugin {
         Plugin::Pass(self)
     }

@@ -142,11 +142,8 @@ impl<'r, 'a> Body<'r, 'a> {
         let Some((opcode, ty)) = self.instruction(node, attachments.clone())? else {
             return Ok(());
         };
-        if !opcode.is_debug_record() {
-            for attachment in attachments {
-                let field = self.reader.attachment(attachment)?;
-                self.reader.set_field(field);
-            }
+        if attachments.peek().is_some() && !opcode.is_debug_record() {
+            self.reader.set_attachments(attachments)?;
         }
         self.latest = self.reader.next_span(root);
         self.is_open = !opcode.is_terminator();

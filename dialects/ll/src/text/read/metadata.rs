@@ -1,6 +1,7 @@
 //! Metadata nodes, with each field of a specialized one checked against its schema.
 
 use phiral_sdk::{Attr, Field, name};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::tokens::{small_integer, string};
@@ -66,8 +67,32 @@ impl Reader<'_> {
         }
     }
 
+    /// Gives the op that is being read `attachments`. Of two of one kind, the later counts.
+    #[inline(never)]
+    pub(super) fn set_attachments(&mut self, mut attachments: Children<'_>) -> Read {
+        const SEARCHED: usize = 16;
+        for node in attachments.by_ref().take(SEARCHED) {
+            let field = self.attachment(node)?;
+            self.set_field(field);
+        }
+        if attachments.peek().is_none() {
+            return Ok(());
+        }
+        let mut places: FxHashMap<_, _> =
+            self.fields.iter().map(|field| field.name).zip(0..).collect();
+        for node in attachments {
+            let field = self.attachment(node)?;
+            let place = *places.entry(field.name).or_insert(self.fields.len());
+            match self.fields.get_mut(place) {
+                Some(earlier) => *earlier = field,
+                None => self.fields.push(field),
+            }
+        }
+        Ok(())
+    }
+
     /// The attribute for `!kind !12`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attachment(&mut self, node: Node<'_>) -> Read<Field> {
         let mut parts = node.children();
         let kind = match parts.part().text() {

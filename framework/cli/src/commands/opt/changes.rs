@@ -4,7 +4,7 @@
 //! A slow poll stands behind the events, for file systems that send none.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, SystemTime};
 
@@ -99,11 +99,7 @@ impl Changes {
     /// A folder may be made anew, as `cargo clean` and a build do, and a link may be repointed.
     fn watch_folders(&mut self) {
         for file in &mut self.files {
-            let folder = file
-                .path
-                .parent()
-                .filter(|it| !it.as_os_str().is_empty())
-                .unwrap_or(Path::new("."));
+            let folder = file.path.with_file_name(".");
             let own = folder
                 .canonicalize()
                 .ok()

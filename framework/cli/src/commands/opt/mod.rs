@@ -7,6 +7,7 @@ mod testing;
 mod validate;
 mod watch;
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -129,25 +130,43 @@ impl Opt {
         say(reports::changes(build));
         let shown: Vec<Diagnostic> =
             build.diagnostics.iter().filter(|it| self.shows(it)).cloned().collect();
-        let mut report = document.render(&self.input.name(), &shown);
-        if self.validate && (build.succeeded() || !build.judgements.is_empty()) {
-            report += &validate::reproduce(document, build, self.reproducer.as_deref());
-            report += &validate::summary(build, self.remarks);
-        }
-        if !build.succeeded() {
+        let report = document.render(&self.input.name(), &shown) + &self.verdicts(document, build);
+        self.conclude(report, build.succeeded(), |out| build.write_to(out))?;
+        say(self.measurements(document, build, counts));
+        Ok(())
+    }
+
+    fn conclude(
+        &self,
+        report: String,
+        succeeded: bool,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Outcome<()> {
+        if !succeeded {
             return Err(Failure::Diagnostics(report));
         }
         say(report);
-        if !self.disable_output {
-            output::write(self.output.as_deref(), |out| build.write_to(out))?;
+        if self.disable_output { Ok(()) } else { output::write(self.output.as_deref(), write) }
+    }
+
+    /// What `--validate` has to say. A failure leaves its reproducer.
+    fn verdicts(&self, document: &Document, build: &Build) -> String {
+        if !self.validate || !build.succeeded() && build.judgements.is_empty() {
+            return String::new();
         }
+        validate::reproduce(document, build, self.reproducer.as_deref())
+            + &validate::summary(build, self.remarks)
+    }
+
+    fn measurements(&self, document: &Document, build: &Build, counts: QueryCounts) -> String {
+        let mut text = String::new();
         if self.stats {
-            say(reports::statistics(build)
-                + &reports::queries(counts, document.entity_count(), !self.disable_output));
+            text += &reports::statistics(build);
+            text += &reports::queries(counts, document.entity_count(), !self.disable_output);
         }
         if self.time_passes {
-            say(reports::times(build));
+            text += &reports::times(build);
         }
-        Ok(())
+        text
     }
 }

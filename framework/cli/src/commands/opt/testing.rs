@@ -9,7 +9,7 @@ use phiral_engine::{Diagnostic, Document, Job, Options, Registry};
 
 use super::{Opt, expectations, reports};
 use crate::failure::{Failure, Outcome};
-use crate::output::{self, say};
+use crate::output::say;
 
 const MARKERS: [&[u8]; 3] = [b"// -----", b"; -----", b"# -----"];
 
@@ -52,13 +52,15 @@ impl Opt {
     pub(super) fn test(&self, registry: &Registry, job: &Job) -> Outcome {
         let (text, options) = (self.input.read()?, self.input.reading.options());
         let language = self.input.language(registry, &text)?;
-        let (mut printed, mut shown) = (Vec::new(), Vec::new());
+        let (mut printed, mut shown, mut afterword) = (Vec::new(), Vec::new(), String::new());
         for (range, marker) in self.testing.parts(&text) {
             let mut document =
                 Document::new(registry, language, text[range.clone()].to_vec(), &options)?;
             document.set_job(job.clone()).map_err(Failure::usage)?;
             let build = document.build();
             say(reports::changes(&build));
+            afterword += &self.verdicts(&document, &build);
+            afterword += &self.measurements(&document, &build, document.take_query_counts());
             let mut diagnostics = build.diagnostics.clone();
             if self.testing.verify_diagnostics {
                 diagnostics =
@@ -79,14 +81,9 @@ impl Opt {
             printed.extend(build.output());
             printed.extend(marker.iter().chain(marker.first().map(|_| &b'\n')));
         }
-        let rendered = Diagnostic::render(&shown, &self.input.name(), &text);
-        if shown.iter().any(Diagnostic::is_error) {
-            return Err(Failure::Diagnostics(rendered));
-        }
-        say(rendered);
-        if !self.disable_output {
-            output::write(self.output.as_deref(), |out| out.write_all(&printed))?;
-        }
+        let report = Diagnostic::render(&shown, &self.input.name(), &text) + &afterword;
+        let succeeded = !shown.iter().any(Diagnostic::is_error);
+        self.conclude(report, succeeded, |out| out.write_all(&printed))?;
         Ok(ExitCode::SUCCESS)
     }
 }
