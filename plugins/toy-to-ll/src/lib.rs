@@ -1,6 +1,7 @@
 //! `toy-to-ll`: lowers the toy dialect to LLVM IR.
 
 mod control;
+mod fitness;
 mod functions;
 
 use phiral_ll::prelude::*;
@@ -11,6 +12,9 @@ use phiral_toy as toy;
 phiral_sdk::register!(Pass::on_module("toy-to-ll", "Lowers the toy dialect to LLVM IR", run));
 
 fn run(ir: &mut Ir) {
+    if !fitness::all_fit(ir) {
+        return;
+    }
     Conversion::new()
         .illegal_dialect("toy")
         .convert_types(|ty| toy::Bool::is(ty).then(|| Type::int(1)))
