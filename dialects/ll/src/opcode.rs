@@ -70,7 +70,7 @@ macro_rules! opcodes {
                 .blocks(arity!($blocks))
                 .regions(Arity::exactly(matches!(Opcode::$variant, Opcode::Func) as u32))
                 .attributes(&[$(stringify!($attribute)),*])
-                .traits(Traits::NONE$(.with(Traits::$trait))*)
+                .traits(Opcode::$variant.rule_traits()$(.with(Traits::$trait))*)
         ),*];
     };
 }
@@ -288,8 +288,17 @@ impl Opcode {
     }
 
     #[inline]
-    fn is_between(self, first: Self, last: Self) -> bool {
-        (first..=last).contains(&self)
+    const fn is_between(self, first: Self, last: Self) -> bool {
+        first as u8 <= self as u8 && self as u8 <= last as u8
+    }
+
+    /// Calls, returns and the handling of exceptions have rules that look at other ops.
+    const fn rule_traits(self) -> Traits {
+        let is_self_contained = matches!(self, Self::Br | Self::Switch)
+            || self.is_between(Self::Unreachable, Self::Freeze)
+            || self.is_between(Self::VaArg, Self::InsertValue)
+            || self.is_between(Self::DbgValue, Self::DbgLabel);
+        if is_self_contained { Traits::SELF_CONTAINED } else { Traits::NONE }
     }
 
     /// Whether it ends a block.

@@ -141,7 +141,8 @@ impl Runner<'_> {
         {
             context.error(repeated.span, format!("`{}` is defined twice", repeated.symbol));
         }
-        self.verify_after(&context, step, record);
+        phiral_ir::verify(&context);
+        blame_for_errors(&context, step, record);
         if self.job.print_changed && !record.has_errors() {
             record.changes.push(self.change(&mut context, step, None));
         }
@@ -167,7 +168,8 @@ impl Runner<'_> {
             let before = self.job.checker.as_ref().map(|_| context.read(Body::clone));
             let changed = self.run_step(&mut context, step, &mut record);
             if verify_each && !changed.is_empty() && !record.has_errors() {
-                self.verify_after(&context, step, &mut record);
+                phiral_ir::verify_edits(&context);
+                blame_for_errors(&context, step, &mut record);
             }
             if record.has_errors() {
                 return verify_each.then_some(record);
@@ -185,7 +187,7 @@ impl Runner<'_> {
         }
         if !verify_each
             && context.read(Body::edits) != edits_at_start
-            && !phiral_ir::verify(&context)
+            && !phiral_ir::verify_edits(&context)
         {
             return None;
         }
@@ -243,17 +245,6 @@ impl Runner<'_> {
         targets
     }
 
-    fn verify_after(&self, context: &Context<'_>, step: &Step, record: &mut Record) {
-        phiral_ir::verify(context);
-        if let Some(first) = context.take_report().findings.into_iter().find(Finding::is_error) {
-            let message = format!(
-                "the pass `{}` ({}) left invalid IR: {}",
-                step.pass.name, step.pass.origin, first.message
-            );
-            record.findings.push(Finding::blame(first.span, message));
-        }
-    }
-
     fn change(&self, context: &mut Context<'_>, step: &Step, function: Option<Op>) -> Change {
         let ops = function
             .map_or_else(|| context.read(|body| body.ops_in(Body::TOP).collect()), |op| vec![op]);
@@ -303,5 +294,14 @@ impl Runner<'_> {
             [original.take_report(), after.take_report()].into_iter().flat_map(|it| it.findings),
         );
         record.judgements.push(Judgement { pass, function: name, verdict });
+    }
+}
+
+/// Blames the pass of `step` for what the verifier has just found, if anything.
+fn blame_for_errors(context: &Context<'_>, step: &Step, record: &mut Record) {
+    if let Some(first) = context.take_report().findings.into_iter().find(Finding::is_error) {
+        let (name, origin) = (&step.pass.name, &step.pass.origin);
+        let message = format!("the pass `{name}` ({origin}) left invalid IR: {}", first.message);
+        record.findings.push(Finding::blame(first.span, message));
     }
 }

@@ -76,10 +76,10 @@ impl Emitter<'_> {
         name.clone()
     }
 
-    fn byte_table(&mut self, set: ByteSet) -> String {
-        let flags: String =
-            (0..=u8::MAX).map(|byte| if set.contains(byte) { '1' } else { '0' }).collect();
-        self.table(format!("[u8; 256] = *b\"{flags}\""))
+    /// A table with one digit for each byte.
+    fn byte_table(&mut self, digit: impl Fn(u8) -> u8) -> String {
+        let digits: String = (0..=u8::MAX).map(|byte| char::from(b'0' + digit(byte))).collect();
+        self.table(format!("[u8; 256] = *b\"{digits}\""))
     }
 
     /// A condition: the byte at `p` is in `set`.
@@ -88,7 +88,10 @@ impl Emitter<'_> {
             (_, []) => "true".to_owned(),
             ([only], _) => format!("t[p] == {only}"),
             (_, [only]) => format!("t[p] != {only}"),
-            _ => format!("{}[t[p] as usize] == b'1'", self.byte_table(set)),
+            _ => format!(
+                "{}[t[p] as usize] == b'1'",
+                self.byte_table(|byte| set.contains(byte).into())
+            ),
         };
         format!("(p < t.len() && {test})")
     }
@@ -148,8 +151,11 @@ impl Emitter<'_> {
         let name = &callee.name;
         if let Some(parts) = callee.body.blanks() {
             let starts = parts.iter().fold(ByteSet::EMPTY, |all, it| all | self.known.of(it).at(0));
-            let starts = self.byte_table(starts);
-            return line!(self, "p = s.blanks({name}, &{starts}, t, p);");
+            let steps = self.known.single_steps(parts[0]) & !ByteSet::NON_ASCII;
+            let kinds = self.byte_table(|byte| {
+                u8::from(starts.contains(byte)) + u8::from(steps.contains(byte))
+            });
+            return line!(self, "p = s.blanks({name}, &{kinds}, t, p);");
         }
         line!(self, "p = {name}(s, t, p);");
         if !matches!(callee.body, Matcher::Repeat(_)) {

@@ -17,4 +17,4 @@ pub use context::{Context, Services, Uncached};
 pub use flow::Question;
 pub use host::{EntryPoint, HOST_TABLE};
 pub use report::{Finding, Mention, Report, Severity};
-pub use verify::verify;
+pub use verify::{verify, verify_edits};

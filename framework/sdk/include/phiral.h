@@ -48,6 +48,7 @@ typedef uint32_t PhiralLevel;
 #define PHIRAL_TRAITS_UNREGISTERED UINT64_C(0x10000)
 #define PHIRAL_TRAITS_FRAMING UINT64_C(0x20000)
 #define PHIRAL_TRAITS_FORWARDS_OPERANDS UINT64_C(0x40000)
+#define PHIRAL_TRAITS_SELF_CONTAINED UINT64_C(0x80000)
 
 // One place that reads a value, or that refers to a block.
 typedef struct PhiralUse {
@@ -165,6 +166,15 @@ typedef struct PhiralRawOp {
   PhiralBlock block;
   PhiralOp before;
 } PhiralRawOp;
+
+// What nearly every walk over ops reads of each.
+typedef struct PhiralRawOpParts {
+  PhiralName name;
+  PhiralBlock block;
+  PhiralValueSlice operands;
+  PhiralValueSlice results;
+  PhiralFieldSlice attributes;
+} PhiralRawOpParts;
 
 // One block of a tree that is listed parents first. A root has no parent.
 typedef struct PhiralTreeNode {
@@ -396,6 +406,10 @@ typedef struct PhiralHostTable {
   void (*mention)(PhiralContext *, PhiralTagged, PhiralSpan, bool defines);
   // Appends to the result of the running hook.
   void (*output)(PhiralContext *, PhiralText);
+  // `set_label` for a number, which most values that a parser reads have.
+  void (*set_number)(PhiralContext *, PhiralValue, uint32_t);
+  // The answers of five getters in one call.
+  PhiralRawOpParts (*op_parts)(PhiralContext *, PhiralOp);
 } PhiralHostTable;
 
 #define PHIRAL_TEXT(literal) ((PhiralText){(literal), sizeof(literal) - 1})

@@ -31,7 +31,7 @@ impl<K, V> Default for HandleMap<K, V> {
 
 impl<K: Handle, V> HandleMap<K, V> {
     /// The entry of `key`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: K) -> Option<&V> {
         self.dense.get(key.index()).map_or_else(|| self.get_sparse(key), Option::as_ref)
     }

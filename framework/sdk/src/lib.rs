@@ -35,7 +35,7 @@ pub use declaration::Declaration;
 pub use graph::{DominatorTree, Loop, Loops};
 pub use handle::{Block, Handle, Op, Region, Span, Use, Value};
 pub use handle_map::{HandleMap, HandleSet};
-pub use ir::{Definition, InsertPoint, Ir, Label, OpSpec, Origin, Role, Subject};
+pub use ir::{Definition, InsertPoint, Ir, Label, OpParts, OpSpec, Origin, Role, Subject};
 pub use name::{Name, NameMap, StaticName, Symbol};
 pub use patterns::{Outcome, Patterns};
 pub use register::{

@@ -137,14 +137,22 @@ impl<T: Copy> NameMap<T> {
     #[inline]
     pub fn get(&self, name: Name) -> Option<T> {
         let slots = self.slots.get_or_init(|| self.fill());
-        Some(slots[Self::place(slots, name)]?.1)
+        match slots[Self::home(slots, name)]? {
+            (held, value) if held == name => Some(value),
+            _ => Some(slots[Self::place(slots, name)]?.1),
+        }
+    }
+
+    #[inline]
+    fn home(slots: &[Slot<T>], name: Name) -> usize {
+        let spread = u64::from(name.raw().wrapping_mul(0x9e37_79b9));
+        ((spread * slots.len() as u64) >> 32) as usize
     }
 
     /// The slot that holds `name`, or the empty one where it would go.
-    #[inline]
+    #[cold]
     fn place(slots: &[Slot<T>], name: Name) -> usize {
-        let spread = u64::from(name.raw().wrapping_mul(0x9e37_79b9));
-        let mut at = ((spread * slots.len() as u64) >> 32) as usize;
+        let mut at = Self::home(slots, name);
         while slots[at].is_some_and(|(held, _)| held != name) {
             at = at.checked_sub(1).unwrap_or(slots.len() - 1);
         }
@@ -153,7 +161,7 @@ impl<T: Copy> NameMap<T> {
 
     #[cold]
     fn fill(&self) -> Box<[Slot<T>]> {
-        let mut slots = vec![None; self.entries.len() * 4 + 1];
+        let mut slots = vec![None; self.entries.len() * 8 + 1];
         for &(text, value) in self.entries {
             let name = Name::new(text);
             let place = Self::place(&slots, name);

@@ -50,6 +50,9 @@ impl Traits {
     /// A terminator whose operands are all of its successors' arguments, in order, after any
     /// operands of its own.
     pub const FORWARDS_OPERANDS: Self = Self(1 << 18);
+    /// Its dialect's rules for it read only the op, its values' types, the module, and which op
+    /// holds it. After a function pass, the dialect checks it again only if one of those changed.
+    pub const SELF_CONTAINED: Self = Self(1 << 19);
 
     /// Each trait with its name, before those that it implies.
     #[doc(hidden)]
@@ -73,6 +76,7 @@ impl Traits {
         (Self::UNREGISTERED, "unregistered"),
         (Self::FRAMING, "framing"),
         (Self::FORWARDS_OPERANDS, "forwards operands"),
+        (Self::SELF_CONTAINED, "self contained"),
     ];
 
     /// The form that the C interface uses.

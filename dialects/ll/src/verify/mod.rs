@@ -41,8 +41,8 @@ mod types;
 use std::fmt;
 
 use phiral_sdk::{
-    Attr, Block, Field, HandleMap, Ir, NESTING_LIMIT, Name, Op, StaticName, Symbol, Traits, Type,
-    Value,
+    Attr, Block, Field, HandleMap, Ir, NESTING_LIMIT, Name, Op, OpParts, StaticName, Symbol,
+    Traits, Type, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -141,17 +141,17 @@ pub(crate) fn verify(ir: &Ir, ops: &[Op]) {
     verifier.note_local_metadata(ops);
     let (mut block, mut parent, mut types) = (None, None, Vec::new());
     for &op in ops {
-        let here = ir.block_of(op);
-        if here != block {
-            block = here;
+        let parts = ir.parts(op);
+        if parts.block != block {
+            block = parts.block;
             let owner = block.and_then(|block| body_owner(ir, block));
             if owner != parent {
                 parent = owner;
                 verifier.enter(owner);
             }
         }
-        if let Some(opcode) = Opcode::of(ir, op)
-            && let Err(message) = verifier.check_op(op, opcode, parent.is_some(), &mut types)
+        if let Some(opcode) = Opcode::from_name(parts.name)
+            && let Err(message) = verifier.check_op(op, opcode, parts, parent.is_some(), &mut types)
         {
             ir.error(op, message);
         }
@@ -215,6 +215,7 @@ impl<'ir> Verifier<'ir> {
         &mut self,
         op: Op,
         opcode: Opcode,
+        OpParts { attrs, operands, results, .. }: OpParts<'_>,
         is_in_body: bool,
         types: &mut Vec<Type>,
     ) -> Check {
@@ -224,9 +225,8 @@ impl<'ir> Verifier<'ir> {
         } else if opcode != Opcode::UseListOrder {
             ensure!(is_in_body, "`{opcode}` belongs in a function");
         }
-        let (attrs, operands) = (ir.attrs(op), ir.operands(op));
         let mut result = crate::types::void();
-        if let Some(&value) = ir.results(op).first() {
+        if let Some(&value) = results.first() {
             result = ir.type_of(value);
             self.values.insert(value, (result, Usage::Anywhere));
             self.check_value_type(result)?;

@@ -21,12 +21,14 @@ pub(crate) struct NewOp<'a> {
 impl Body {
     /// Counts from here, so that zero edits means "as it was read".
     pub fn forget_edits(&mut self) {
-        self.edits = 0;
+        (self.edits, self.is_rearranged) = (0, false);
+        self.ops.iter_mut().for_each(|op| op.is_edited = false);
     }
 
     #[inline]
     fn touch(&mut self, op: Op) {
         self.edits += 1;
+        self.ops[op.index()].is_edited = true;
         if let Some(journal) = &mut self.journal {
             journal.push(op);
         }
@@ -119,6 +121,7 @@ impl Body {
 
     pub(crate) fn move_op(&mut self, op: Op, block: Block, before: Op) {
         if op != before {
+            self.is_rearranged |= !self.regions(op).is_empty();
             self.unlink_op(op);
             self.link_op(op, block, before);
             self.touch_edges(op);
@@ -241,6 +244,8 @@ impl Body {
 
     pub(crate) fn move_block(&mut self, block: Block, region: Region, before: Block) {
         if block != before {
+            let data = self.block(block);
+            self.is_rearranged |= data.region != region && data.first != Op::NONE;
             self.unlink_block(block);
             self.link_block(block, region, before);
             (self.edits, self.cfg_edits) = (self.edits + 1, self.cfg_edits + 1);
@@ -287,6 +292,14 @@ impl Body {
 
     pub(crate) fn set_type(&mut self, value: Value, ty: Type) {
         self.values[value.index()].ty = ty;
+        if let Tagged { tag: Tag::OP, handle } = self.value(value).origin {
+            self.ops[handle as usize].is_edited = true;
+        }
+        let mut site = self.first_use(value);
+        while let Some(user) = site.op.some() {
+            self.ops[user.index()].is_edited = true;
+            site = self.next_use(site);
+        }
         self.edits += 1;
     }
 

@@ -41,6 +41,8 @@ pub struct Body {
     seen_traits: Traits,
     edits: u64,
     cfg_edits: u64,
+    /// Whether ops that were not edited themselves may have other ops around them now.
+    pub(crate) is_rearranged: bool,
     /// The ops touched since a plugin last asked, while it watches.
     pub(crate) journal: Option<Vec<Op>>,
 }
@@ -54,6 +56,8 @@ pub(crate) struct OpData {
     pub(crate) previous: Op,
     pub(crate) next: Op,
     pub(crate) erased: bool,
+    /// Whether it, or the type of one of its values, has changed since the body was read.
+    pub(crate) is_edited: bool,
     /// Rises along a block, with gaps.
     pub(crate) order: u64,
     operands: List,
@@ -78,6 +82,7 @@ impl OpData {
         previous: Op::NONE,
         next: Op::NONE,
         erased: true,
+        is_edited: false,
         order: 0,
         operands: List::EMPTY,
         results: List::EMPTY,
@@ -173,6 +178,7 @@ impl Body {
             seen_traits: Traits::NONE,
             edits: 0,
             cfg_edits: 0,
+            is_rearranged: false,
             journal: None,
         };
         body.create_block();

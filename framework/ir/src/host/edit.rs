@@ -66,6 +66,17 @@ fn create_located(cx: &Context<'_>, raw: &RawOp<'_>) -> Op {
     create(cx, raw, cx.body().span(origin), &attrs)
 }
 
+#[inline(always)]
+fn label_value(cx: &Context<'_>, value: Value, label: Label<'_>) {
+    let set = |body: &mut Body| {
+        // A builder may fold to a constant, which all its users share and which has no name.
+        if body.value(value).origin.tag != Tag::TERM {
+            body.set_value_label(value, label);
+        }
+    };
+    cx.edit("set_label", |body| value.is_in(body), set);
+}
+
 slots! {
     fn create_op(cx, raw: &RawOp<'_>) -> Op {
         match raw.origin.some() {
@@ -177,12 +188,11 @@ slots! {
     }
 
     fn set_label(cx, value: Value, label: RawLabel<'_>) {
-        cx.edit("set_label", |body| value.is_in(body), |body| {
-            // A builder may fold to a constant, which all its users share and which has no name.
-            if body.value(value).origin.tag != Tag::TERM {
-                body.set_value_label(value, Label::from_raw(label));
-            }
-        });
+        label_value(cx, value, Label::from_raw(label));
+    }
+
+    fn set_number(cx, value: Value, number: u32) {
+        label_value(cx, value, Label::Number(number));
     }
 
     fn replace_uses(cx, old: Value, new: Value) {

@@ -1,6 +1,6 @@
 //! The slots that read a body.
 
-use phiral_sdk::abi::{RawLabel, Slice, Tagged};
+use phiral_sdk::abi::{RawLabel, RawOpParts, Slice, Tagged};
 use phiral_sdk::{Block, Field, Label, Name, Op, Region, Span, Traits, Type, Use, Value};
 
 use super::access::Checked;
@@ -47,6 +47,12 @@ getters! {
     fn block_of(body, op: Op) -> Block { body.op(op).block }
     fn next_op(body, op: Op) -> Op { body.op(op).next }
     fn previous_op(body, op: Op) -> Op { body.op(op).previous }
+
+    fn op_parts(body, op: Op) -> RawOpParts<'static> {
+        let (operands, results) = (lend(body.operands(op)), lend(body.results(op)));
+        let attributes = lend(body.attrs(op));
+        RawOpParts { name: body.op(op).name, block: body.op(op).block, operands, results, attributes }
+    }
 
     fn first_op(body, block: Block) -> Op { body.block(block).first }
     fn last_op(body, block: Block) -> Op { body.block(block).last }

@@ -12,10 +12,19 @@ use crate::{Body, Context};
 
 /// Verifies the whole body, and says whether it is sound. Errors go to the context's report.
 pub fn verify(context: &Context<'_>) -> bool {
+    verify_with(context, false)
+}
+
+/// The same, for a body that was sound as it was read, in a module that has not changed since.
+pub fn verify_edits(context: &Context<'_>) -> bool {
+    verify_with(context, !context.body().is_rearranged)
+}
+
+fn verify_with(context: &Context<'_>, trusts_unedited: bool) -> bool {
     let errors =
         || context.report.borrow().findings.iter().filter(|found| found.is_error()).count();
     let errors_before = errors();
-    let inventory = structure::check(context);
+    let inventory = structure::check(context, trusts_unedited);
     if errors() == errors_before {
         dominance::check(context, &inventory.regions);
     }

@@ -6,11 +6,17 @@ use super::{Inventory, block_name};
 use crate::body::OpData;
 use crate::{Body, Context, OpEntry};
 
-pub(super) fn check(context: &Context<'_>) -> Inventory {
+pub(super) fn check(context: &Context<'_>, trusts_unedited: bool) -> Inventory {
     let ops_by_dialect = vec![Vec::new(); context.catalog.dialects().len()];
     let inventory = Inventory { regions: Vec::new(), ops_by_dialect };
-    let mut checker =
-        Checker { context, body: context.body(), inventory, edges: Vec::new(), listed: Vec::new() };
+    let mut checker = Checker {
+        context,
+        body: context.body(),
+        inventory,
+        trusts_unedited,
+        edges: Vec::new(),
+        listed: Vec::new(),
+    };
     checker.ops_of(Body::TOP, 0);
     checker.inventory
 }
@@ -24,6 +30,8 @@ struct Checker<'a, 'body> {
     context: &'a Context<'body>,
     body: &'a Body,
     inventory: Inventory,
+    /// Whether a self-contained op that was not edited is known to fit its definition and dialect.
+    trusts_unedited: bool,
     /// The predecessors of the current block, and the blocks of the current phi, both sorted.
     edges: Vec<Block>,
     listed: Vec<Block>,
@@ -41,7 +49,12 @@ impl Checker<'_, '_> {
         while let Some(op) = next.some() {
             let data = body.op(op);
             next = data.next;
-            self.against_definition(op, data);
+            if !self.trusts_unedited
+                || data.is_edited
+                || !data.traits.contains(Traits::SELF_CONTAINED)
+            {
+                self.against_definition(op, data);
+            }
             if !data.traits.contains(Traits::PHI) {
                 past_phis = true;
             } else {

@@ -219,6 +219,16 @@ pub struct RawOp<'a> {
     pub before: Op,
 }
 
+/// What nearly every walk over ops reads of each.
+#[repr(C)]
+pub struct RawOpParts<'a> {
+    pub name: Name,
+    pub block: Block,
+    pub operands: Slice<'a, Value>,
+    pub results: Slice<'a, Value>,
+    pub attributes: Slice<'a, Field>,
+}
+
 /// One block of a tree that is listed parents first. A root has no parent.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[repr(C)]

@@ -8,7 +8,8 @@ use std::ffi::c_void;
 
 use super::{
     AnalysisRecord, Context, DialectRecord, FormatRecord, Level, PassRecord, RawDefinition,
-    RawLabel, RawLoops, RawOp, RawTerm, Registrar, Slice, Tagged, TermDirectory, TreeNode,
+    RawLabel, RawLoops, RawOp, RawOpParts, RawTerm, Registrar, Slice, Tagged, TermDirectory,
+    TreeNode,
 };
 use crate::{Attr, Block, Field, Name, Op, Region, Span, Symbol, Traits, Type, Use, Value};
 
@@ -122,4 +123,9 @@ pub struct HostTable {
     pub mention: unsafe extern "C" fn(Cx, Tagged, Span, defines: bool),
     /// Appends to the result of the running hook.
     pub output: unsafe extern "C" fn(Cx, Slice<'_, u8>),
+
+    /// `set_label` for a number, which most values that a parser reads have.
+    pub set_number: unsafe extern "C" fn(Cx, Value, u32),
+    /// The answers of five getters in one call.
+    pub op_parts: unsafe extern "C" fn(Cx, Op) -> RawOpParts<'static>,
 }

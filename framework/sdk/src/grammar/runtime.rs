@@ -84,16 +84,30 @@ impl<R> State<R> {
         end
     }
 
-    /// Calls `rule`, which skips blanks that begin as `starts` says, unless there is none or just
-    /// one space.
+    /// Calls `rule`, which skips blanks, unless there is none or just one space. `kinds` has `0`
+    /// for a byte that begins no blank, and `2` for one that `rule` is sure to pass by itself.
     #[inline(always)]
-    pub fn blanks(&mut self, rule: RuleFn<R>, starts: &[u8; 256], text: &[u8], at: usize) -> usize {
-        let is_blank = |byte: u8| starts[usize::from(byte)] == b'1';
+    pub fn blanks(&mut self, rule: RuleFn<R>, kinds: &[u8; 256], text: &[u8], at: usize) -> usize {
+        let ends = |byte: u8| kinds[usize::from(byte)] == b'0';
         match text.get(at..) {
-            Some(&[b' ', next, ..]) if !is_blank(next) => at + 1,
-            Some(&[next, _, ..]) if !is_blank(next) => at,
-            _ => rule(self, text, at),
+            Some(&[b' ', next, ..]) if ends(next) => at + 1,
+            Some(&[next, _, ..]) if ends(next) => at,
+            _ => self.more_blanks(text, at, rule, kinds),
         }
+    }
+
+    /// The next most usual is a line break and a short indent.
+    #[inline(never)]
+    fn more_blanks(&mut self, text: &[u8], at: usize, rule: RuleFn<R>, kinds: &[u8; 256]) -> usize {
+        if let Some(word) = word_at(text, at)
+            && kinds[usize::from(word as u8)] == b'2'
+            && let others @ 1.. = (word ^ (EACH_BYTE * u64::from(b' '))) & !0xff
+            && let length = others.trailing_zeros() / 8
+            && kinds[usize::from((word >> (8 * length)) as u8)] == b'0'
+        {
+            return at + length as usize;
+        }
+        rule(self, text, at)
     }
 }
 

@@ -320,10 +320,15 @@ impl Ir {
     }
 
     /// Names `value`.
-    #[inline]
+    #[inline(always)]
     pub fn set_label<'a>(&mut self, value: Value, label: impl Into<Label<'a>>) {
-        let label = label.into().raw();
-        host!(self.set_label(value, label));
+        match label.into() {
+            Label::Number(number) => host!(self.set_number(value, number)),
+            label => {
+                let label = label.raw();
+                host!(self.set_label(value, label));
+            }
+        }
     }
 
     /// Names `value` as `model` plus `suffix`, if `model` has a name.

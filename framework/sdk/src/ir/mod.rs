@@ -13,7 +13,7 @@ use std::cell::RefCell;
 pub use dialects::Role;
 pub use edit::{InsertPoint, OpSpec};
 pub use module::Definition;
-pub use read::{Label, Origin};
+pub use read::{Label, OpParts, Origin};
 pub use report::Subject;
 
 use crate::abi::guard::Interrupted;

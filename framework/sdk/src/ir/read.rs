@@ -19,6 +19,22 @@ pub enum Origin {
     Placeholder,
 }
 
+/// What [`Ir::parts`] returns.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct OpParts<'ir> {
+    /// As [`Ir::op_name`].
+    pub name: Name,
+    /// As [`Ir::block_of`].
+    pub block: Option<Block>,
+    /// As [`Ir::operands`].
+    pub operands: &'ir [Value],
+    /// As [`Ir::results`].
+    pub results: &'ir [Value],
+    /// As [`Ir::attrs`].
+    pub attrs: &'ir [Field],
+}
+
 /// What a value or block is called. It is a wish: printers keep names distinct and renumber.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Label<'a> {
@@ -79,6 +95,15 @@ impl Ir {
     #[inline]
     pub fn op_name(&self, op: Op) -> Name {
         host!(self.op_name(op))
+    }
+
+    /// The parts of `op` that are most often read together, for about the cost of reading two.
+    #[inline]
+    pub fn parts(&self, op: Op) -> OpParts<'_> {
+        let raw = host!(self.op_parts(op));
+        let (operands, results, attrs) =
+            (raw.operands.lent(), raw.results.lent(), raw.attributes.lent());
+        OpParts { name: raw.name, block: raw.block.some(), operands, results, attrs }
     }
 
     /// `op` as the typed view `V`, if it is one.

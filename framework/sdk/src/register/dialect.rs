@@ -198,7 +198,8 @@ impl Dialect {
         /// The attributes whose role is [`Location`](crate::Role::Location).
         location_attributes: &'static [&'static str] = location_attributes;
         /// Checks all of one entity's ops of this dialect, given in the written order, once
-        /// counts, attributes and dominance are sound.
+        /// counts, attributes and dominance are sound. After a pass, some that are
+        /// [`SELF_CONTAINED`](Traits::SELF_CONTAINED) are left out.
         verify: fn(&Ir, &[Op]) = verify;
         /// More traits for one instance of a [`DYNAMIC`](Traits::DYNAMIC) op. The structural
         /// ones (terminator, phi, debug, function) count only in an [`OpDef`].

@@ -1,6 +1,6 @@
 //! Passes that go wrong in every way that the host must survive.
 
-use phiral_sdk::{Analysis, Ir, Op, Pass, Value, register};
+use phiral_sdk::{Analysis, Attr, Ir, Op, Pass, Type, Value, register};
 
 fn first_op(ir: &Ir, function: Op) -> Op {
     ir.walk(function)[0]
@@ -10,6 +10,23 @@ register!(
     Pass::on_functions("panic", "Panics", |_, _| panic!("out of ideas")),
     Pass::on_functions("erase-used", "Erases an op that is still used", |ir, function| {
         ir.erase(first_op(ir, function));
+    }),
+    Pass::on_functions(
+        "retype",
+        "Changes a value's type, and none of its users",
+        |ir, function| {
+            ir.set_type(ir.result(first_op(ir, function)), Type::int(7));
+        }
+    ),
+    Pass::on_functions("retype-result", "Changes the type of an unused result", |ir, function| {
+        ir.set_type(ir.result(ir.walk(function)[1]), Type::int(7));
+    }),
+    Pass::on_functions("misflag", "Gives an op a flag of another", |ir, function| {
+        ir.set_attr(first_op(ir, function), "exact", Attr::unit());
+    }),
+    Pass::on_functions("mistype-use", "Gives an op an operand of another type", |ir, function| {
+        let narrow = ir.constant(Type::int(7), Attr::int(1));
+        ir.replace_uses(ir.operand(first_op(ir, function), 1), narrow);
     }),
     Pass::on_functions("erase-twice", "Edits an erased op", |ir, function| {
         let op = first_op(ir, function);

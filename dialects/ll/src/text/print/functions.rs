@@ -84,10 +84,11 @@ impl Printer<'_> {
                 self.report_oddity(function);
             }
             for op in ir.ops(block) {
-                match Opcode::of(ir, op) {
+                let parts = ir.parts(op);
+                match Opcode::from_name(parts.name) {
                     Some(Opcode::UseListOrder) => orders.push(op),
                     Some(opcode) if opcode.is_debug_record() => self.debug_record(op, opcode),
-                    Some(opcode) => self.instruction(op, opcode),
+                    Some(opcode) => self.instruction(op, opcode, parts),
                     None => self.is_odd = true,
                 }
                 self.report_oddity(op);

@@ -1,6 +1,6 @@
 //! Instructions other than calls.
 
-use phiral_sdk::{Attr, Block, Field, Op, Value};
+use phiral_sdk::{Attr, Block, Field, Op, OpParts, Value};
 
 use super::Printer;
 use super::fields::Survey;
@@ -11,10 +11,10 @@ pub(super) const CONTINUATION: &str = "\n          ";
 
 impl Printer<'_> {
     #[inline(always)]
-    pub(super) fn instruction(&mut self, op: Op, opcode: Opcode) {
+    pub(super) fn instruction(&mut self, op: Op, opcode: Opcode, parts: OpParts<'_>) {
         let ir = self.ir;
         let (fields, operands, result) =
-            (ir.attrs(op), ir.operands(op), ir.results(op).first().copied());
+            (parts.attrs, parts.operands, parts.results.first().copied());
         self.text("  ");
         if let Some(result) = result {
             self.value(result);
@@ -23,7 +23,14 @@ impl Printer<'_> {
         if opcode == Opcode::Call {
             self.optional(fields, &keys::TAIL, ["", " "], Self::word);
         }
-        self.text(opcode.keyword());
+        // The commonest are spelled here, where their lengths are known.
+        match opcode {
+            Opcode::Load => self.text("load"),
+            Opcode::Store => self.text("store"),
+            Opcode::GetElementPtr => self.text("getelementptr"),
+            Opcode::Br => self.text("br"),
+            _ => self.text(opcode.keyword()),
+        }
         let survey = Survey::of(fields);
         if !survey.flags.is_empty() {
             self.flags(survey.flags);

@@ -152,12 +152,18 @@ impl Printer<'_> {
     /// Prints the part of `i32 %x` that `part` picks, given the lengths in its extent.
     #[inline(always)]
     fn value_part(&mut self, value: Value, part: fn(Extent) -> Range<u32>) {
-        let extent = self.values.get(value).copied().unwrap_or_else(|| self.spell_constant(value));
+        let Some(&extent) = self.values.get(value) else { return self.constant_part(value, part) };
         let Range { start, end } = part(extent);
         self.copy(extent, start, end);
     }
 
-    #[cold]
+    #[inline(never)]
+    fn constant_part(&mut self, value: Value, part: fn(Extent) -> Range<u32>) {
+        let extent = self.spell_constant(value);
+        let Range { start, end } = part(extent);
+        self.copy(extent, start, end);
+    }
+
     fn spell_constant(&mut self, value: Value) -> Extent {
         std::mem::swap(&mut self.out, &mut self.locals);
         let start = self.out.len();
