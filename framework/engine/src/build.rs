@@ -1,7 +1,7 @@
 //! [`Build`]: a document through its job.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, IoSlice, Write};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use crate::db::{Database, Db};
 use crate::document::Placed;
 use crate::queries::print::{Printed, output_format, print, printed};
-use crate::queries::read::verified;
+use crate::queries::read::{parsed, verified};
 use crate::queries::services::{Queries, Stage};
 use crate::queries::transform::{final_body, release, transformed};
 use crate::runner::Record;
@@ -47,9 +47,22 @@ impl Build {
         !self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    /// Writes the output, in many small pieces.
+    /// Writes the output, many small pieces at a time.
     pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.parts().try_for_each(|part| out.write_all(part))
+        const MOST_PER_CALL: usize = 1024;
+        let mut parts: Vec<_> =
+            self.parts().filter(|part| !part.is_empty()).map(IoSlice::new).collect();
+        for mut rest in parts.chunks_mut(MOST_PER_CALL) {
+            while !rest.is_empty() {
+                match out.write_vectored(rest) {
+                    Ok(0) => return Err(ErrorKind::WriteZero.into()),
+                    Ok(written) => IoSlice::advance_slices(&mut rest, written),
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The output in one piece.
@@ -94,7 +107,25 @@ struct Outcome {
     printed: Option<Arc<Printed>>,
 }
 
-/// Takes one entity as far as it goes, while its IR is hot in the cache.
+/// Groups neighbours into runs: long ones, but enough of them to keep `threads` equally busy.
+fn runs(entities: &[Placed], threads: usize) -> Vec<&[Placed]> {
+    const MOST_BYTES: usize = 256 << 10;
+    const RUNS_PER_THREAD: usize = 32;
+    let total = entities.last().map_or(0, |last| last.range().end);
+    let share = if threads == 1 { total } else { total / (threads * RUNS_PER_THREAD) };
+    let bytes = share.clamp(1, MOST_BYTES);
+    entities.chunk_by(|first, next| first.start / bytes == next.range().end / bytes).collect()
+}
+
+/// Takes a run through one stage after another. Its IR stays in the processor's cache, and so
+/// does the code of each stage, which one small function would hardly use.
+fn build_run(db: &Database, run: &&[Placed]) -> Vec<Outcome> {
+    run.iter().for_each(|placed| _ = parsed(db, placed.entity));
+    let sound: Vec<_> = run.iter().filter(|it| verified(db, it.entity).is_sound()).collect();
+    sound.iter().for_each(|placed| _ = transformed(db, placed.entity));
+    run.iter().map(|placed| build_entity(db, placed)).collect()
+}
+
 fn build_entity(db: &Database, placed: &Placed) -> Outcome {
     let (entity, job) = (placed.entity, db.controls().job(db));
     let verified = verified(db, entity);
@@ -117,7 +148,9 @@ impl Snapshot {
         if !self.is_safe_to_transform() {
             return Build { diagnostics: self.diagnostics(), ..Build::default() };
         }
-        let outcomes = self.workers.map(&self.db, &self.entities, build_entity);
+        let runs = runs(&self.entities, self.workers.count());
+        let outcomes = self.workers.map(&self.db, &runs, build_run);
+        let outcomes: Vec<Outcome> = outcomes.into_iter().flatten().collect();
         let mut build = Build::default();
         for (placed, outcome) in self.entities.iter().zip(&outcomes) {
             build.add_findings(&outcome.findings, &placed.range());

@@ -36,6 +36,10 @@ impl Workers {
         Ok(pools.entry(threads).or_insert(Self(Arc::new(pool))).clone())
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.0.current_num_threads()
+    }
+
     /// Runs `work` on a worker's stack.
     pub(crate) fn run<R: Send>(
         &self,
@@ -54,7 +58,7 @@ impl Workers {
         items: &[T],
         work: impl Fn(&Database, &T) -> R + Sync,
     ) -> Vec<R> {
-        let threads = self.0.current_num_threads().min(items.len());
+        let threads = self.count().min(items.len());
         let batch = (items.len() / (threads.max(1) * 128)).max(1);
         let next = AtomicUsize::new(0);
         let take_batches = |db: Database| {
