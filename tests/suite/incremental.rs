@@ -9,8 +9,9 @@ use phiral_engine::{Document, Job, Options, Pipeline, QueryCounts, Registry};
 use crate::support::{cargo_build, library, root, run};
 
 phiral_sdk::register!(phiral_ll::DIALECT, phiral_ll::FORMAT);
+phiral_sdk::register!(phiral_mir::DIALECT, phiral_mir::FORMAT);
 phiral_sdk::register!(phiral_builtin::DIALECT, phiral_syntax::MLIR, phiral_syntax::GENERIC);
-use {phiral_cse as _, phiral_dce as _, phiral_mem2reg as _};
+use {phiral_cse as _, phiral_dce as _, phiral_mem2reg as _, phiral_si_i1_copies as _};
 
 /// Items that edits add, remove, reorder and change.
 const ITEMS: [&str; 14] = [
@@ -61,7 +62,8 @@ fn open(registry: &Registry, language: &str, text: &str, single_use: bool) -> Do
     options.settings.push(("allow-unregistered-dialect".to_owned(), "true".to_owned()));
     let mut document = Document::new(registry, language, text.into(), &options).unwrap();
     let mut job = Job::default();
-    job.pipeline = Pipeline::parse("big-loops<over=1>,mem2reg,cse,dce", registry).unwrap();
+    let passes = "big-loops<over=1>,mem2reg,cse,si-i1-copies,dce";
+    job.pipeline = Pipeline::parse(passes, registry).unwrap();
     job.print_changed = true;
     document.set_job(job).unwrap();
     document
@@ -224,6 +226,30 @@ fn random_edits_to_mlir_equal_a_cold_run() {
         format!("#map = affine_map<(d0) -> (d0)>\n!word = i32\nmodule {{\n{}}}\n", items.concat())
     };
     edits_equal_cold_runs("mlir", whole, &items, &swaps);
+}
+
+#[test]
+fn random_edits_to_machine_ir_equal_a_cold_run() {
+    let items = [
+        "--- |\n  target triple = \"amdgcn-amd-amdhsa\"\n  define void @masks() #0 { ret void }\n\
+         \x20 define void @spins() { ret void }\n  define void @empty() { ret void }\n\
+         \x20 attributes #0 = { \"target-cpu\"=\"gfx900\" }\n...\n",
+        "---\nname: masks\nbody: |\n  bb.0:\n    %0:vreg_1 = IMPLICIT_DEF\n    $vcc = COPY %0\n    S_ENDPGM 0\n...\n",
+        "---\nname: spins\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    %0:sreg_32 = S_MOV_B32 0\n\
+         \x20 bb.1:\n    %1:sreg_32 = PHI %0, %bb.0, %1, %bb.1\n    S_BRANCH %bb.1\n...\n",
+        "---\nname: empty\n",
+        "# a comment with --- in it\n",
+    ];
+    let swaps = [
+        ("gfx900", "gfx1010"),
+        ("amdgcn-amd-amdhsa", "x86_64-linux-gnu"),
+        ("name: spins", "name: masks"),
+        ("S_BRANCH %bb.1", "S_BRANCH %bb.2"),
+        ("S_MOV_B32 0", "S_MOV_B32 1"),
+        ("...\n---", "---"),
+        ("---\nname: empty", "--\nname: empty"),
+    ];
+    edits_equal_cold_runs("mir", |items| items.concat(), &items, &swaps);
 }
 
 #[test]
