@@ -9,6 +9,8 @@ mod interpreter;
 mod lane_masks;
 mod language_server;
 mod ll_rules;
+#[cfg(feature = "passes")]
+mod ll_templates;
 mod ll_text;
 #[cfg(feature = "passes")]
 mod loops;

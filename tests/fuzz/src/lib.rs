@@ -74,6 +74,12 @@ pub fn reads_back(language: &str, text: &[u8]) {
     on_worker(|| {
         let mut document = open(language, text);
         let printed = build(&mut document, language, "");
+        // A reader may remember a line once it has come twice.
+        for _ in 0..if language == "ll" { 2 } else { 0 } {
+            let again = build(&mut open(language, text), language, "");
+            assert_eq!(again.diagnostics, printed.diagnostics);
+            assert!(again.output() == printed.output(), "a later reading differs");
+        }
         if printed.succeeded() {
             let printed = printed.output();
             assert_reads_back(language, &printed, language, &printed);

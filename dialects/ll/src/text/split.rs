@@ -13,7 +13,7 @@ use phiral_sdk::Piece;
 use rustc_hash::FxBuildHasher;
 
 use super::entity::{EntityKind, Sort};
-use super::syntax::{Matcher, Rule, is_name_byte};
+use super::syntax::{Matcher, Rule, is_name_byte, leading_number};
 
 /// A run ends after an item with a chance of the item's length in this many.
 const USUAL_RUN: u64 = 8 << 10;
@@ -88,6 +88,9 @@ impl Splitter<'_> {
         let sort = kind.sort;
         let within_reach = &self.text[..self.text.len().min(LONGEST_RUN + LONGEST_PLAIN_LINE)];
         let mut plain_text = &within_reach[..0];
+        // Without a quote, a slash or a `%`, a line hides no text, and holds no item that bears on
+        // how later ones are read.
+        let mut dull_end = 0;
         loop {
             if start >= plain_text.len() {
                 // No line with a `define` is plain.
@@ -95,16 +98,25 @@ impl Splitter<'_> {
                 plain_text =
                     &within_reach[..DEFINE.find(rest).map_or(within_reach.len(), |at| start + at)];
             }
+            if start >= dull_end {
+                let rest = plain_text.get(start..).unwrap_or_default();
+                dull_end = start + memchr3(b'"', b'/', b'%', rest).unwrap_or(rest.len());
+            }
             if sort == Sort::Header
                 && let Some(item) = self.matcher.first(Rule::item, start)
             {
                 kind.observe(item);
             }
             let followed = |end: usize, splitter: &mut Self| {
+                if begins_node(&splitter.text[end..]) {
+                    return (end, end, Some(Sort::Metadata));
+                }
                 let next = splitter.skip_blanks(end);
                 (end, next, splitter.sort_at(next))
             };
-            let plain = plain_text.get(start..).and_then(|text| plain_line_length(text, sort));
+            let plain = plain_text
+                .get(start..)
+                .and_then(|text| plain_line_length(text, sort, dull_end - start));
             let (end, next, next_sort) = match plain.map(|length| followed(start + length, self)) {
                 Some(found @ (_, _, Some(_))) => found,
                 _ => followed(self.matched_item_end(start), self),
@@ -216,12 +228,18 @@ impl Splitter<'_> {
     }
 }
 
+/// Whether `text` begins like `!12 =`.
+fn begins_node(text: &[u8]) -> bool {
+    let [b'!', rest @ ..] = text else { return false };
+    let digits = rest.first_chunk().map_or(0, |&word| leading_number(u64::from_le_bytes(word)).0);
+    digits > 0 && rest[digits..].starts_with(b" =")
+}
+
 /// The length of the first line of `text`, if it plainly ends in no string or block comment, and
 /// whatever it holds can share an entity with an item of `sort`.
-fn plain_line_length(text: &[u8], sort: Sort) -> Option<usize> {
+fn plain_line_length(text: &[u8], sort: Sort, dull_length: usize) -> Option<usize> {
     let line = &text[..memchr(b'\n', &text[..text.len().min(LONGEST_PLAIN_LINE)])?];
-    // Without these a line hides no text, and holds no item that bears on how later ones are read.
-    let is_dull = memchr3(b'"', b'/', b'%', line).is_none();
+    let is_dull = line.len() <= dull_length;
     let count = |byte: u8| memchr_iter(byte, line).count();
     let is_one_item = || {
         count(b'=') == usize::from(sort != Sort::Declarations)

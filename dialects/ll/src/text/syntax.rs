@@ -57,20 +57,38 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
 }
 
-/// The value of `text[range]`, if that is one to eight digits and not at the very end. All digits
-/// are added up at once, since the length of a loop over them would be hard to predict.
+/// A word with 1 in each byte.
+pub(super) const EACH_BYTE: u64 = u64::MAX / 255;
+
+/// The value of `text[range]`, if that is one to eight digits and not at the very end.
 #[inline(always)]
 pub(super) fn short_number(text: &[u8], range: Range<usize>) -> Option<u32> {
-    const EACH_BYTE: u64 = u64::MAX / 255;
     let unused = (range.start + 8).checked_sub(range.end).filter(|&unused| unused < 8)?;
     let word = u64::from_le_bytes(*text.get(range.start..)?.first_chunk()?);
     let digits = (word ^ (EACH_BYTE * u64::from(b'0'))) << (8 * unused);
-    if (digits | digits.wrapping_add(EACH_BYTE * 6)) & (EACH_BYTE * 0xf0) != 0 {
-        return None;
-    }
+    (non_digits(digits) == 0).then(|| sum_of_digits(digits))
+}
+
+/// How many digits begin the eight bytes of `word`, and their value if there are any.
+#[inline(always)]
+pub(super) fn leading_number(word: u64) -> (usize, u32) {
+    let digits = word ^ (EACH_BYTE * u64::from(b'0'));
+    let count = non_digits(digits).trailing_zeros() / 8;
+    (count as usize, sum_of_digits(digits.wrapping_shl(64 - 8 * count)))
+}
+
+/// Its lowest set bit is in the first byte that is above 9.
+#[inline(always)]
+fn non_digits(digits: u64) -> u64 {
+    (digits | digits.wrapping_add(EACH_BYTE * 6)) & (EACH_BYTE * 0xf0)
+}
+
+/// Adds up all digits at once, since the length of a loop over them would be hard to predict.
+#[inline(always)]
+fn sum_of_digits(digits: u64) -> u32 {
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32)
+    (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32
 }
 
 /// The value of decimal digits, or of `u0x` and hex digits, if it fits.

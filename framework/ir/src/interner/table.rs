@@ -8,15 +8,16 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-const BUCKET_SLOTS: usize = 8;
-const PAGE_SLOTS: usize = 512;
+const PAGE_BUCKETS: usize = 64;
 /// Each later level has four times as many. Together they have more than there are handles.
 const FIRST_PAGES: usize = 32;
 const LEVELS: usize = 12;
 
 /// A slot holds a hash and a handle, or 0.
+type Bucket = [AtomicU64; 8];
+
 #[repr(align(64))]
-struct Page([AtomicU64; PAGE_SLOTS]);
+struct Page([Bucket; PAGE_BUCKETS]);
 
 struct Level {
     pages: Box<[OnceLock<Box<Page>>]>,
@@ -42,26 +43,27 @@ impl Table {
         let mut created = None;
         for (depth, level) in self.0.iter().enumerate() {
             let level = level.get_or_init(|| Level::new(FIRST_PAGES << (2 * depth)));
-            let (mut at, mut strangers) = (level.bucket(hash), 0);
-            // Entries of this very hash do not count, since no later level would part them.
-            while strangers < BUCKET_SLOTS {
-                let slot = level.slot(at);
-                let mut entry = slot.load(Ordering::Acquire);
-                if entry == 0 {
-                    let handle = *created.get_or_insert_with(&create);
-                    let own = u64::from(hash) << 32 | u64::from(handle);
-                    match slot.compare_exchange(0, own, Ordering::AcqRel, Ordering::Acquire) {
-                        Ok(_) => return handle,
-                        Err(first) => entry = first,
+            for bucket in level.buckets_from(hash) {
+                let mut has_twin = false;
+                for slot in bucket {
+                    let mut entry = slot.load(Ordering::Acquire);
+                    if entry == 0 {
+                        let handle = *created.get_or_insert_with(&create);
+                        let own = u64::from(hash) << 32 | u64::from(handle);
+                        match slot.compare_exchange(0, own, Ordering::AcqRel, Ordering::Acquire) {
+                            Ok(_) => return handle,
+                            Err(first) => entry = first,
+                        }
+                    }
+                    if (entry >> 32) as u32 == hash {
+                        if matches(entry as u32) {
+                            return entry as u32;
+                        }
+                        has_twin = true;
                     }
                 }
-                if (entry >> 32) as u32 != hash {
-                    strangers += 1;
-                } else if matches(entry as u32) {
-                    return entry as u32;
-                }
-                at += 1;
-                if at == level.pages.len() * PAGE_SLOTS {
+                // No later level would part the entries of one hash, so they spread out in this one.
+                if !has_twin {
                     break;
                 }
             }
@@ -77,18 +79,15 @@ impl Level {
         Self { pages: (0..pages).map(|_| OnceLock::new()).collect(), multiplier }
     }
 
-    /// The first slot of the bucket for `hash`.
+    /// The bucket for `hash`, and those after it.
     #[inline]
-    fn bucket(&self, hash: u32) -> usize {
+    fn buckets_from(&self, hash: u32) -> impl Iterator<Item = &Bucket> {
         let spread = u64::from(hash).wrapping_mul(self.multiplier) >> 32;
-        let buckets = (self.pages.len() * PAGE_SLOTS / BUCKET_SLOTS) as u64;
-        ((u128::from(spread) * u128::from(buckets)) >> 32) as usize * BUCKET_SLOTS
-    }
-
-    #[inline]
-    fn slot(&self, at: usize) -> &AtomicU64 {
-        let empty = || Box::new(Page([const { AtomicU64::new(0) }; _]));
-        &self.pages[at / PAGE_SLOTS].get_or_init(empty).0[at % PAGE_SLOTS]
+        let count = self.pages.len() * PAGE_BUCKETS;
+        let first = ((u128::from(spread) * count as u128) >> 32) as usize;
+        let empty = || Box::new(Page([const { [const { AtomicU64::new(0) }; _] }; _]));
+        (first..count)
+            .map(move |at| &self.pages[at / PAGE_BUCKETS].get_or_init(empty).0[at % PAGE_BUCKETS])
     }
 }
 

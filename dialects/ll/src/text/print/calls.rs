@@ -27,7 +27,8 @@ impl Printer<'_> {
         self.value(callee);
         self.text("(");
         let sets = Field::find(fields, &keys::PARAM_ATTRS).map_or(&[][..], Attr::items);
-        self.list(call.arguments(ir).iter().enumerate(), |printer, (index, &argument)| {
+        let arguments = call.arguments(ir);
+        self.list(arguments.iter().enumerate(), |printer, (index, &argument)| {
             let metadata = types::metadata();
             if signature.params.get(index) == Some(metadata) && ir.type_of(argument) != metadata {
                 printer.text("metadata ");
@@ -40,7 +41,7 @@ impl Printer<'_> {
         self.marked(
             fields,
             &keys::FORWARDS_VARARGS,
-            if call.arguments(ir).is_empty() { "..." } else { ", ..." },
+            if arguments.is_empty() { "..." } else { ", ..." },
         );
         self.text(")");
         self.optional(fields, &keys::FUNCTION_ATTRS, ["", ""], Self::attributes);

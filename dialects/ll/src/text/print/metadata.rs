@@ -51,8 +51,10 @@ impl Printer<'_> {
         self.out.extend_from_slice(kind);
         self.text("(");
         self.list(fields, |printer, field| {
-            printer.word(field.name.into());
-            printer.text(": ");
+            printer.remembered(Role::Field, field.name.into(), |printer| {
+                printer.word(field.name.into());
+                printer.text(": ");
+            });
             let content = || schema.field(field.name).map(|(_, &content)| content);
             match field.value.kind() {
                 AttrKind::Int(number) => printer.number(number),

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 
 use super::escape::{push_name, push_quoted};
 use crate::{Opcode, symbols};
-use spellings::{Role, Spellings, push_number};
+use spellings::{Role, Spellings, push_long_number, push_number};
 
 /// Appends the text of top-level ops.
 pub(super) fn entity(ir: &Ir, ops: &[Op], _kind: u32, out: &mut Vec<u8>) {
@@ -79,11 +79,11 @@ impl Printer<'_> {
         self.out.extend_from_slice(text.as_bytes());
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, number: impl itoa::Integer + TryInto<u32>) {
         match number.try_into() {
             Ok(small) => push_number(&mut self.out, small),
-            Err(_) => self.text(itoa::Buffer::new().format(number)),
+            Err(_) => push_long_number(&mut self.out, number),
         }
     }
 

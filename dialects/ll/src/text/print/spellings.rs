@@ -23,6 +23,8 @@ pub(super) enum Role {
     Unsigned,
     /// The name of an attribute that attaches metadata.
     Attachment,
+    /// The name of a field of a specialized node.
+    Field,
 }
 
 type Key = (Role, Attr);
@@ -115,7 +117,7 @@ fn push_slowly(out: &mut Vec<u8>, text: &[u8]) {
 #[inline(always)]
 pub(super) fn push_number(out: &mut Vec<u8>, number: u32) {
     if number >= 100_000_000 {
-        return out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        return push_long_number(out, number);
     }
     let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
     let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
@@ -127,6 +129,12 @@ pub(super) fn push_number(out: &mut Vec<u8>, number: u32) {
     let end = out.len() + 8 - leading_zeros;
     out.extend_from_slice(&text.to_le_bytes());
     out.truncate(end);
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn push_long_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use phiral_sdk::grammar::Parser;
 use phiral_sdk::{Attr, Name, Symbol};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::templates::Templates;
 use crate::symbols;
 use crate::text::syntax::Rule;
 
@@ -18,7 +19,7 @@ const LONGEST_TEXT: usize = 256;
 const NAME_SLOTS: usize = 1 << 11;
 const FEWEST_SLOTS: usize = 1 << 8;
 const MOST_INTEGERS: usize = 1 << 12;
-const MOST_NODES: usize = 1 << 17;
+const MOST_NODES: usize = 1 << 13;
 
 thread_local!(static SPARE: Cell<Option<Box<Caches>>> = const { Cell::new(None) });
 
@@ -29,6 +30,7 @@ pub(super) struct Caches {
     short_names: ShortNames,
     integers: NumberCache<MOST_INTEGERS>,
     metadata: NumberCache<MOST_NODES>,
+    pub(super) templates: Option<Templates>,
     /// Kept for the sake of their buffers.
     pub(super) item_parser: Parser<Rule>,
     pub(super) statement_parser: Parser<Rule>,

@@ -154,7 +154,7 @@ impl Reader<'_> {
 
     /// The body of a named struct is known only inside a function. Elsewhere the verifier checks.
     fn aggregate(&mut self, ty: Type, node: Node<'_>) -> Read<Constant> {
-        let kind = ty.resolved(self.ir);
+        let kind = ty.resolved(self.ir_for(ty));
         let (count, element) = match kind {
             TypeKind::Vector { lanes, element, .. } => (Some(lanes.into()), Some(element)),
             TypeKind::Array { length, element } => (Some(length), Some(element)),

@@ -153,6 +153,7 @@ impl Body<'_, '_> {
 
     /// Makes the record's expression read through its value, before it names any fragment.
     fn dereference(&mut self) {
+        self.reader.is_repeatable = false;
         let expression = Field::find(&self.reader.fields, &keys::EXPRESSION);
         if let Some(Metadata::Expression(items)) =
             expression.map(|term| Metadata::resolved(self.reader.ir, term))

@@ -292,7 +292,7 @@ impl Body<'_, '_> {
         let mut indices = SmallVec::<[Attr; 4]>::new();
         for node in parts {
             let index = self.reader.count(node, 32)?;
-            let Some(member) = ty.member(self.reader.ir, index) else {
+            let Some(member) = ty.member(self.reader.ir_for(ty), index) else {
                 return self
                     .reader
                     .fail(node, format_args!("`{}` has no member {index}", ty.display()));

@@ -1,6 +1,8 @@
 //! Metadata nodes, with each field of a specialized one checked against its schema.
 
-use phiral_sdk::{Attr, Field, name};
+use std::sync::LazyLock;
+
+use phiral_sdk::{Attr, Field, Name, name};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -13,6 +15,14 @@ use crate::text::syntax::{Children, Node, Parts, Rule, short_number, unsigned};
 
 type Items = SmallVec<[Attr; 16]>;
 type Fields = SmallVec<[Field; 16]>;
+
+/// The fields that a `usual_location` may have, in its order.
+static USUAL_LOCATION: LazyLock<[(Name, Content); 6]> = LazyLock::new(|| {
+    let schema = Schema::of_head(name!("ll.DILocation"));
+    ["line", "column", "scope", "inlinedAt", "atomGroup", "atomRank"].map(Name::new).map(|name| {
+        (name, *schema.and_then(|schema| schema.field(name)).expect("the schema has this field").1)
+    })
+});
 
 impl Reader<'_> {
     /// Takes any metadata, or `null`.
@@ -39,7 +49,9 @@ impl Reader<'_> {
 
     pub(super) fn written_node(&mut self, node: Node<'_>, is_distinct: bool) -> Read<Attr> {
         let mut parts = node.children();
-        if node.rule() != Rule::specialized_node {
+        if node.rule() == Rule::usual_location {
+            return self.usual_location(parts);
+        } else if node.rule() != Rule::specialized_node {
             let mut items = Items::new();
             while parts.peek().is_some() {
                 items.push(self.metadata(&mut parts)?);
@@ -65,6 +77,18 @@ impl Reader<'_> {
                 Ok(Attr::record(schema.head, &fields))
             }
         }
+    }
+
+    fn usual_location(&mut self, mut parts: Children<'_>) -> Read<Attr> {
+        let mut fields = Fields::new();
+        for (name, content) in &*USUAL_LOCATION {
+            let is_number = matches!(content, Content::Unsigned(_));
+            if parts.next_rule() == Some(if is_number { Rule::integer } else { Rule::metadata_id })
+            {
+                fields.push(Field::new(*name, self.usual_field(content, &mut parts)?));
+            }
+        }
+        Ok(Attr::record(name!("ll.DILocation"), &fields))
     }
 
     /// Gives the op that is being read `attachments`. Of two of one kind, the later counts.

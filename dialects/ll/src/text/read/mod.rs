@@ -13,21 +13,25 @@ mod functions;
 mod globals;
 mod instructions;
 mod items;
+mod line;
 mod matching;
 mod metadata;
+mod templates;
 mod tokens;
 mod types;
 
 use std::fmt::Display;
 
 use phiral_sdk::grammar::Parser;
-use phiral_sdk::{Attr, Field, InsertPoint, Ir, Op, OpSpec, Source, Span, StaticName, Symbol};
+use phiral_sdk::{
+    Attr, Field, InsertPoint, Ir, Op, OpSpec, Source, Span, StaticName, Symbol, Type,
+};
 use rustc_hash::FxHashMap;
 
 use super::entity::{EntityKind, Sort, Spaces};
 use super::split;
 use super::syntax::{Node, Rule, code_length, comment_free_length};
-use crate::Opcode;
+use crate::{Opcode, TypeExt, TypeKind};
 use cache::Caches;
 
 /// The mistake has been reported.
@@ -65,7 +69,7 @@ struct Reader<'a> {
     spaces: Spaces,
     usual_types: types::UsualTypes,
     aliases: FxHashMap<Symbol, types::Alias>,
-    /// Whether the phrase that is being read means the same in every module.
+    /// Whether the phrase or statement that is being read means the same in every module.
     is_repeatable: bool,
     /// No comment begins between the latest item or statement and here.
     next_comment: usize,
@@ -165,6 +169,12 @@ impl Reader<'_> {
         let spec = OpSpec::new(opcode).attrs(&self.fields).span(span);
         let end = InsertPoint::End(self.ir.top());
         self.ir.create_op(end, spec.regions((opcode == Opcode::Func).into()))
+    }
+
+    /// The IR, to look into `ty` with. What a named type holds depends on the module.
+    fn ir_for(&mut self, ty: Type) -> &Ir {
+        self.is_repeatable &= !matches!(ty.kind(), TypeKind::Named(_));
+        self.ir
     }
 
     /// What `read` makes of `phrase`, which is a type or a list of attributes.

@@ -3,10 +3,15 @@
 //! As in LLVM, a block or a value without a name takes the next number, numbers that are written
 //! may skip but never go back, and blocks and values share their names.
 
+mod by_template;
+
 use phiral_sdk::grammar::Parser;
 use phiral_sdk::{Block, InsertPoint, LocalName, Op, OpSpec, Region, Scope, Span, Type, Value};
 
 use super::functions::Header;
+use super::instructions::Shape;
+use super::line::Line;
+use super::templates::{Lookup, Templates};
 use super::{Failed, Read, Reader};
 use crate::text::syntax::{Children, Matcher, Node, Parts, Rule};
 use crate::{Opcode, types};
@@ -26,6 +31,8 @@ pub(super) struct Body<'r, 'a> {
     /// The operands and blocks of the op that is being read.
     pub(super) operands: Vec<Value>,
     pub(super) blocks: Vec<Block>,
+    /// The locals that it uses, for its template.
+    locals: Vec<(Span, Option<Type>)>,
 }
 
 impl<'r, 'a> Body<'r, 'a> {
@@ -41,12 +48,16 @@ impl<'r, 'a> Body<'r, 'a> {
             orders: Vec::new(),
             operands: Vec::with_capacity(16),
             blocks: Vec::with_capacity(16),
+            locals: Vec::with_capacity(16),
             reader,
         };
         let mut parser = std::mem::take(&mut body.reader.caches.statement_parser);
         let start = body.entry(&mut parser, header, item)?;
-        let end = body.statements(&mut parser, start)?;
+        let mut templates = body.reader.caches.templates.take().unwrap_or_default();
+        let end = body.statements(&mut parser, &mut templates, start);
+        body.reader.caches.templates = Some(templates);
         body.reader.caches.statement_parser = parser;
+        let end = end?;
         body.check_orders();
         body.scope.refuse_shared_names(body.reader.ir);
         body.scope.finish(body.reader.ir);
@@ -70,8 +81,29 @@ impl<'r, 'a> Body<'r, 'a> {
     }
 
     #[inline(never)]
-    fn statements(&mut self, parser: &mut Parser<Rule>, mut at: usize) -> Read<usize> {
+    fn statements(
+        &mut self,
+        parser: &mut Parser<Rule>,
+        templates: &mut Templates,
+        mut at: usize,
+    ) -> Read<usize> {
+        let (mut line, uses_templates) = (Line::default(), self.can_use_templates());
         loop {
+            self.reader.fields.clear();
+            self.operands.clear();
+            self.blocks.clear();
+            let mut wants_template = false;
+            if self.is_open && uses_templates && line.scan(self.reader.text, at).is_some() {
+                match templates.look_up(&line) {
+                    Lookup::Known(template, steps) => {
+                        if let Some(next) = self.by_template(parser, &line, template, steps)? {
+                            at = next;
+                            continue;
+                        }
+                    }
+                    found => wants_template = matches!(found, Lookup::Repeated),
+                }
+            }
             if at == self.reader.text.len() {
                 return self.unclosed();
             }
@@ -82,9 +114,8 @@ impl<'r, 'a> Body<'r, 'a> {
             };
             let mut parts = root.children();
             let first = parts.part();
-            self.reader.fields.clear();
-            self.operands.clear();
-            self.blocks.clear();
+            self.locals.clear();
+            self.reader.is_repeatable = true;
             match first.rule() {
                 Rule::label | Rule::body_end | Rule::use_list_order if self.is_open => {
                     return self.unterminated(first);
@@ -100,7 +131,11 @@ impl<'r, 'a> Body<'r, 'a> {
                 rule => {
                     let name = (rule == Rule::local).then_some(first);
                     let node = if name.is_some() { parts.part() } else { first };
-                    self.statement(root, name, node, parts)?;
+                    if let Some(shape) = self.statement(root, name, node, parts)?
+                        && wants_template
+                    {
+                        self.learn(templates, &line, root, shape);
+                    }
                 }
             }
             at = root.end();
@@ -128,57 +163,40 @@ impl<'r, 'a> Body<'r, 'a> {
         Err(Failed)
     }
 
-    #[inline(always)]
+    /// Appends the op for an instruction or a record, unless it is one that LLVM drops.
+    #[inline(never)]
     fn statement(
         &mut self,
         root: Node<'_>,
         name: Option<Node<'_>>,
         node: Node<'_>,
         attachments: Children<'_>,
-    ) -> Read {
+    ) -> Read<Option<Shape>> {
         if !self.is_open {
             self.start_block(None, root.start())?;
         }
-        let Some((opcode, ty)) = self.instruction(node, attachments.clone())? else {
-            return Ok(());
+        let Some(shape @ (opcode, ty)) = self.instruction(node, attachments.clone())? else {
+            return Ok(None);
         };
         if attachments.peek().is_some() && !opcode.is_debug_record() {
             self.reader.set_attachments(attachments)?;
         }
-        self.latest = self.reader.next_span(root);
-        self.is_open = !opcode.is_terminator();
-        let op = self.create(InsertPoint::End(self.block), opcode, ty.as_slice(), self.latest);
-        match (ty, name) {
-            (None, None) => {}
-            (None, Some(name)) => {
-                return self
-                    .reader
-                    .fail(name, format_args!("this `{opcode}` has no result to name"));
-            }
-            (Some(_), Some(name))
-                if let Some(number) = self.reader.number_after_sigil(name)
-                    && u64::from(number) >= self.next_number =>
-            {
-                self.next_number = u64::from(number) + 1;
-                let value = self.reader.ir.result(op);
-                self.scope.define_value(
-                    self.reader.ir,
-                    &LocalName::Number(number),
-                    value,
-                    name.span(),
-                );
-            }
-            (Some(_), _) => self.name_result(op, name, node)?,
+        let span = self.reader.next_span(root);
+        let op = self.append(shape, span);
+        if ty.is_some() {
+            let (name, span) = self.value_name(name, node)?;
+            let value = self.reader.ir.result(op);
+            self.scope.define_value(self.reader.ir, &name, value, span);
+        } else if let Some(name) = name {
+            return self.reader.fail(name, format_args!("this `{opcode}` has no result to name"));
         }
-        Ok(())
+        Ok(Some(shape))
     }
 
-    #[inline(never)]
-    fn name_result(&mut self, op: Op, name: Option<Node<'_>>, instruction: Node<'_>) -> Read {
-        let (name, span) = self.value_name(name, instruction)?;
-        let value = self.reader.ir.result(op);
-        self.scope.define_value(self.reader.ir, &name, value, span);
-        Ok(())
+    #[inline(always)]
+    fn append(&mut self, (opcode, ty): Shape, span: Span) -> Op {
+        (self.latest, self.is_open) = (span, !opcode.is_terminator());
+        self.create(InsertPoint::End(self.block), opcode, ty.as_slice(), span)
     }
 
     #[inline(always)]
@@ -260,6 +278,7 @@ impl<'r, 'a> Body<'r, 'a> {
 
     #[inline(never)]
     fn local(&mut self, ty: Type, token: Span) -> Read<Value> {
+        self.locals.push((token, Some(ty)));
         match self.reader.number_after_sigil(token) {
             Some(number) => {
                 Ok(self.scope.value(self.reader.ir, &LocalName::Number(number), ty, token))
@@ -291,6 +310,7 @@ impl<'r, 'a> Body<'r, 'a> {
     #[inline]
     pub(super) fn target(&mut self, node: Node<'_>) -> Read {
         let name = self.reader.local_name(node)?;
+        self.locals.push((node.span(), None));
         self.blocks.push(self.scope.block(self.reader.ir, &name, node.span()));
         Ok(())
     }
