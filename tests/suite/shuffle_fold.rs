@@ -172,3 +172,31 @@ fn random_shuffles_keep_their_meaning() {
         assert!(ran.stderr.contains(fold), "`{fold}` never fired:\n{}", ran.stderr);
     }
 }
+
+#[test]
+#[cfg_attr(not(feature = "passes"), ignore = "needs the bundled passes")]
+fn a_wide_phi_is_not_copied_for_a_crowd_of_shuffles() {
+    let phis_after = |incomings: usize, readers: usize| {
+        let each = |count, text: &str| {
+            (0..count).map(|n| text.replace('#', &n.to_string())).collect::<String>()
+        };
+        let swap = "<2 x i8> poison, <2 x i32> <i32 1, i32 0>";
+        let cases = each(incomings, " i8 #, label %b#");
+        let blocks = each(incomings, "b#:\n br label %join\n");
+        let values = each(incomings, ", [ <i8 #, i8 -1>, %b# ]");
+        let uses = each(
+            readers,
+            &format!("%s# = shufflevector <2 x i8> %v, {swap}\n store <2 x i8> %s#, ptr %p\n"),
+        );
+        let text = format!(
+            "define <2 x i8> @f(i8 %x, ptr %p) {{\n switch i8 %x, label %b0 [{cases} ]\n{blocks}\
+             join:\n %v = phi <2 x i8> {}\n{uses} ret <2 x i8> %v\n}}\n",
+            &values[1..]
+        );
+        phiral(&["opt", "-x", "ll", "-passes=shuffle-fold", "-"], text)
+            .ok()
+            .matches("= phi")
+            .count()
+    };
+    assert_eq!([phis_after(64, 9), phis_after(65, 2), phis_after(65, 9)], [10, 3, 1]);
+}

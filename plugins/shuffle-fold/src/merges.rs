@@ -9,6 +9,8 @@ use phiral_sdk::{Block, HandleMap, InsertPoint, Ir, Op, OpView, Rewriter, Value}
 use crate::has_few_users_all;
 use crate::lanes::{Lanes, Recipe};
 
+const MOST_CROWDED_INCOMINGS: usize = 64;
+
 /// A shuffle whose only operand that is not a constant is the result of `merge`.
 struct Push {
     shuffle: ShuffleOp,
@@ -142,6 +144,11 @@ pub(crate) fn push_into_phi(
     order: &HandleMap<Block, u32>,
 ) -> Option<()> {
     let push = Push::of(rw, shuffle, Opcode::Phi)?;
+    // Each user would go through all incomings, and get a phi of that size.
+    let is_crowded = !has_few_users_all(rw, rw.result(push.merge), |_| true);
+    if is_crowded && rw.operands(push.merge).len() > MOST_CROWDED_INCOMINGS {
+        return None;
+    }
     let arms = plan_incomings(rw, &push, order)?;
     let mut values = Vec::with_capacity(arms.len());
     for (from, arm) in &arms {
