@@ -1,5 +1,6 @@
 //! What is valid toy, and yet has no form in LLVM IR.
 
+use phiral_ll::DataLayout;
 use phiral_sdk::{Ir, Op, OpView, Traits, Type};
 use phiral_toy as toy;
 
@@ -30,8 +31,17 @@ fn misplacement(ir: &Ir, op: Op) -> Option<String> {
     } else if parent.is_some_and(|parent| !ir.has(parent, Traits::SYMBOL_TABLE)) {
         Some("a function must stand directly in a module")
     } else {
-        let is_reserved = ir.symbol_of(op)?.text().starts_with(b"llvm.");
-        is_reserved.then_some("names that start with `llvm.` belong to intrinsics")
+        match ir.symbol_of(op)?.text() {
+            [] => Some("LLVM takes an empty name for none"),
+            name if name.contains(&0) => Some("LLVM's names cannot hold a NUL character"),
+            name if name.starts_with(b"llvm.") => {
+                Some("names that start with `llvm.` belong to intrinsics")
+            }
+            _ if DataLayout::of(ir).program_space() != 0 => {
+                Some("the data layout puts functions outside address space 0")
+            }
+            _ => None,
+        }
     };
     cause.map(str::to_owned)
 }

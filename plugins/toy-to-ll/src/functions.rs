@@ -49,6 +49,12 @@ pub(crate) fn ret(lowering: &mut Lowering<'_>, op: toy::ReturnOp) -> bool {
     true
 }
 
+fn declares_function(summary: Attr) -> bool {
+    summary.head() == Some(Opcode::Func.name())
+        && summary.field(&keys::DECLARATION).is_some()
+        && summary.field(&keys::ADDRSPACE).is_none()
+}
+
 /// Calls `printf`.
 pub(crate) fn print(lowering: &mut Lowering<'_>, op: toy::PrintOp) -> bool {
     let number = op.number(lowering);
@@ -75,7 +81,8 @@ pub(crate) fn print(lowering: &mut Lowering<'_>, op: toy::PrintOp) -> bool {
         (format, Attr::record(Opcode::Global, &global)),
         (printf, Attr::record(Opcode::Func, &function)),
     ] {
-        if lowering.symbol(symbol).and_then(Attr::head) == Some(toy::FuncOp::name()) {
+        let serves = |held: Attr| held == summary || symbol == printf && declares_function(held);
+        if !lowering.symbol(symbol).is_none_or(serves) {
             lowering.error(op, format_args!("printing needs the name `{symbol}` for itself"));
         }
         lowering.declare(summary);

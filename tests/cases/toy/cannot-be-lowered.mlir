@@ -12,3 +12,9 @@
   "toy.return"() : () -> ()
 }) {sym_name = "llvm.mine", function_type = () -> ()} : () -> ()
 %loose = "toy.constant"() {value = 1 : i64} : () -> i32
+"toy.func"() ({
+  "toy.return"() : () -> ()
+}) {sym_name = "", function_type = () -> ()} : () -> ()
+"toy.func"() ({
+  "toy.return"() : () -> ()
+}) {sym_name = "nul\00inside", function_type = () -> ()} : () -> ()
