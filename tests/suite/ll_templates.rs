@@ -20,7 +20,7 @@ fn reading(text: &str) -> String {
     all.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
 }
 
-/// A statement that ends in a blank is never remembered. Any other is, once it has come twice.
+/// A statement that ends in a blank is never remembered. Others may be, once seen twice.
 fn assert_reads_as_if_new(text: &str) -> String {
     let padded = |line: &str| line.to_owned() + if line.starts_with(' ') { " \n" } else { "\n" };
     let expected = reading(&text.lines().map(padded).collect::<String>());

@@ -2,7 +2,7 @@
 //! between the cores with every new term.
 //!
 //! Invariant: an entry sits in the first slot of its path that was empty, and never moves. The path
-//! runs through one bucket of each level, so a search that meets an empty slot is complete.
+//! leaves a level after a full bucket without its hash, so a search that meets a gap is complete.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::OnceLock;

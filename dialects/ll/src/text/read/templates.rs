@@ -1,8 +1,8 @@
 //! Remembers what statements stand for, since nine in ten differ from an earlier one only in
 //! their locals and their numbers of metadata.
 //!
-//! Invariant: what a thread has read before never shows. Filling in a template makes the same calls
-//! to the host, in the same order, as reading its line through the grammar would.
+//! Invariant: what a thread has read before never shows. Filling in a template creates the same
+//! values, and the same blocks, each in the order that reading its line by the grammar would.
 
 use std::ops::Range;
 
