@@ -10,15 +10,7 @@ use syn::{Expr, Fields, GenericArgument, Item, Lit, Meta, PathArguments, ReturnT
 use crate::support::{compile_c, root};
 
 /// In an order in which each struct needs only those before it.
-const SOURCES: [&str; 7] = [
-    "handle.rs",
-    "term.rs",
-    "register/dialect.rs",
-    "register/format.rs",
-    "abi/data.rs",
-    "abi/records.rs",
-    "abi/table.rs",
-];
+const SOURCES: [&str; 5] = ["handle.rs", "term.rs", "data.rs", "records.rs", "table.rs"];
 const HANDLES: [&str; 11] = [
     "Op", "Value", "Block", "Region", "Attr", "Type", "Name", "Symbol", "TermKind", "Tag", "Level",
 ];
@@ -91,7 +83,8 @@ impl Header {
             header.constant(&name, &format!("UINT64_C({:#x})", traits.bits()));
         }
         for source in SOURCES {
-            let text = fs::read_to_string(root().join("framework/sdk/src").join(source)).unwrap();
+            let text =
+                fs::read_to_string(root().join("framework/sdk/abi/src").join(source)).unwrap();
             syn::parse_file(&text).unwrap().items.iter().for_each(|item| header.item(item));
         }
         header.text += CLOSING;

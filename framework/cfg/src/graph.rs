@@ -39,10 +39,7 @@ impl Graph {
     }
 
     /// The graph of `count` nodes with these edges; those of one node keep their order.
-    pub(crate) fn from_edges(
-        count: usize,
-        edges: impl Iterator<Item = (Node, Node)> + Clone,
-    ) -> Self {
+    pub fn from_edges(count: usize, edges: impl Iterator<Item = (Node, Node)> + Clone) -> Self {
         let mut ends = vec![0; count];
         edges.clone().for_each(|(from, _)| ends[from as usize] += 1);
         let mut total = 0;

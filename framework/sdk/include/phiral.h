@@ -74,27 +74,6 @@ typedef struct PhiralField {
   PhiralAttr value;
 } PhiralField;
 
-// How many operands, results, regions or block references an op may have.
-typedef struct PhiralArity {
-  // The lowest count.
-  uint32_t least;
-  // The highest count.
-  uint32_t most;
-} PhiralArity;
-
-// The extent of one entity: a stretch of text that parses on its own, into any number of
-// top-level ops. An entity is the unit of caching and of parallel work, so a function is one,
-// and a run of small definitions shares one.
-typedef struct PhiralPiece {
-  // Its length in bytes, at least 1. Blank space and comments belong to a neighbour.
-  size_t length;
-  // The format's own number for this sort of entity, handed back to its hooks.
-  uint32_t kind;
-  // If set, the entity is parsed twice: as an outline, for the symbols that it defines, and
-  // then in full with the module's symbols in view. If not, the outline is all there is.
-  bool has_body;
-} PhiralPiece;
-
 #define PHIRAL_TERM_UNIT 0
 // `number` is 0 or 1.
 #define PHIRAL_TERM_BOOL 1
@@ -209,6 +188,27 @@ typedef struct PhiralRawDefinition {
 #define PHIRAL_LEVEL_REMARK 2
 // The plugin itself is broken, as after a panic. The host names it.
 #define PHIRAL_LEVEL_FAILURE 3
+
+// How many operands, results, regions or block references an op may have.
+typedef struct PhiralArity {
+  // The lowest count.
+  uint32_t least;
+  // The highest count.
+  uint32_t most;
+} PhiralArity;
+
+// The extent of one entity: a stretch of text that parses on its own, into any number of
+// top-level ops. An entity is the unit of caching and of parallel work, so a function is one,
+// and a run of small definitions shares one.
+typedef struct PhiralPiece {
+  // Its length in bytes, at least 1. Blank space and comments belong to a neighbour.
+  size_t length;
+  // The format's own number for this sort of entity, handed back to its hooks.
+  uint32_t kind;
+  // If set, the entity is parsed twice: as an outline, for the symbols that it defines, and
+  // then in full with the module's symbols in view. If not, the outline is all there is.
+  bool has_body;
+} PhiralPiece;
 
 typedef struct { const PhiralText *data; size_t length; } PhiralTextSlice;
 

@@ -1,21 +1,4 @@
-//! Typed views of ops, and the declarations that they are generated from.
-
-use crate::{Ir, Name, Op};
-
-/// An [`Op`] that is known to be of one kind, with accessors by name.
-pub trait OpView: Copy + Into<Op> {
-    /// The view of `op`, if it is of this kind.
-    fn of(ir: &Ir, op: Op) -> Option<Self>;
-
-    /// The names of all ops that this view accepts.
-    fn names() -> Vec<Name>;
-
-    /// The op itself.
-    #[inline]
-    fn op(self) -> Op {
-        self.into()
-    }
-}
+//! Declarations of ops, from which their typed views are generated.
 
 /// Declares ops. Each gets a typed view with accessors, a builder, and an [`OpDef`](crate::OpDef)
 /// from which the verifier checks its counts, attributes and types.

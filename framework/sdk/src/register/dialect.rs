@@ -10,32 +10,7 @@ use super::{Plugin, slices};
 use crate::abi::{DialectRecord, InterfaceRecord, OpRecord, Registrar, Slice, host};
 use crate::declaration::{quoted, reference_section};
 use crate::syntax::Syntax;
-use crate::{Block, Declaration, Ir, Name, Op, Traits, Type, Use, Value};
-
-/// How many operands, results, regions or block references an op may have.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[repr(C)]
-pub struct Arity {
-    /// The lowest count.
-    pub least: u32,
-    /// The highest count.
-    pub most: u32,
-}
-
-impl Arity {
-    /// Any count.
-    pub const ANY: Self = Self::at_least(0);
-
-    /// This count and no other.
-    pub const fn exactly(count: u32) -> Self {
-        Self { least: count, most: count }
-    }
-
-    /// This count or more.
-    pub const fn at_least(least: u32) -> Self {
-        Self { least, most: u32::MAX }
-    }
-}
+use crate::{Arity, Block, Declaration, Interface, Ir, Name, Op, Traits, Type, Use, Value};
 
 /// One kind of op. [`define_ops!`](crate::define_ops) writes these.
 #[derive(Clone, Copy)]
@@ -129,16 +104,6 @@ impl OpDef {
             ],
         )
     }
-}
-
-/// A table of C functions that a dialect can offer, and that [`Ir::interface`] finds.
-///
-/// # Safety
-/// The type is `#[repr(C)]`, and every table that is ever offered under `NAME` has its layout.
-#[allow(unsafe_code)]
-pub unsafe trait Interface: Sync + 'static {
-    /// The name that dialects offer it under. A changed layout needs a new name.
-    const NAME: &'static str;
 }
 
 const MOST_INTERFACES: usize = 8;

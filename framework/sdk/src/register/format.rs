@@ -3,22 +3,7 @@
 use super::Plugin;
 use super::entry::{plain_trampoline, to_data, trampoline};
 use crate::abi::{FormatRecord, Registrar, Slice, host};
-use crate::{Ir, Name, Op};
-
-/// The extent of one entity: a stretch of text that parses on its own, into any number of
-/// top-level ops. An entity is the unit of caching and of parallel work, so a function is one,
-/// and a run of small definitions shares one.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[repr(C)]
-pub struct Piece {
-    /// Its length in bytes, at least 1. Blank space and comments belong to a neighbour.
-    pub length: usize,
-    /// The format's own number for this sort of entity, handed back to its hooks.
-    pub kind: u32,
-    /// If set, the entity is parsed twice: as an outline, for the symbols that it defines, and
-    /// then in full with the module's symbols in view. If not, the outline is all there is.
-    pub has_body: bool,
-}
+use crate::{Ir, Name, Op, Piece};
 
 /// One entity to parse.
 #[derive(Clone, Copy, Debug)]

@@ -7,8 +7,8 @@ mod format;
 mod pass;
 
 pub use analysis::Analysis;
-pub use dialect::{Arity, Dialect, Interface, OpDef};
-pub use format::{Format, Piece, Source};
+pub use dialect::{Dialect, OpDef};
+pub use format::{Format, Source};
 pub use pass::Pass;
 
 use crate::abi::Slice;

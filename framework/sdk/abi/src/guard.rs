@@ -1,0 +1,40 @@
+//! Stops a panic at the edge of a plugin, and tells the host what it said.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+/// The payload that unwinds a hook whose query the host has cancelled.
+pub struct Interrupted;
+
+thread_local! {
+    static GUARDS: Cell<u32> = const { Cell::new(0) };
+    static LAST_PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Keeps the message of a guarded panic for the host's error, in place of printing it.
+pub fn install_panic_hook() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if GUARDS.get() == 0 || std::env::var_os("PHIRAL_BACKTRACE").is_some() {
+                previous(panic);
+            }
+            let cause = panic.payload_as_str().unwrap_or("no message");
+            let place = panic.location().map(|at| format!(" at {at}")).unwrap_or_default();
+            LAST_PANIC.set(Some(format!("panicked{place}: {cause}")));
+        }));
+    });
+}
+
+/// Runs `hook`. An error holds the panic's message, or nothing after an interruption.
+pub fn catch<R>(hook: impl FnOnce() -> R) -> Result<R, Option<String>> {
+    GUARDS.set(GUARDS.get() + 1);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(hook));
+    GUARDS.set(GUARDS.get() - 1);
+    outcome.map_err(|payload| {
+        let message = || LAST_PANIC.take().unwrap_or_else(|| "panicked".to_owned());
+        (!payload.is::<Interrupted>()).then(message)
+    })
+}

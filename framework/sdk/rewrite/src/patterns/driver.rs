@@ -1,0 +1,145 @@
+//! Running [`Patterns`]: sweeps over all ops, each following up its own changes at once, until a
+//! sweep changes nothing.
+
+use super::worklist::Worklist;
+use super::{Outcome, Patterns};
+use phiral_views::{Ir, Label, Op, Value};
+
+const REWRITES_PER_OP: usize = 64;
+const SPARE_REWRITES: usize = 1024;
+/// A pattern is blamed for a spent budget if it fired in this many of the last rewrites.
+const BLAME_WINDOW: usize = 256;
+
+struct Driver<'a> {
+    patterns: &'a Patterns<'a>,
+    root: Op,
+    /// One for each pattern, and a last one for the dialects' folders.
+    tallies: Vec<Tally>,
+    rewrites: usize,
+    erased: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    fired: usize,
+    /// How many rewrites of any kind there had been when it last fired.
+    latest: usize,
+}
+
+pub(super) fn run(patterns: &Patterns<'_>, ir: &mut Ir, root: Op) -> bool {
+    let tallies = vec![Tally::default(); patterns.patterns.len() + 1];
+    let mut driver = Driver { patterns, root, tallies, rewrites: 0, erased: 0 };
+    ir.watch_changes(true);
+    if let Err(last) = driver.reach_fixed_point(ir) {
+        driver.blame(ir, last);
+    }
+    ir.watch_changes(false);
+    for (name, tally) in driver.named_tallies() {
+        ir.count(name, tally.fired);
+    }
+    ir.count("dead ops erased", driver.erased);
+    driver.rewrites + driver.erased > 0
+}
+
+impl Driver<'_> {
+    /// Fails with the op at which the budget ran out.
+    fn reach_fixed_point(&mut self, ir: &mut Ir) -> Result<(), Op> {
+        let mut worklist = Worklist::of(ir, self.root, self.patterns.bottom_up);
+        let budget = worklist.len() * REWRITES_PER_OP + SPARE_REWRITES;
+        loop {
+            let before = self.rewrites + self.erased;
+            while let Some(op) = worklist.pop(ir) {
+                if self.rewrites >= budget {
+                    return Err(op);
+                }
+                if op != self.root && self.visit(ir, op) {
+                    let changed = ir.take_changes().to_vec();
+                    worklist.revisit(ir, &changed);
+                }
+            }
+            if self.rewrites + self.erased == before {
+                return Ok(());
+            }
+            ir.stop_if_interrupted();
+            worklist = Worklist::of(ir, self.root, self.patterns.bottom_up);
+        }
+    }
+
+    fn visit(&mut self, ir: &mut Ir, op: Op) -> bool {
+        if ir.is_dead(op) && !ir.is_debug(op) {
+            self.erased += ir.erase_if_dead(op);
+            return true;
+        }
+        let fired = if fold(ir, op) { Some(self.tallies.len() - 1) } else { self.rewrite(ir, op) };
+        if let Some(index) = fired {
+            self.rewrites += 1;
+            self.tallies[index].fired += 1;
+            self.tallies[index].latest = self.rewrites;
+        }
+        fired.is_some()
+    }
+
+    /// The index of the first pattern that applies, once it has.
+    fn rewrite(&self, ir: &mut Ir, op: Op) -> Option<usize> {
+        let Patterns { by_op, for_any_op, .. } = self.patterns;
+        for &index in by_op.get(&ir.op_name(op)).unwrap_or(for_any_op) {
+            match (self.patterns.patterns[index as usize].rewrite)(&mut ir.before(op), op) {
+                Outcome::Declined => {
+                    discard_leftovers(ir);
+                    continue;
+                }
+                Outcome::Replace(value) if value != ir.result(op) => replace(ir, op, value),
+                Outcome::Replace(_) | Outcome::Edited => {}
+            }
+            return Some(index as usize);
+        }
+        None
+    }
+
+    fn named_tallies(&self) -> impl Iterator<Item = (&'static str, &Tally)> {
+        let names = self.patterns.patterns.iter().map(|pattern| pattern.name);
+        names.chain(["ops folded"]).zip(&self.tallies)
+    }
+
+    fn blame(&self, ir: &Ir, at: Op) {
+        let firing = self.named_tallies().filter(|(_, t)| t.latest + BLAME_WINDOW > self.rewrites);
+        let names: Vec<String> = firing.map(|(name, _)| format!("`{name}`")).collect();
+        let (count, names) = (self.rewrites, names.join(", "));
+        let cause = "they may be undoing each other";
+        ir.warning(at, format!("stopped at the limit of {count} rewrites, with these patterns still firing: {names}; {cause}"));
+    }
+}
+
+fn fold(ir: &mut Ir, op: Op) -> bool {
+    let &[result] = ir.results(op) else { return false };
+    if !ir.is_used(result) {
+        return false;
+    }
+    let Some(value) = ir.fold(op).filter(|&value| value != result) else { return false };
+    ir.replace_uses(result, value);
+    ir.erase_if_dead(op);
+    true
+}
+
+/// Replaces `op`, and erases at once what only it used, so that the next pattern counts uses right.
+fn replace(ir: &mut Ir, op: Op, value: Value) {
+    if ir.defining_op(value).is_some() && ir.label(value) == Label::None {
+        ir.name_after(value, ir.result(op), "");
+    }
+    let producers: Vec<Op> = ir.operands(op).iter().filter_map(|&v| ir.defining_op(v)).collect();
+    ir.replace(op, value);
+    for producer in producers {
+        ir.erase_if_dead(producer);
+    }
+}
+
+/// Erases what a pattern built before it declined. That is no progress, so nothing is revisited.
+fn discard_leftovers(ir: &mut Ir) {
+    let built = ir.take_changes().to_vec();
+    if !built.is_empty() {
+        for op in built.into_iter().rev() {
+            ir.erase_if_dead(op);
+        }
+        ir.take_changes();
+    }
+}

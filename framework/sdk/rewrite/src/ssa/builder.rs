@@ -1,0 +1,88 @@
+//! How an [`SsaUpdater`](crate::SsaUpdater) makes phis and undefined values.
+
+use phiral_views::{Block, InsertPoint, Ir, Op, OpSpec, Origin, Traits, Type, Value};
+
+/// Builds what an [`SsaUpdater`](crate::SsaUpdater) needs. Every method has a default that asks
+/// the function's dialect, so override only what differs.
+pub trait PhiBuilder {
+    /// A value for paths with no definition, available throughout `entry`. It is asked for once.
+    fn undefined(&mut self, ir: &mut Ir, ty: Type, entry: Block) -> Value {
+        let Some(value) = ir.undefined(ty, entry) else {
+            let ty_name = ir.describe_type(ty);
+            report(ir, entry, &format!("a path defines no {ty_name}, and none can be made up"));
+            return ir.placeholder(ty);
+        };
+        if let Some(op) = ir.defining_op(value)
+            && ir.operands(op).is_empty()
+            && ir.first_op(entry) != Some(op)
+            && ir.phis(entry).next().is_none()
+        {
+            ir.move_op(op, InsertPoint::Start(entry));
+        }
+        value
+    }
+
+    /// Adds a phi with no incomings, or an argument, to `block`.
+    fn create(&mut self, ir: &mut Ir, ty: Type, block: Block) -> Value {
+        let Some(name) = ir.phi_name(block) else { return add_passed_argument(ir, block, ty) };
+        let phi = ir.create_op(InsertPoint::Start(block), OpSpec::new(name).results(&[ty]));
+        ir.result(phi)
+    }
+
+    /// Gives what [`create`](Self::create) made its value on each edge.
+    fn fill(&mut self, ir: &mut Ir, phi: Value, incomings: &[(Value, Block)]) {
+        match ir.origin(phi) {
+            Origin::Result(op) => ir.set_incomings(op, incomings),
+            Origin::Argument(block) => pass_as_last_argument(ir, block, incomings),
+            _ => {}
+        }
+    }
+}
+
+/// The [`PhiBuilder`] that leaves everything to the function's dialect.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct DialectPhis;
+
+impl PhiBuilder for DialectPhis {}
+
+/// Adds an argument, and has every edge pass the argument itself for now. That keeps each
+/// terminator's operands in step with its successors while other blocks gain arguments.
+fn add_passed_argument(ir: &mut Ir, to: Block, ty: Type) -> Value {
+    let mut predecessors: Vec<Block> = ir.predecessors(to).collect();
+    predecessors.sort_unstable();
+    predecessors.dedup();
+    let ends: Vec<_> = predecessors.iter().map(|&from| argument_ends(ir, from, to)).collect();
+    let argument = ir.add_argument(to, ty);
+    for (from, ends) in predecessors.into_iter().zip(ends) {
+        let Some((branch, ends)) = ends else {
+            report(ir, from, "this terminator cannot pass on a new block argument");
+            continue;
+        };
+        let mut operands = ir.operands(branch).to_vec();
+        ends.into_iter().for_each(|end| operands.insert(end, argument));
+        ir.set_operands(branch, &operands);
+    }
+    argument
+}
+
+fn pass_as_last_argument(ir: &mut Ir, to: Block, incomings: &[(Value, Block)]) {
+    for &(value, from) in incomings {
+        let Some((branch, ends)) = argument_ends(ir, from, to) else { continue };
+        ends.into_iter().for_each(|end| ir.set_operand(branch, end - 1, value));
+    }
+}
+
+/// The terminator of `from`, and where its operands for each edge to `to` end, the last first.
+fn argument_ends(ir: &Ir, from: Block, to: Block) -> Option<(Op, Vec<usize>)> {
+    let branch = ir.last_op(from).filter(|&op| ir.has(op, Traits::FORWARDS_OPERANDS))?;
+    let (mut end, mut ends) = (ir.operands(branch).len(), Vec::new());
+    for &successor in ir.block_refs(branch).iter().rev() {
+        ends.extend((successor == to).then_some(end));
+        end = end.checked_sub(ir.arguments(successor).len())?;
+    }
+    Some((branch, ends))
+}
+
+fn report(ir: &Ir, block: Block, message: &str) {
+    ir.error_at(ir.last_op(block).map(|op| ir.span(op)).unwrap_or_default(), message);
+}

@@ -1,0 +1,33 @@
+//! Reading and editing IR through the host's table. Plugins reach this through `phiral-sdk`.
+
+#[doc(hidden)]
+pub mod abi;
+mod aliases;
+mod equivalence;
+mod graph;
+mod handle_map;
+mod interface;
+mod ir;
+mod op_view;
+#[doc(hidden)]
+pub mod redundant_phis;
+mod rewriter;
+mod scope;
+
+pub use graph::{DominatorTree, Loop, Loops};
+pub use handle_map::{HandleMap, HandleSet};
+pub use interface::Interface;
+pub use ir::{Definition, InsertPoint, Ir, Label, OpParts, OpSpec, Origin, Role, Subject};
+pub use op_view::OpView;
+pub use phiral_abi::{
+    Arity, Attr, AttrKind, Block, Field, Handle, Name, NameMap, Op, Piece, Region, Span,
+    StaticName, Symbol, Traits, Type, Use, Value, name,
+};
+pub use rewriter::Rewriter;
+pub use scope::{LocalName, Scope};
+
+/// How deep types, attributes, constants and regions may nest in any input.
+pub const NESTING_LIMIT: usize = 256;
+
+/// The attribute by which a top-level op defines a [`Symbol`]: a string, or a symbol itself.
+pub static SYM_NAME: StaticName = StaticName::new("sym_name");

@@ -1,0 +1,188 @@
+//! Finding phis, and cycles of phis, through which only one value flows.
+//!
+//! Let values flow from a root to every leaf, and from each input to its phi. A phi is redundant
+//! exactly when something other than the root dominates it in that graph, and its outermost such
+//! dominator stands in for it.
+#![allow(missing_docs, clippy::len_without_is_empty)]
+
+use std::hash::Hash;
+
+use phiral_cfg::{Graph, Node, Tree};
+use rustc_hash::FxHashMap;
+
+use crate::{Ir, Op, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Input<L> {
+    Leaf(L),
+    /// The phi of this index.
+    Phi(u32),
+}
+
+/// Phis by index, each with its inputs.
+pub struct PhiGraph<L> {
+    inputs: Vec<Input<L>>,
+    ends: Vec<usize>,
+}
+
+impl<L> Default for PhiGraph<L> {
+    fn default() -> Self {
+        Self { inputs: Vec::new(), ends: Vec::new() }
+    }
+}
+
+impl<L: Copy + Eq + Hash> PhiGraph<L> {
+    /// How many phis are finished.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn push_input(&mut self, input: Input<L>) {
+        self.inputs.push(input);
+    }
+
+    pub fn finish_phi(&mut self) {
+        self.ends.push(self.inputs.len());
+    }
+
+    fn inputs(&self, phi: usize) -> &[Input<L>] {
+        &self.inputs[phi.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[phi]]
+    }
+
+    /// For each phi, what replaces it: itself if it is needed.
+    pub fn stand_ins(&self) -> Vec<Input<L>> {
+        let mut stand_ins: Vec<_> = (0..self.len() as u32).map(Input::Phi).collect();
+        if (0..self.len()).all(|phi| self.has_two_leaves(phi)) {
+            return stand_ins;
+        }
+        let (inputs, graph) = self.flow_graph();
+        let tree = Tree::dominators(&graph);
+        let mut outermost = inputs;
+        for &node in &tree.preorder()[1..] {
+            if let Some(parent) = tree.parent(node).filter(|&parent| parent != ROOT) {
+                outermost[position(node)] = outermost[position(parent)];
+                stand_ins[position(node)] = outermost[position(node)];
+            }
+        }
+        stand_ins
+    }
+
+    fn has_two_leaves(&self, phi: usize) -> bool {
+        let mut leaves = self.inputs(phi).iter().filter(|input| matches!(input, Input::Leaf(_)));
+        leaves.next().is_some_and(|first| leaves.any(|other| other != first))
+    }
+
+    /// The phis and then the leaves, and the graph of the root followed by those.
+    fn flow_graph(&self) -> (Vec<Input<L>>, Graph) {
+        let mut inputs: Vec<_> = (0..self.len() as u32).map(Input::Phi).collect();
+        let (mut leaves, mut edges) = (FxHashMap::default(), Vec::new());
+        for phi in 0..self.len() {
+            for &input in self.inputs(phi) {
+                let from = match input {
+                    Input::Phi(index) => index as usize,
+                    Input::Leaf(leaf) => *leaves.entry(leaf).or_insert_with(|| {
+                        inputs.push(input);
+                        inputs.len() - 1
+                    }),
+                };
+                edges.push((node(from), node(phi)));
+            }
+        }
+        edges.extend((self.len()..inputs.len()).map(|leaf| (ROOT, node(leaf))));
+        let graph = Graph::from_edges(inputs.len() + 1, edges.iter().copied());
+        (inputs, graph)
+    }
+}
+
+const ROOT: Node = 0;
+
+fn node(position: usize) -> Node {
+    position as Node + 1
+}
+
+fn position(node: Node) -> usize {
+    node as usize - 1
+}
+
+impl Ir {
+    /// Replaces each of `phis` that merges only one value, alone or in a cycle with others of
+    /// them, by that value. They are distinct, in reachable blocks. Returns how many went.
+    pub fn remove_redundant_phis(&mut self, phis: &[Op]) -> usize {
+        let results: Vec<Value> = phis.iter().map(|&phi| self.result(phi)).collect();
+        let indices: FxHashMap<Value, u32> = results.iter().copied().zip(0..).collect();
+        let mut graph = PhiGraph::default();
+        for &phi in phis {
+            for value in self.operands(phi) {
+                graph
+                    .push_input(indices.get(value).map_or(Input::Leaf(*value), |&i| Input::Phi(i)));
+            }
+            graph.finish_phi();
+        }
+        let mut removed = 0;
+        for (&phi, stand_in) in phis.iter().zip(graph.stand_ins()) {
+            let value = match stand_in {
+                Input::Leaf(value) => value,
+                Input::Phi(index) => results[index as usize],
+            };
+            if value != self.result(phi) {
+                self.replace(phi, value);
+                removed += 1;
+            }
+        }
+        removed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a leaf can flow to `phi` without passing `blocked`.
+    fn is_fed(graph: &PhiGraph<u8>, phi: u32, blocked: Option<Input<u8>>) -> bool {
+        let mut seen = vec![Input::Phi(phi)];
+        for next in 0.. {
+            match seen.get(next) {
+                None => break,
+                Some(Input::Leaf(_)) => return true,
+                Some(&Input::Phi(phi)) => {
+                    for &input in graph.inputs(phi as usize) {
+                        if Some(input) != blocked && !seen.contains(&input) {
+                            seen.push(input);
+                        }
+                    }
+                }
+            }
+        }
+        false
+    }
+
+    #[test]
+    fn a_phi_goes_exactly_when_one_value_cuts_it_off() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let (count, mut graph) = (random.u32(1..9), PhiGraph::default());
+            for _ in 0..count {
+                for _ in 0..random.u8(1..4) {
+                    let (leaf, phi) =
+                        (Input::Leaf(random.u8(..3)), Input::Phi(random.u32(..count)));
+                    graph.push_input(if random.u8(..4) == 0 { leaf } else { phi });
+                }
+                graph.finish_phi();
+            }
+            let stand_ins = graph.stand_ins();
+            for phi in (0..count).filter(|&phi| is_fed(&graph, phi, None)) {
+                let others = (0..count).filter(|&other| other != phi).map(Input::Phi);
+                let mut cuts = others.chain((0..3).map(Input::Leaf));
+                match stand_ins[phi as usize] {
+                    own if own == Input::Phi(phi) => {
+                        assert!(cuts.all(|cut| is_fed(&graph, phi, Some(cut))));
+                    }
+                    cut => {
+                        assert!(!is_fed(&graph, phi, Some(cut)));
+                        assert!(!matches!(cut, Input::Phi(i) if stand_ins[i as usize] != cut));
+                    }
+                }
+            }
+        }
+    }
+}
