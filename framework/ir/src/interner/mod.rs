@@ -78,7 +78,9 @@ pub(crate) fn intern(term: &RawTerm<'_>) -> Attr {
         TermKind::INT if SMALL_INTS.contains(&term.number) => {
             FIRST_SMALL_INT + (term.number - SMALL_INTS.start) as u32
         }
-        TermKind::SYMBOL if term.number >= 0 => by_number(term).unwrap_or_else(|| by_hash(term)),
+        TermKind::SYMBOL if term.number >= 0 && term.children().is_empty() => {
+            by_number(term).unwrap_or_else(|| by_hash(term))
+        }
         _ => by_hash(term),
     })
 }

@@ -171,7 +171,8 @@ impl<T: Copy> NameMap<T> {
     }
 }
 
-/// The name of something at the top of a module: `@f`, or in another space `%T`, `#0` or `!12`.
+/// The name of something in a module: `@f`, or in another space `%T`, `#0` or `!12`. One in a
+/// nested symbol table has the names of the tables before its own, as in `@outer::@inner::@f`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Symbol(pub(crate) Attr);
@@ -218,6 +219,43 @@ impl Symbol {
         u32::try_from(self.0.term().number).ok()
     }
 
+    /// This symbol of `table`, as it is named from beside that table: `@table::@self`.
+    #[must_use]
+    pub fn inside(self, table: Self) -> Self {
+        self.under(&[table.tables(), &[table.leaf().0], self.tables()].concat())
+    }
+
+    /// All of a nested symbol but its last name.
+    #[inline]
+    pub fn table(self) -> Option<Self> {
+        let (&innermost, outer) = self.tables().split_last()?;
+        Some(Self(innermost).under(outer))
+    }
+
+    /// The last name of a nested symbol; any other symbol is its own.
+    #[must_use]
+    #[inline]
+    pub fn leaf(self) -> Self {
+        if self.tables().is_empty() { self } else { self.under(&[]) }
+    }
+
+    /// Each of its names, the outermost first.
+    pub fn path(self) -> impl DoubleEndedIterator<Item = Self> {
+        self.tables().iter().map(|&table| Self(table)).chain([self.leaf()])
+    }
+
+    #[inline]
+    fn tables(self) -> &'static [Attr] {
+        self.0.term().children.lent()
+    }
+
+    fn under(self, tables: &[Attr]) -> Self {
+        let term = RawTerm::new(TermKind::SYMBOL).headed(self.space());
+        Self(intern(
+            &term.numbered(self.0.term().number).with_text(self.text()).with_children(tables),
+        ))
+    }
+
     /// A reference to this symbol.
     #[inline]
     pub const fn as_attr(self) -> Attr {
@@ -227,6 +265,7 @@ impl Symbol {
 
 impl fmt::Display for Symbol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.tables().iter().try_for_each(|&table| write!(f, "{}::", Self(table)))?;
         match self.number() {
             Some(number) => write!(f, "{}{number}", self.space()),
             None => write!(f, "{}{}", self.space(), String::from_utf8_lossy(self.text())),
