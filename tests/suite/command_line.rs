@@ -42,11 +42,14 @@ fn a_file_reads_the_same_however_it_was_saved() {
         MODULE.trim_end().as_bytes().to_vec(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(MODULE, u16::to_le_bytes),
         marked.into_bytes(),
     ] {
         assert_eq!(phiral(&["opt"], saved).ok(), clean);
     }
+    let unmarked = phiral(&["opt"], utf16(MODULE, u16::to_le_bytes)).failed(1);
+    assert!(unmarked.contains(": error: expected"), "{unmarked}");
+    let latin1 = b"\xef\xbb\xbf; caf\xe9\n@word = constant [1 x i8] c\"\xe9\"\n";
+    assert!(phiral(&["opt"], latin1).ok().contains(r#"c"\E9""#));
 }
 
 #[test]

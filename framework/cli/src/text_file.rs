@@ -32,33 +32,19 @@ pub(crate) fn read_in_halves(path: &Path) -> io::Result<Vec<u8>> {
     if is_whole { Ok(bytes) } else { std::fs::read(path) }
 }
 
-/// Turns UTF-16, as Windows shells save it, into UTF-8, and refuses what is not text at all.
-pub(crate) fn as_text(bytes: Vec<u8>) -> Result<Vec<u8>, &'static str> {
-    type ReadUnit = fn([u8; 2]) -> u16;
-    let (unit, rest): (ReadUnit, &[u8]) = match bytes.as_slice() {
+/// Refuses what is not text at all, with a word on what to do.
+pub(crate) fn as_text(bytes: Vec<u8>) -> Result<Vec<u8>, String> {
+    let refusal = match bytes.as_slice() {
         [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
-            return Err("this is LLVM bitcode, and phiral reads text: convert it with `llvm-dis`");
+            "this is LLVM bitcode, and phiral reads text: convert it with `llvm-dis`"
         }
         [b'M', b'L', 0xef, b'R', ..] => {
-            return Err(
-                "this is MLIR bytecode, and phiral reads text: convert it with `mlir-opt --mlir-print-op-generic`",
-            );
+            "this is MLIR bytecode, and phiral reads text: convert it with `mlir-opt --mlir-print-op-generic`"
         }
-        [0x7f, b'E', b'L', b'F', ..] => {
-            return Err("this is an object file or an executable, not IR");
-        }
-        [0x1f, 0x8b, ..] => return Err("this is compressed: pipe it through `gzip -dc`"),
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
-            return Err("this is UTF-32: save it as UTF-8");
-        }
-        [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),
-        [0xfe, 0xff, rest @ ..] => (u16::from_be_bytes, rest),
-        all @ [1..=0x7f, 0, 1..=0x7f, 0, ..] => (u16::from_le_bytes, all),
-        all @ [0, 1..=0x7f, 0, 1..=0x7f, ..] => (u16::from_be_bytes, all),
-        _ => return Ok(bytes),
+        [0x7f, b'E', b'L', b'F', ..] => "this is an object file or an executable, not IR",
+        [0x1f, 0x8b, ..] => "this is compressed: pipe it through `gzip -dc`",
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => "this is UTF-32: save it as UTF-8",
+        _ => return phiral_engine::decode(bytes).map_err(|error| error.to_string()),
     };
-    let (pairs, odd_byte) = rest.as_chunks();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    let text = text.ok().filter(|_| odd_byte.is_empty());
-    text.map(String::into_bytes).ok_or("this starts as UTF-16, but is damaged: save it as UTF-8")
+    Err(refusal.to_owned())
 }

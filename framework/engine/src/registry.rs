@@ -105,7 +105,7 @@ impl Registry {
         let formats = &self.catalog.formats;
         let extension =
             path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
-        let text = &text[crate::document::text_start(text)..];
+        let text = &text[crate::encoding::text_start(text)..];
         // On a tie the first name wins.
         let languages = formats.values().filter(|it| it.family == it.name);
         let likeliest = || languages.rev().max_by_key(|it| it.detect(text));

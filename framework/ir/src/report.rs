@@ -39,6 +39,8 @@ pub struct Finding {
     pub span: Span,
     /// What to tell the user.
     pub message: String,
+    /// More about it, each perhaps with a related place in the same entity.
+    pub notes: Vec<(Option<Span>, String)>,
     /// Whether the cause is a fault of a plugin, and not of the text.
     pub blames_plugin: bool,
 }
@@ -46,12 +48,19 @@ pub struct Finding {
 impl Finding {
     /// A message about the text.
     pub fn new(severity: Severity, span: Span, message: String) -> Self {
-        Self { severity, span, message, blames_plugin: false }
+        Self { severity, span, message, notes: Vec::new(), blames_plugin: false }
     }
 
     /// An error whose message names the plugin that is at fault.
     pub fn blame(span: Span, message: String) -> Self {
-        Self { severity: Severity::Error, span, message, blames_plugin: true }
+        Self { blames_plugin: true, ..Self::new(Severity::Error, span, message) }
+    }
+
+    /// This with one more note, which is about `span` if there is one.
+    #[must_use]
+    pub fn with_note(mut self, span: Option<Span>, message: impl Into<String>) -> Self {
+        self.notes.push((span, message.into()));
+        self
     }
 
     /// Whether it stops the work.
@@ -83,4 +92,16 @@ pub struct Report {
     pub notes: Vec<(Subject, String)>,
     /// What the parser has recorded for editors.
     pub mentions: Vec<Mention>,
+}
+
+impl Report {
+    /// Adds a note to the last finding. With none before it, the note stands alone.
+    pub fn attach_note(&mut self, span: Option<Span>, message: String) {
+        match self.findings.last_mut() {
+            Some(finding) => finding.notes.push((span, message)),
+            None => {
+                self.findings.push(Finding::new(Severity::Note, span.unwrap_or_default(), message));
+            }
+        }
+    }
 }

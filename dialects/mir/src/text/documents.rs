@@ -8,8 +8,6 @@ use phiral_sdk::Piece;
 pub(super) const MODULE: u32 = 1;
 const FUNCTION: u32 = 2;
 
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
-
 /// Where the parts of the first document of a text are.
 struct Extent {
     /// After the `---`, or at the first line that says anything.
@@ -40,9 +38,8 @@ fn skip_comments(text: &[u8], mut at: usize) -> usize {
 }
 
 fn extent(text: &[u8]) -> Extent {
-    let first = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-    let mut start = skip_comments(text, first);
-    let starts_line = |at: usize| at == first || text[at - 1] == b'\n';
+    let mut start = skip_comments(text, 0);
+    let starts_line = |at: usize| at == 0 || text[at - 1] == b'\n';
     while starts_line(start)
         && (text[start..].starts_with(b"%YAML") || is_marker(&text[start..], b"..."))
     {
@@ -79,7 +76,6 @@ pub(super) fn content(entity: &[u8]) -> Option<Range<usize>> {
 }
 
 pub(super) fn detect(text: &[u8]) -> u32 {
-    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
     let first = &text[skip_comments(text, 0)..];
     let has_body = || memmem::find(first, b"\nbody:").is_some();
     if is_marker(first, b"---") || first.starts_with(b"name:") && has_body() { 95 } else { 0 }
@@ -111,7 +107,7 @@ mod tests {
 
     #[test]
     fn a_marker_stands_alone_at_the_start_of_its_line() {
-        assert_eq!(contents("\u{feff}---\na: |\n  ---\n----\n"), [Some("a: |\n  ---\n----")]);
+        assert_eq!(contents("---\na: |\n  ---\n----\n"), [Some("a: |\n  ---\n----")]);
         assert_eq!(contents("---\n---"), [None, None]);
     }
 }

@@ -21,11 +21,6 @@ use crate::{Diagnostic, Error, Job, QueryCounts, Registry, diagnostic};
 /// Spans are 32-bit.
 const MOST_BYTES: usize = u32::MAX as usize;
 
-/// Where the text starts, after any byte order mark.
-pub(crate) fn text_start(text: &[u8]) -> usize {
-    if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }
-}
-
 /// How a [`Document`] works.
 #[derive(Clone, Default, Debug)]
 #[non_exhaustive]

@@ -7,8 +7,9 @@ use phiral_sdk::Piece;
 use rustc_hash::FxHashMap;
 use salsa::Setter;
 
-use super::{Document, Placed, text_start};
+use super::{Document, Placed};
 use crate::db::{Db, Entity, EntitySource};
+use crate::encoding::text_start;
 use crate::queries::read::outline;
 
 /// A format may look to the end of the next entity, and an edit at its start touches that end.

@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 
-use phiral_ir::{Finding, Severity};
 use phiral_sdk::{Attr, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Setter;
@@ -13,6 +12,7 @@ use salsa::Setter;
 use super::{Placed, Snapshot};
 use crate::Diagnostic;
 use crate::db::{Database, Db, Entity};
+use crate::diagnostic::absolute;
 
 type Winner = Option<(Attr, Entity)>;
 
@@ -70,17 +70,20 @@ impl Census {
             return errors;
         }
         winners.extend(self.repeated.iter().map(|&symbol| (symbol, None)));
+        let mut places = FxHashMap::default();
         for placed in entities {
             for defined in
                 placed.symbols.iter().filter(|defined| self.repeated.contains(&defined.symbol))
             {
                 let winner = winners.entry(defined.symbol).or_default();
+                let place = absolute(defined.span, &placed.range());
+                let first = places.entry(defined.symbol).or_insert_with(|| place.clone());
                 if winner.is_none() || defined.is_redefinable {
                     *winner = Some((defined.summary, placed.entity));
                 } else {
                     let message = format!("`{}` is defined twice", defined.symbol);
-                    let finding = Finding::new(Severity::Error, defined.span, message);
-                    errors.push(Diagnostic::new(&finding, &placed.range()));
+                    let error = Diagnostic::error(place, message);
+                    errors.push(error.with_note(Some(first.clone()), "first defined here"));
                 }
             }
         }

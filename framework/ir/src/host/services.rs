@@ -93,6 +93,8 @@ slots! {
     fn report(cx, level: Level, span: Span, message: Slice<'_, u8>) {
         let severity = match level {
             Level::FAILURE => return cx.fail(&text(message)),
+            Level::NOTE => return cx.report.borrow_mut().attach_note(None, text(message)),
+            Level::RELATED => return cx.report.borrow_mut().attach_note(Some(span), text(message)),
             Level::WARNING => Severity::Warning,
             Level::REMARK => Severity::Remark,
             _ => Severity::Error,

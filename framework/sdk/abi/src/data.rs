@@ -272,4 +272,8 @@ impl Level {
     pub const REMARK: Self = Self(2);
     /// The plugin itself is broken, as after a panic. The host names it.
     pub const FAILURE: Self = Self(3);
+    /// More about the message before it. The span is not used.
+    pub const NOTE: Self = Self(4);
+    /// A note about another place that has to do with the message before it.
+    pub const RELATED: Self = Self(5);
 }

@@ -155,8 +155,8 @@ impl<'text> Scope<'text> {
     #[inline(always)]
     pub fn define_value(&mut self, ir: &mut Ir, name: &LocalName<'text>, value: Value, span: Span) {
         let slot = self.values.slot(name);
-        if slot.is_some_and(|earlier| earlier.defined) {
-            return report_repeat(ir, name, span);
+        if let Some(earlier) = slot.filter(|earlier| earlier.defined) {
+            return report_repeat(ir, name, span, earlier.first_mention);
         }
         if let Some(forward) =
             slot.replace(Binding { item: value, defined: true, first_mention: span })
@@ -186,12 +186,14 @@ impl<'text> Scope<'text> {
         span: Span,
     ) -> Block {
         let binding = self.block_binding(ir, name, span);
-        let block = binding.item;
+        let (block, earlier) = (binding.item, binding.first_mention);
         if std::mem::replace(&mut binding.defined, true) {
             let (sigil, label) = (self.block_sigil, name.label());
             ir.error_at(span, format_args!("the block `{sigil}{label}` is defined twice"));
+            ir.attach_note_at(earlier, "first defined here");
             return ir.append_block(region);
         }
+        binding.first_mention = span;
         self.undefined_blocks -= 1;
         ir.move_block(block, region, None);
         ir.set_block_label(block, name.label());
@@ -251,8 +253,9 @@ fn resolve_forward(ir: &mut Ir, name: &LocalName<'_>, forward: Binding<Value>, v
 }
 
 #[cold]
-fn report_repeat(ir: &Ir, name: &LocalName<'_>, span: Span) {
+fn report_repeat(ir: &Ir, name: &LocalName<'_>, span: Span, earlier: Span) {
     ir.error_at(span, format_args!("`%{}` is defined twice", name.label()));
+    ir.attach_note_at(earlier, "first defined here");
 }
 
 #[cold]

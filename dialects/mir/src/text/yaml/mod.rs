@@ -58,8 +58,7 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(text: &'a [u8], at: usize) -> Self {
-        let first_line = if text.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
-        let line_start = memrchr(b'\n', &text[..at]).map_or(first_line, |newline| newline + 1);
+        let line_start = memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1);
         Self { text, at, line_start, depth: 0, item_spans: Vec::new() }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use phiral_engine::Diagnostic;
+use phiral_engine::{Diagnostic, Severity};
 use regex_lite::{Captures, Regex};
 
 const COMMENT: &str = r"expected-(error|warning|remark|note)(-re)?\s*(?:@\s*([+-]\d+|above|below|unknown))?\s*\{\{(.*)\}\}";
@@ -18,7 +18,7 @@ struct Expectation {
 }
 
 /// An error for each expectation in `text` that nothing meets, and for each diagnostic that
-/// `needs_announcing` and is not expected.
+/// `needs_announcing` and is not expected. A note may be expected, and need not be.
 pub(super) fn unmet(
     text: &[u8],
     diagnostics: Vec<Diagnostic>,
@@ -28,17 +28,22 @@ pub(super) fn unmet(
     let starts: Vec<usize> = [0].into_iter().chain(starts).chain([text.len() + 1]).collect();
     let mut expected = expectations(text, &starts);
     let mut errors = Vec::new();
-    for found in diagnostics {
-        let line = starts.partition_point(|&start| start <= found.range.start) - 1;
+    let mut meet = |severity: Severity, range: &Range<usize>, message: &str| {
+        let line = starts.partition_point(|&start| start <= range.start) - 1;
         let meets = |it: &Expectation| {
-            it.severity == found.severity.to_string()
-                && it.pattern.as_ref().is_ok_and(|re| re.is_match(&found.message))
+            it.severity == severity.to_string()
+                && it.pattern.as_ref().is_ok_and(|re| re.is_match(message))
         };
-        let mut is_announced = |line: Option<usize>| {
-            let candidates = expected.get_mut(&line).into_iter().flatten().filter(|it| meets(it));
+        [Some(line), None].iter().any(|line| {
+            let candidates = expected.get_mut(line).into_iter().flatten().filter(|it| meets(it));
             candidates.min_by_key(|it| it.is_met).map(|it| it.is_met = true).is_some()
-        };
-        if !is_announced(Some(line)) && !is_announced(None) && needs_announcing(&found) {
+        })
+    };
+    for found in diagnostics {
+        for note in &found.notes {
+            meet(Severity::Note, note.range.as_ref().unwrap_or(&found.range), &note.message);
+        }
+        if !meet(found.severity, &found.range, &found.message) && needs_announcing(&found) {
             errors.push(Diagnostic::error(
                 found.range,
                 format!("unexpected {}: {}", found.severity, found.message),

@@ -73,11 +73,7 @@ impl Opt {
                         .map(|cause| Diagnostic::error(0..0, cause)),
                 );
             }
-            for mut diagnostic in diagnostics {
-                diagnostic.range =
-                    range.start + diagnostic.range.start..range.start + diagnostic.range.end;
-                shown.push(diagnostic);
-            }
+            shown.extend(diagnostics.into_iter().map(|found| found.moved_by(range.start)));
             printed.extend(build.output());
             printed.extend(marker.iter().chain(marker.first().map(|_| &b'\n')));
         }

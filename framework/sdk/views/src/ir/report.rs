@@ -76,6 +76,17 @@ impl Ir {
         self.report(Level::REMARK, self.span(op.into()), &message);
     }
 
+    /// Adds a note, such as advice, to the last error, warning or remark.
+    pub fn attach_note(&self, message: impl Display) {
+        self.report(Level::NOTE, Span::default(), &message);
+    }
+
+    /// Adds a related place, such as "first defined here", to the last error, warning or remark.
+    /// The place of an op is its [`span`](Self::span).
+    pub fn attach_note_at(&self, span: impl Into<Span>, message: impl Display) {
+        self.report(Level::RELATED, span.into(), &message);
+    }
+
     /// Adds to one of the running pass's statistics, which `--stats` shows.
     pub fn count(&self, statistic: &str, amount: usize) {
         if amount > 0 {
