@@ -78,7 +78,7 @@ impl Header {
             .iter()
             .for_each(|name| writeln!(header.text, "typedef uint32_t Phiral{name};").unwrap());
         header.text += "\n";
-        for (traits, name) in Traits::NAMED {
+        for (name, traits) in Traits::all().iter_names() {
             let name = format!("TRAITS_{}", name.to_uppercase().replace(' ', "_"));
             header.constant(&name, &format!("UINT64_C({:#x})", traits.bits()));
         }

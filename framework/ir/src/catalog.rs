@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use phiral_sdk::{Arity, Name, Traits};
+use rustc_hash::FxHashMap;
 
-use crate::host::hooks::{AnalysisHooks, DialectHooks, FormatHooks, PassHooks};
+use crate::host::hooks::{AnalysisHooks, Attached, DialectHooks, FormatHooks, PassHooks};
 
 /// A registered transform.
 #[derive(Clone)]
@@ -61,6 +62,8 @@ pub struct DialectEntry {
     pub origin: String,
     /// Its ops, in the order given.
     pub ops: Vec<OpEntry>,
+    /// Its name, interned.
+    pub(crate) prefix: Name,
     pub(crate) open: bool,
     pub(crate) phi: Option<Name>,
     pub(crate) hints: Vec<Name>,
@@ -99,6 +102,8 @@ pub struct Catalog {
     /// The file formats.
     pub formats: BTreeMap<String, FormatEntry>,
     pub(crate) dialects: Vec<DialectEntry>,
+    /// By the name of an op, type or dialect, and that of the interface.
+    pub(crate) interfaces: FxHashMap<(Name, Name), Attached>,
     /// The ops of all dialects, each after the position of its own.
     ops: Vec<(usize, OpEntry)>,
     /// By the handle of an op's name, its position in `ops`; past the end if it has none.
@@ -146,6 +151,13 @@ impl Catalog {
     #[inline]
     pub(crate) fn dialect_of(&self, name: Name) -> Option<&DialectEntry> {
         Some(&self.dialects[self.dialect_index(name)?])
+    }
+
+    /// What is attached to `subject`, or else to its dialect.
+    #[inline]
+    pub(crate) fn interface(&self, subject: Name, interface: Name) -> Option<&Attached> {
+        let attached_to = |subject: Name| self.interfaces.get(&(subject, interface));
+        attached_to(subject).or_else(|| attached_to(self.dialect_of(subject)?.prefix))
     }
 
     #[inline]

@@ -24,7 +24,7 @@ pub use phiral_rewrite::*;
 pub use phiral_semantics as semantics;
 #[doc(inline)]
 pub use phiral_views::*;
-pub use register::{Analysis, Dialect, Format, OpDef, Pass, Plugin, Source};
+pub use register::{Analysis, Attachment, Dialect, Format, OpDef, Pass, Plugin, Source};
 
 #[doc(hidden)]
 pub use inventory as __inventory;

@@ -34,7 +34,6 @@ pub(crate) struct AnalysisHooks {
 #[derive(Clone)]
 pub(crate) struct DialectHooks {
     pub(super) data: Shared,
-    pub(super) interfaces: Vec<(Name, Shared)>,
     pub(super) verify: Option<unsafe extern "C" fn(Data, *mut Raw, Slice<'_, Op>)>,
     pub(super) traits: Option<unsafe extern "C" fn(Data, *mut Raw, Op) -> Traits>,
     pub(super) fold: Option<unsafe extern "C" fn(Data, *mut Raw, Op) -> Value>,
@@ -44,11 +43,11 @@ pub(crate) struct DialectHooks {
     pub(super) reference: Option<unsafe extern "C" fn(Data) -> Slice<'static, u8>>,
 }
 
-impl DialectHooks {
-    pub(super) fn interface(&self, name: Name) -> *const c_void {
-        let found = self.interfaces.iter().find(|(known, _)| *known == name);
-        found.map_or(std::ptr::null(), |(_, table)| table.0)
-    }
+/// The table of an interface, and the library that attached it.
+#[derive(Clone)]
+pub(crate) struct Attached {
+    pub(super) table: Shared,
+    pub(super) origin: String,
 }
 
 #[derive(Clone)]

@@ -56,7 +56,8 @@ macro_rules! table {
 
 /// The table that every plugin gets.
 pub static HOST_TABLE: HostTable = table! {
-    register: register_pass register_analysis register_dialect register_format;
+    register: register_pass register_analysis register_dialect register_format
+        register_attachment fail_registration;
     read: top op_name traits declared_traits is_erased operands results block_refs regions attrs
         span block_of next_op previous_op precedes first_op last_op arguments block_label region_of
         next_block previous_block entry_block owner type_of origin label first_use next_use

@@ -1,12 +1,16 @@
 //! The slots through which a plugin registers, and the call to its entry point.
 
+use std::mem::MaybeUninit;
+use std::num::NonZero;
+
 use phiral_sdk::Name;
 use phiral_sdk::abi::{
-    self, AnalysisRecord, DialectRecord, FormatRecord, HostTable, OpRecord, PassRecord, Slice,
+    self, AnalysisRecord, AttachmentRecord, DialectRecord, FormatRecord, HostTable,
+    InterfaceRecord, OpRecord, PassRecord, Slice,
 };
 
 use super::HOST_TABLE;
-use super::hooks::{AnalysisHooks, DialectHooks, FormatHooks, PassHooks, Shared};
+use super::hooks::{AnalysisHooks, Attached, DialectHooks, FormatHooks, PassHooks, Shared};
 use crate::{AnalysisEntry, Catalog, DialectEntry, FormatEntry, OpEntry, PassEntry, interner};
 
 /// The function that a plugin library exports as `phiral_plugin`.
@@ -87,6 +91,17 @@ impl Registrar {
         self.errors.push(error);
         false
     }
+
+    fn attach(&mut self, subject: Name, offer: &InterfaceRecord<'_>) {
+        let (interface, origin) = (Name::new(offer.name.get()), &self.origin);
+        let attached = Attached { table: Shared(offer.table), origin: origin.clone() };
+        if let Some(first) = self.catalog.interfaces.insert((subject, interface), attached) {
+            self.errors.push(format!(
+                "the interface `{interface}` is attached to `{subject}` twice ({} and {origin})",
+                first.origin
+            ));
+        }
+    }
 }
 
 fn text(bytes: Slice<'_, u8>) -> String {
@@ -101,20 +116,42 @@ fn names(texts: Slice<'_, Slice<'_, u8>>) -> Vec<Name> {
     texts.get().iter().map(|text| Name::new(text.get())).collect()
 }
 
-/// Defines slots that take a registrar and a record. A record longer than ours comes from a newer
-/// sdk, and what we do not know of it is optional.
+/// The record of `size` bytes at `start`, which may be older or newer than ours: the fields that
+/// it lacks read as zero, and those that we lack are skipped.
+///
+/// # Safety
+/// `start` points to that many bytes of a `T`, and zero is valid for each field of a `T`.
+unsafe fn read_record<T>(start: *const T, size: usize) -> T {
+    let mut record = MaybeUninit::<T>::zeroed();
+    // SAFETY: the caller vouches for the bytes, and no more are copied than a `T` has.
+    unsafe {
+        record.as_mut_ptr().cast::<u8>().copy_from(start.cast(), size.min(size_of::<T>()));
+        record.assume_init()
+    }
+}
+
+/// Defines slots that take a registrar and a record that starts with its size.
 macro_rules! registration_slots {
     ($(fn $name:ident($registrar:ident, $record:ident: $type:ident) $body:block)*) => {$(
-        pub(super) unsafe extern "C" fn $name(raw: *mut abi::Registrar, $record: &$type<'_>) {
-            // SAFETY: a plugin passes back only the registrar that its entry point was given.
-            let $registrar = unsafe { &mut *raw.cast::<Registrar>() };
-            if $record.size < size_of::<$type<'_>>() {
-                let message = concat!("the `size` of a `", stringify!($type), "` is too small");
+        pub(super) unsafe extern "C" fn $name(raw: *mut abi::Registrar, start: *const $type<'_>) {
+            // SAFETY: a plugin passes back only the registrar that its entry point was given, and
+            // a record of slices, numbers and optional hooks that is as long as it says.
+            let ($registrar, $record) = unsafe {
+                (&mut *raw.cast::<Registrar>(), &read_record(start, start.cast::<usize>().read()))
+            };
+            if $record.size == 0 {
+                let message = concat!("the `size` of its `", stringify!($type), "` is not set");
                 return $registrar.errors.push(message.to_owned());
             }
             $body
         }
     )*};
+}
+
+pub(super) unsafe extern "C" fn fail_registration(raw: *mut abi::Registrar, cause: Slice<'_, u8>) {
+    // SAFETY: a plugin passes back only the registrar that its entry point was given.
+    let registrar = unsafe { &mut *raw.cast::<Registrar>() };
+    registrar.errors = vec![format!("its registration {}", text(cause))];
 }
 
 registration_slots! {
@@ -174,8 +211,14 @@ registration_slots! {
             }
         }
         if registrar.admits("dialect", &dialect.name, taken) {
+            record.interfaces.get().iter().for_each(|offer| registrar.attach(dialect.prefix, offer));
             registrar.catalog.add_dialect(dialect);
         }
+    }
+
+    fn register_attachment(registrar, record: AttachmentRecord) {
+        registrar.offered += 1;
+        registrar.attach(Name::new(record.subject.get()), &record.interface);
     }
 }
 
@@ -191,22 +234,19 @@ fn dialect_entry(record: &DialectRecord<'_>, origin: &str) -> DialectEntry {
         reference,
         ..
     } = record;
-    let interfaces = record.interfaces.get().iter();
-    let interfaces =
-        interfaces.map(|offer| (Name::new(offer.name.get()), Shared(offer.table))).collect();
     let data = Shared(data);
     DialectEntry {
         name: text(record.name),
+        prefix: Name::new(record.name.get()),
         summary: text(record.summary),
         origin: origin.to_owned(),
-        ops: record.ops.get().iter().map(op_entry).collect(),
+        ops: op_entries(record),
         open: record.open,
         phi: optional_text(record.phi).map(Name::new),
         hints: names(record.hint_attributes),
         locations: names(record.location_attributes),
         hooks: DialectHooks {
             data,
-            interfaces,
             verify,
             traits,
             fold,
@@ -216,6 +256,14 @@ fn dialect_entry(record: &DialectRecord<'_>, origin: &str) -> DialectEntry {
             reference,
         },
     }
+}
+
+fn op_entries(dialect: &DialectRecord<'_>) -> Vec<OpEntry> {
+    let size = NonZero::new(dialect.op_size).map_or(OpRecord::UNSTATED_SIZE, NonZero::get);
+    let (first, count) = dialect.ops.raw_parts();
+    // SAFETY: the dialect lists `count` records of this size, which hold slices and numbers.
+    let read = |index: usize| unsafe { read_record(first.byte_add(index * size), size) };
+    (0..count).map(|index| op_entry(&read(index))).collect()
 }
 
 fn op_entry(record: &OpRecord<'_>) -> OpEntry {

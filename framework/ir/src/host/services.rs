@@ -37,9 +37,8 @@ slots! {
         }
     }
 
-    fn interface(cx, dialect: Name, interface: Name) -> *const c_void {
-        let dialect = cx.catalog.dialect(dialect.as_bytes());
-        dialect.map_or(std::ptr::null(), |dialect| dialect.hooks.interface(interface))
+    fn interface(cx, subject: Name, interface: Name) -> *const c_void {
+        cx.catalog.interface(subject, interface).map_or(std::ptr::null(), |attached| attached.table.0)
     }
 
     fn cfg_version(cx) -> u64 { cx.body().cfg_edits() }

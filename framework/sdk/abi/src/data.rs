@@ -52,6 +52,12 @@ impl<'a, T> Slice<'a, T> {
         unsafe { std::slice::from_raw_parts(data, self.length) }
     }
 
+    /// The first item's address and the count, for items whose size is not that of a `T`.
+    #[doc(hidden)]
+    pub fn raw_parts(self) -> (*const T, usize) {
+        (self.data, self.length)
+    }
+
     /// The items of a slice that the host made.
     #[doc(hidden)]
     #[inline]

@@ -13,6 +13,7 @@ pub mod cast;
 mod data;
 pub mod guard;
 mod handle;
+mod methods;
 mod name;
 mod records;
 mod table;
@@ -23,6 +24,7 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 
 pub use data::*;
 pub use handle::{Block, Handle, Op, Region, Span, Use, Value};
+pub use methods::{MethodTable, Reply};
 pub use name::{Name, NameMap, StaticName, Symbol};
 pub use records::*;
 pub use table::HostTable;

@@ -256,6 +256,12 @@ impl Symbol {
         ))
     }
 
+    #[doc(hidden)]
+    #[inline]
+    pub const fn from_raw(raw: u32) -> Self {
+        Self(Attr::from_raw(raw))
+    }
+
     /// A reference to this symbol.
     #[inline]
     pub const fn as_attr(self) -> Attr {

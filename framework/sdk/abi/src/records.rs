@@ -1,4 +1,7 @@
-//! What a plugin registers. Each record starts with its size and only grows at its end.
+//! What a plugin registers.
+//!
+//! A record comes with its size and only grows at its end. The host reads the fields that a record
+//! lacks as zero, and skips those that it does not know, so a new field's zero must mean "as before".
 //!
 //! The host copies text at once. `data`, the hooks and interface tables must live for good, and
 //! hooks may run on several threads at a time.
@@ -92,7 +95,22 @@ pub struct OpRecord<'a> {
     pub required_attributes: Slice<'a, Slice<'a, u8>>,
 }
 
-/// A table of C functions that a dialect offers under a well-known name.
+impl OpRecord<'_> {
+    /// The size of an op's record where its dialect's does not state one.
+    pub const UNSTATED_SIZE: usize =
+        std::mem::offset_of!(OpRecord<'_>, required_attributes) + size_of::<Slice<'_, u8>>();
+}
+
+/// An interface for one op, type or dialect, from its owner or from anyone else.
+#[repr(C)]
+pub struct AttachmentRecord<'a> {
+    pub size: usize,
+    /// The full name of the op or type, or the name of the dialect. It need not be loaded.
+    pub subject: Slice<'a, u8>,
+    pub interface: InterfaceRecord<'a>,
+}
+
+/// A table of C functions under a well-known name.
 #[repr(C)]
 pub struct InterfaceRecord<'a> {
     pub name: Slice<'a, u8>,
@@ -123,6 +141,8 @@ pub struct DialectRecord<'a> {
     pub describe_type: Option<unsafe extern "C" fn(Data, *mut Context, Type)>,
     /// Its reference page, in Markdown.
     pub reference: Option<unsafe extern "C" fn(Data) -> Slice<'static, u8>>,
+    /// The size of each of `ops`.
+    pub op_size: usize,
 }
 
 #[repr(C)]

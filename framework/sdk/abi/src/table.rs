@@ -7,9 +7,9 @@
 use std::ffi::c_void;
 
 use crate::{
-    AnalysisRecord, Context, DialectRecord, FormatRecord, Level, PassRecord, RawDefinition,
-    RawLabel, RawLoops, RawOp, RawOpParts, RawTerm, Registrar, Slice, Tagged, TermDirectory,
-    TreeNode,
+    AnalysisRecord, AttachmentRecord, Context, DialectRecord, FormatRecord, Level, PassRecord,
+    RawDefinition, RawLabel, RawLoops, RawOp, RawOpParts, RawTerm, Registrar, Slice, Tagged,
+    TermDirectory, TreeNode,
 };
 use crate::{Attr, Block, Field, Name, Op, Region, Span, Symbol, Traits, Type, Use, Value};
 
@@ -22,10 +22,10 @@ pub struct HostTable {
     /// The size of this table in bytes. A plugin uses no slot beyond it.
     pub size: usize,
 
-    pub register_pass: unsafe extern "C" fn(*mut Registrar, &PassRecord<'_>),
-    pub register_analysis: unsafe extern "C" fn(*mut Registrar, &AnalysisRecord<'_>),
-    pub register_dialect: unsafe extern "C" fn(*mut Registrar, &DialectRecord<'_>),
-    pub register_format: unsafe extern "C" fn(*mut Registrar, &FormatRecord<'_>),
+    pub register_pass: unsafe extern "C" fn(*mut Registrar, *const PassRecord<'_>),
+    pub register_analysis: unsafe extern "C" fn(*mut Registrar, *const AnalysisRecord<'_>),
+    pub register_dialect: unsafe extern "C" fn(*mut Registrar, *const DialectRecord<'_>),
+    pub register_format: unsafe extern "C" fn(*mut Registrar, *const FormatRecord<'_>),
 
     pub intern: unsafe extern "C" fn(&RawTerm<'_>) -> Attr,
     pub term: unsafe extern "C" fn(Attr) -> &'static RawTerm<'static>,
@@ -101,7 +101,8 @@ pub struct HostTable {
     pub attr_role: unsafe extern "C" fn(Cx, Op, Name) -> u32,
     pub describe_type: unsafe extern "C" fn(Cx, Type) -> Name,
     pub has_dialect: unsafe extern "C" fn(Cx, Name) -> bool,
-    pub interface: unsafe extern "C" fn(Cx, dialect: Name, interface: Name) -> *const c_void,
+    /// The table that is attached to an op or a type of this name, or else to its dialect.
+    pub interface: unsafe extern "C" fn(Cx, subject: Name, interface: Name) -> *const c_void,
 
     pub cfg_version: unsafe extern "C" fn(Cx) -> u64,
     pub reverse_postorder: unsafe extern "C" fn(Cx, Region) -> Slice<'static, Block>,
@@ -128,4 +129,8 @@ pub struct HostTable {
     pub set_number: unsafe extern "C" fn(Cx, Value, u32),
     /// The answers of five getters in one call.
     pub op_parts: unsafe extern "C" fn(Cx, Op) -> RawOpParts<'static>,
+
+    pub register_attachment: unsafe extern "C" fn(*mut Registrar, *const AttachmentRecord<'_>),
+    /// Gives up registering, for this reason. Nothing of the plugin is kept.
+    pub fail_registration: unsafe extern "C" fn(*mut Registrar, Slice<'_, u8>),
 }

@@ -67,6 +67,8 @@ pub enum AttrKind {
     Node(Name, &'static [Attr]),
     /// A dialect's attribute with at least one parameter, by name: `#d.name<a = 1>`.
     Record(Name, &'static [Field]),
+    /// A kind of term that a later release has added. It can be compared and passed on.
+    Unknown,
 }
 
 #[inline]
@@ -177,6 +179,7 @@ impl Attr {
     pub fn kind(self) -> AttrKind {
         let term = self.term();
         match term.kind {
+            TermKind::UNIT => AttrKind::Unit,
             TermKind::BOOL => AttrKind::Bool(term.number != 0),
             TermKind::INT => AttrKind::Int(term.number),
             TermKind::BIG_INT => AttrKind::BigInt(term.text.lent()),
@@ -189,7 +192,7 @@ impl Attr {
             TermKind::RECORD => {
                 AttrKind::Record(term.head, cast::pair_fields(term.children.lent()))
             }
-            _ => AttrKind::Unit,
+            _ => AttrKind::Unknown,
         }
     }
 

@@ -1,13 +1,12 @@
 //! Dialects: op definitions, and the hooks through which generic code asks about them.
 
-use std::ffi::c_void;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use super::entry::{plain_trampoline, to_data, trampoline};
-use super::{Plugin, slices};
-use crate::abi::{DialectRecord, InterfaceRecord, OpRecord, Registrar, Slice, host};
+use super::{Attachment, Plugin, slices};
+use crate::abi::{DialectRecord, OpRecord, Registrar, Slice, host};
 use crate::declaration::{quoted, reference_section};
 use crate::syntax::Syntax;
 use crate::{Arity, Block, Declaration, Interface, Ir, Name, Op, Traits, Type, Use, Value};
@@ -106,7 +105,8 @@ impl OpDef {
     }
 }
 
-const MOST_INTERFACES: usize = 8;
+/// A constant cannot grow a list, so [`Dialect::implements`] fills places that are set aside.
+const IMPLEMENTS_PLACES: usize = 32;
 
 /// A family of ops, types and attributes whose names share a prefix.
 #[derive(Clone, Copy)]
@@ -120,7 +120,8 @@ pub struct Dialect {
     phi: &'static str,
     hint_attributes: &'static [&'static str],
     location_attributes: &'static [&'static str],
-    interfaces: [Option<(&'static str, &'static dyn Sync)>; MOST_INTERFACES],
+    implemented: [Option<Attachment>; IMPLEMENTS_PLACES],
+    interfaces: &'static [Attachment],
     verify: fn(&Ir, &[Op]),
     traits: fn(&Ir, Op) -> Traits,
     fold: fn(&mut Ir, Op) -> Option<Value>,
@@ -141,7 +142,8 @@ impl Dialect {
             phi: "",
             hint_attributes: &[],
             location_attributes: &[],
-            interfaces: [None; MOST_INTERFACES],
+            implemented: [None; _],
+            interfaces: &[],
             verify: |_, _| {},
             traits: |_, _| Traits::NONE,
             fold: |_, _| None,
@@ -154,6 +156,8 @@ impl Dialect {
     setters! {
         /// Its types and attributes, from [`define_terms!`](crate::define_terms).
         terms: &'static [Declaration] = terms;
+        /// The interfaces of its ops and types, and any number of its own.
+        interfaces: &'static [Attachment] = interfaces;
         /// Accepts ops that it does not list. They have any counts, and dynamic traits.
         open: bool = open;
         /// The full name of its phi. Without one, values merge in block arguments.
@@ -179,13 +183,14 @@ impl Dialect {
         describe_type: fn(Type) -> Option<String> = describe_type;
     }
 
-    /// Offers `table` as its implementation of an interface. A dialect may offer eight.
+    /// Attaches `table` to the whole dialect, as one more of its [`interfaces`](Self::interfaces).
     pub const fn implements<I: Interface>(mut self, table: &'static I) -> Self {
         let mut free = 0;
-        while self.interfaces[free].is_some() {
+        while self.implemented[free].is_some() {
             free += 1;
+            assert!(free < IMPLEMENTS_PLACES, "list so many in `Dialect::interfaces`");
         }
-        self.interfaces[free] = Some((I::NAME, table));
+        self.implemented[free] = Some(Attachment::new(self.name, table));
         self
     }
 
@@ -210,14 +215,9 @@ impl Dialect {
     pub(super) fn register(&'static self, registrar: *mut Registrar) {
         let attributes: Vec<_> = self.ops.iter().map(|op| slices(op.attributes)).collect();
         let ops: Vec<_> = self.ops.iter().zip(&attributes).map(op_record).collect();
-        let interface_record =
-            |&(name, table): &(&'static str, &'static dyn Sync)| InterfaceRecord {
-                name: Slice::of_str(name),
-                table: std::ptr::from_ref(table).cast::<c_void>(),
-            };
-        let syntax = Syntax::of(self.declarations()).map(|table| (Syntax::NAME, table as _));
-        let interfaces = self.interfaces.iter().chain([&syntax]).flatten();
-        let interfaces: Vec<_> = interfaces.map(interface_record).collect();
+        let syntax = Syntax::of(self.declarations()).map(|table| Attachment::new(self.name, table));
+        let interfaces = self.implemented.iter().chain([&syntax]).flatten();
+        let interfaces: Vec<_> = interfaces.map(Attachment::interface_record).collect();
         let (hints, locations) = (slices(self.hint_attributes), slices(self.location_attributes));
         let hooked = self.ops.iter().filter(|op| {
             op.verify.is_some()
@@ -248,8 +248,10 @@ impl Dialect {
             drop_debug_use: Some(drop_debug_use),
             describe_type: Some(describe_type),
             reference: Some(reference),
+            op_size: size_of::<OpRecord<'_>>(),
         };
         host!(register_dialect(registrar, &record));
+        self.interfaces.iter().for_each(|attachment| attachment.register(registrar));
     }
 }
 

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::Plugin;
-use crate::abi::{self, Data, HostTable, Registrar};
+use crate::abi::{self, Data, HostTable, Registrar, Slice, host};
 
 /// Registers everything that this executable or library has submitted, and returns the size of
 /// the table that it needs. If the host's is smaller, it registers nothing.
@@ -16,9 +16,11 @@ pub unsafe extern "C" fn phiral_plugin(host: *const HostTable, registrar: *mut R
         // SAFETY: the table is at least as long as ours, and lives for good.
         abi::connect(unsafe { &*host });
         abi::guard::install_panic_hook();
-        for plugin in inventory::iter::<Plugin> {
-            // SAFETY: the caller vouches for the registrar.
-            unsafe { plugin.register(registrar) };
+        // SAFETY: the caller vouches for the registrar.
+        let register = |plugin: &'static Plugin| unsafe { plugin.register(registrar) };
+        let all = || inventory::iter::<Plugin>.into_iter().for_each(register);
+        if let Err(cause) = abi::guard::catch(all) {
+            host!(fail_registration(registrar, Slice::of_str(&cause.unwrap_or_default())));
         }
     }
     size_of::<HostTable>()
@@ -33,6 +35,7 @@ impl Plugin {
             Self::Analysis(analysis) => analysis.register(registrar),
             Self::Dialect(dialect) => dialect.register(registrar),
             Self::Format(format) => format.register(registrar),
+            Self::Attachment(attachment) => attachment.register(registrar),
         }
     }
 }

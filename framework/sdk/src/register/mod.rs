@@ -1,12 +1,14 @@
 //! What a plugin offers, and how it says so.
 
 mod analysis;
+mod attachment;
 mod dialect;
 pub(crate) mod entry;
 mod format;
 mod pass;
 
 pub use analysis::Analysis;
+pub use attachment::Attachment;
 pub use dialect::{Dialect, OpDef};
 pub use format::{Format, Source};
 pub use pass::Pass;
@@ -27,12 +29,14 @@ pub enum Plugin {
     Dialect(Dialect),
     /// A file format.
     Format(Format),
+    /// An interface for an op, a type or a dialect.
+    Attachment(Attachment),
 }
 
 inventory::collect!(Plugin);
 
-/// Offers a constant [`Pass`], [`Analysis`], [`Dialect`] or [`Format`] to whatever host this
-/// crate is linked or loaded into.
+/// Offers a constant [`Pass`], [`Analysis`], [`Dialect`], [`Format`] or [`Attachment`] to whatever
+/// host this crate is linked or loaded into.
 ///
 /// A crate that others depend on must not register: each of them would register it again.
 #[macro_export]

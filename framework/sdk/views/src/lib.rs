@@ -7,6 +7,7 @@ mod equivalence;
 mod graph;
 mod handle_map;
 mod interface;
+pub mod interfaces;
 mod ir;
 mod op_view;
 #[doc(hidden)]
@@ -16,7 +17,7 @@ mod scope;
 
 pub use graph::{DominatorTree, Loop, Loops};
 pub use handle_map::{HandleMap, HandleSet};
-pub use interface::Interface;
+pub use interface::{Dispatch, Interface, Methods, Wire, WireReader, WireWriter};
 pub use ir::{Definition, InsertPoint, Ir, Label, OpParts, OpSpec, Origin, Role, Subject};
 pub use op_view::OpView;
 pub use phiral_abi::{

@@ -1,7 +1,7 @@
 //! Asking an op's dialect, so that generic code needs no opcode.
 
 use crate::abi::host;
-use crate::{Block, Interface, Ir, Name, Op, Type, Value};
+use crate::{Block, Ir, Name, Op, Type, Value};
 
 /// What an attribute means to generic code.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -52,14 +52,5 @@ impl Ir {
     pub fn has_dialect(&self, dialect: impl Into<Name>) -> bool {
         let dialect = dialect.into();
         host!(self.has_dialect(dialect))
-    }
-
-    /// The table that `dialect` offers for the interface `I`.
-    #[allow(unsafe_code)]
-    pub fn interface<I: Interface>(&self, dialect: impl Into<Name>) -> Option<&'static I> {
-        let (dialect, interface) = (dialect.into(), Name::new(I::NAME));
-        let table = host!(self.interface(dialect, interface));
-        // SAFETY: `Interface` promises one layout for each name, and tables live for good.
-        unsafe { table.cast::<I>().as_ref() }
     }
 }

@@ -23,8 +23,8 @@ use crate::abi::{Context, HostTable, host, table};
 ///
 /// Hooks that get `&Ir` may only read and report; passes and parsers get `&mut Ir`.
 pub struct Ir {
-    raw: *mut Context,
-    table: &'static HostTable,
+    pub(crate) raw: *mut Context,
+    pub(crate) table: &'static HostTable,
     snapshots: RefCell<analyses::Snapshots>,
 }
 

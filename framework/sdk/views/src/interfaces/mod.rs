@@ -1,0 +1,15 @@
+//! The interfaces that generic passes ask about. A dialect that implements them gets inlining,
+//! constant propagation and code motion without a pass of its own.
+//!
+//! An implementation that is attached to a whole dialect is asked about each of its ops, and
+//! declines as the defaults do.
+
+mod calls;
+mod control;
+mod effects;
+mod values;
+
+pub use calls::{Call, Callable};
+pub use control::{Branch, LoopLike, RegionBranch, RegionEdge};
+pub use effects::{Effect, EffectKind, MemoryEffects};
+pub use values::{Canonicalize, Constants, InferTypes, PhiRules};
