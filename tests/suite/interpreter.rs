@@ -196,6 +196,80 @@ fn undefined_behaviour_is_named_with_its_place() {
     }
 }
 
+/// Runs `body` as `@main`, beside a destructor that prints `d` and some weak symbols.
+fn run_linked(triple: &str, body: &str) -> Ran {
+    let text = format!(
+        r#"target triple = "{triple}"
+        @llvm.global_dtors = appending global [1 x {{i32, ptr, ptr}}] [{{i32, ptr, ptr}} {{i32 1, ptr @last, ptr null}}]
+        @absent = extern_weak global i32
+        @table = constant [2 x ptr] [ptr @hook, ptr @absent]
+        declare extern_weak void @hook()
+        declare extern_weak i32 @putchar(i32)
+        declare i32 @printf(ptr, ...)
+        declare void @exit(i32)
+        declare void @_exit(i32)
+        declare void @_Exit(i32)
+        declare void @quick_exit(i32)
+        declare void @abort()
+        define void @last() {{
+          call i32 @putchar(i32 100)
+          ret void
+        }}
+        define i32 @main() {{
+          {}
+          ret i32 0
+        }}"#,
+        body.replace(';', "\n")
+    );
+    phiral(&["run", "-x", "ll", "-"], text)
+}
+
+#[test]
+fn only_an_orderly_end_runs_destructors() {
+    for (call, status, printed) in [
+        ("exit(i32 3)", 3, "d"),
+        ("_exit(i32 3)", 3, ""),
+        ("_Exit(i32 4)", 4, ""),
+        ("quick_exit(i32 5)", 5, ""),
+        ("abort()", 134, ""),
+        ("llvm.trap()", 134, ""),
+    ] {
+        let ran = run_linked("", &format!("call void @{call}"));
+        assert_eq!((ran.status, ran.stdout.as_str()), (Some(status), printed), "{call}");
+    }
+}
+
+#[test]
+fn a_weak_symbol_is_null_unless_the_library_has_it() {
+    let test = "%null = icmp eq ptr %p, null; %n = zext i1 %null to i32; ret i32 %n; end:";
+    for (pointer, is_null) in [
+        ("freeze ptr @hook", true),
+        ("freeze ptr @absent", true),
+        ("load ptr, ptr @table", true),
+        ("freeze ptr @putchar", false),
+    ] {
+        let ran = run_linked("", &format!("%p = {pointer}; {test}"));
+        assert_eq!(ran.status, Some(is_null.into()), "{pointer}\n{ran:?}");
+    }
+    for access in ["call void @hook()", "load i32, ptr @absent"] {
+        assert!(run_linked("", access).failed(70).contains("a null pointer"), "{access}");
+    }
+}
+
+#[test]
+fn a_length_modifier_is_obeyed_or_refused() {
+    let print = |triple: &str, format: &str| {
+        let text = format!("[{} x i8] c\"{format}\\00\"", format.len() + 1);
+        let call = "call i32 (ptr, ...) @printf(ptr %f, i64 4294967295)";
+        run_linked(triple, &format!("%f = alloca i128; store {text}, ptr %f; {call}"))
+    };
+    assert_eq!(print("x86_64-linux-gnu", "%ld").ok(), "4294967295d");
+    assert_eq!(print("x86_64-pc-windows-msvc", "%ld").ok(), "-1d");
+    for format in ["%ls", "%lc", "%Lf", "%llf", "%hs", "%lp", "%hld"] {
+        assert!(print("", format).failed(1).contains(&format!("the format `{format}`")));
+    }
+}
+
 #[test]
 fn random_programs_are_free_of_undefined_behaviour() {
     for seed in 0..5 {

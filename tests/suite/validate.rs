@@ -20,6 +20,9 @@ declare i32 @peek(ptr) memory(argmem: read) nounwind willreturn
 declare ptr @malloc(i64)
 declare void @free(ptr)
 declare i32 @putchar(i32)
+declare void @exit(i32)
+declare void @_exit(i32)
+declare extern_weak void @hook()
 declare double @cbrt(double) memory(none)
 ";
 
@@ -54,6 +57,9 @@ fn wrong_rewrites_are_caught() {
         float (float %x) %a = fadd float %x, 0.0; ret float %a => ret float %x
         i1 (float %x) %a = fcmp oeq float %x, %x; ret i1 %a => ret i1 true
         i32 () br label %c; c: %i = phi i32 [0, %before], [%n, %c]; %n = add i32 %i, 1; %m = icmp ult i32 %n, 20000; br i1 %m, label %c, label %d; d: ret i32 %i => ret i32 20000
+        i1 () %a = icmp eq ptr @hook, null; ret i1 %a => ret i1 false
+        i1 () %a = icmp eq ptr @hook, null; ret i1 %a => ret i1 true
+        void () call void @exit(i32 1); unreachable => call void @_exit(i32 1); unreachable
         void (i32 %x) call void @effect(i32 %x); ret void => ret void
         void () call void @effect(i32 1); call void @effect(i32 2); ret void => call void @effect(i32 2); call void @effect(i32 1); ret void
         void () call i32 @putchar(i32 65); ret void => call i32 @putchar(i32 66); ret void

@@ -26,6 +26,8 @@ impl Default for Limits {
 pub enum Halt {
     /// The program ended with this status.
     Exit(i32),
+    /// It ended with this status, and ran nothing that follows `main`.
+    Abort(i32),
     /// It called an unknown function that never returns.
     Left,
     /// It has undefined behaviour, with this cause.
@@ -48,6 +50,7 @@ impl fmt::Display for Halt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exit(status) => write!(f, "exits with status {status}"),
+            Self::Abort(status) => write!(f, "ends at once with status {status}"),
             Self::Left => f.write_str("calls a function that does not return"),
             Self::Undefined(cause) => write!(f, "undefined behaviour: {cause}"),
             Self::Unsupported(what) => write!(f, "the interpreter does not model {what}"),

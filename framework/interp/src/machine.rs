@@ -163,6 +163,7 @@ impl<'a> Machine<'a> {
                 Flow::Yield | Flow::Return => return Ok(Transfer::Return),
                 Flow::Call(callee) => return Ok(Transfer::Call(callee, reach)),
                 Flow::Exit(status) => return Err(Halt::Exit(status)),
+                Flow::Abort(status) => return Err(Halt::Abort(status)),
                 _ => return Err(Halt::Unsupported("this kind of control flow".into())),
             }
         }

@@ -53,6 +53,7 @@ fn run_all(machine: &mut Machine<'_>, functions: &[Symbol], main: Symbol) -> Res
                     status = given;
                     break;
                 }
+                Err(Halt::Abort(status)) => return Ok(status),
                 Err(halt) => return Err(halt),
             }
         }

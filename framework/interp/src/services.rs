@@ -59,6 +59,11 @@ impl Services for State<'_> {
         self.attempt(|state| state.address(symbol).map(|found| *pointer = found))
     }
 
+    fn has_weak_symbols(&mut self) -> bool {
+        self.names_weak_symbols = true;
+        self.has_weak_symbols
+    }
+
     fn symbol_of(&mut self, object: Object, symbol: &mut Attr) -> bool {
         let found = self.memory.get(object).and_then(|allocation| allocation.symbol);
         found.map(|found| *symbol = found.as_attr()).is_some()

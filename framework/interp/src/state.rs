@@ -41,6 +41,9 @@ pub(crate) struct State<'a> {
     pub(crate) steps: u64,
     pub(crate) filler: u64,
     pub(crate) reach: Reach,
+    pub(crate) has_weak_symbols: bool,
+    /// Whether an op has asked for that.
+    pub(crate) names_weak_symbols: bool,
     /// The values that go with the running op's flow.
     pub(crate) passed: Vec<Word>,
     /// Why a service or an action failed.
@@ -85,6 +88,8 @@ impl<'a> State<'a> {
             steps: 0,
             filler: 0,
             reach: Reach::default(),
+            has_weak_symbols: false,
+            names_weak_symbols: false,
             passed: Vec::new(),
             halt: None,
             addresses: FxHashMap::default(),

@@ -17,7 +17,7 @@ use crate::effects::Accesses;
 use crate::promises::Promises;
 use crate::shape::Shape;
 use crate::varargs::Area;
-use crate::{access, intrinsics, libc};
+use crate::{access, constant, intrinsics, libc};
 
 /// The status of a program that aborts, as a shell gives it.
 const ABORTED: i32 = 134;
@@ -35,7 +35,8 @@ enum Callee {
     Modelled(Compute),
     /// Modelled if the argument at this position is standard output.
     Writer(usize, Compute),
-    Exit,
+    /// With whether it runs destructors.
+    Exit(bool),
     Abort,
     Unknown,
 }
@@ -77,7 +78,11 @@ pub(crate) fn prepare(ir: &Ir, op: Op) -> Result<Action, Stop> {
     };
     if let Some(target) = fixed {
         let plan = Plan::new(ir, call, target)?;
-        return Ok(Action::new(move |step| plan.run(step, step.operand(0)[0])));
+        let may_be_null = matches!(target, Target::Symbol(it) if constant::is_optional(ir, it));
+        return Ok(Action::new(move |step| match step.operand(0)[0] {
+            Word { bits: 0, .. } if may_be_null => Err(Stop::undefined("calling a null pointer")),
+            callee => plan.run(step, callee),
+        }));
     }
     let plans = RefCell::new(FxHashMap::<Option<Symbol>, Rc<Plan>>::default());
     Ok(Action::new(move |step| {
@@ -218,7 +223,9 @@ impl Plan {
             self.doubt = Some("it calls a library function that is not modelled");
         }
         self.callee = match (name, libc::find(site, name)?) {
-            ("exit" | "_exit" | "_Exit", _) if site.matches("*i") => Callee::Exit,
+            _ if let (Some(is_orderly), true) = (libc::ending(name), site.matches("*i")) => {
+                Callee::Exit(is_orderly)
+            }
             ("abort", _) if site.matches("*") => Callee::Abort,
             (_, Some((compute, None))) => Callee::Modelled(compute),
             (_, Some((compute, Some(stream)))) => Callee::Writer(stream, compute),
@@ -248,10 +255,11 @@ impl Plan {
         let arguments = Values { words: &words, ends: &self.ends };
         let result = match &self.callee {
             Callee::Defined(area) => return self.enter(step, callee, area.as_ref(), arguments),
-            Callee::Exit => {
-                return Ok(Flow::Exit(step.decide(arguments[0][0], "the exit status")? as i32));
+            &Callee::Exit(is_orderly) => {
+                let status = step.decide(arguments[0][0], "the exit status")? as i32;
+                return Ok(if is_orderly { Flow::Exit(status) } else { Flow::Abort(status) });
             }
-            Callee::Abort => return Ok(Flow::Exit(ABORTED)),
+            Callee::Abort => return Ok(Flow::Abort(ABORTED)),
             Callee::Modelled(compute) => compute(step, arguments)?,
             Callee::Writer(stream, compute)
                 if step

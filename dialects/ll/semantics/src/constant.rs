@@ -82,6 +82,12 @@ fn concatenate(
     Ok(words)
 }
 
+/// Whether `symbol` is `extern_weak`, and not one that the C library supplies.
+pub(crate) fn is_optional(ir: &Ir, symbol: Symbol) -> bool {
+    let linkage = ir.symbol(symbol).and_then(|summary| summary.field(&keys::LINKAGE)?.as_str());
+    linkage == Some("extern_weak") && !libc::defines(symbol)
+}
+
 fn address(step: &mut Step<'_>, symbol: Symbol, mask: u64, depth: usize) -> Result<Words, Stop> {
     let ir = step.ir();
     let opcode = ir.symbol(symbol).and_then(symbols::opcode);
@@ -91,6 +97,9 @@ fn address(step: &mut Step<'_>, symbol: Symbol, mask: u64, depth: usize) -> Resu
     }
     if let (Some(Opcode::Alias), Some(target)) = (opcode, symbols::initializer(ir, symbol)) {
         return evaluate_at(step, target, depth + 1);
+    }
+    if is_optional(ir, symbol) && !step.has_weak_symbols() {
+        return one(Word::new(0));
     }
     let pointer = step.address_of(symbol)?;
     if pointer.bits > mask {

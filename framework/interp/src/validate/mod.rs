@@ -118,18 +118,33 @@ impl Tally {
 /// Tests whether the function `after` refines the function `before`. Callees and globals are
 /// those of the module around `after`.
 pub fn validate(before: (&Ir, Op), after: (&Ir, Op)) -> Judgement {
+    let (judgement, names_weak_symbols) = test(before, after, true);
+    if names_weak_symbols
+        && !matches!(judgement, Judgement::Wrong(_))
+        && let (Judgement::Wrong(mut counterexample), _) = test(before, after, false)
+    {
+        counterexample.input.push("weak symbols are null".to_owned());
+        return Judgement::Wrong(counterexample);
+    }
+    judgement
+}
+
+/// Also tells whether `has_weak_symbols` mattered.
+fn test(before: (&Ir, Op), after: (&Ir, Op), has_weak_symbols: bool) -> (Judgement, bool) {
     let [Some(old), Some(new)] = [before, after].map(|(ir, op)| Code::new(Unit::Shared(ir), op))
     else {
-        return Judgement::NotJudged("it has no body".to_owned());
+        return (Judgement::NotJudged("it has no body".to_owned()), false);
     };
     if old.parameter_scalars() != new.parameter_scalars() {
-        return Judgement::NotJudged("its parameters changed".to_owned());
+        return (Judgement::NotJudged("its parameters changed".to_owned()), false);
     }
     let outside = Outside::Simulated(Box::new(Environment::new(Inputs::new(0, &[]), false)));
     let mut machine = Machine::new(State::new(Module::Around(after.0), outside, TRIAL_LIMITS));
+    machine.state.has_weak_symbols = has_weak_symbols;
     let (constants, parameters) = (constants(&mut machine, &old), old.parameter_scalars());
-    Validation { machine, codes: [Rc::new(old), Rc::new(new)], parameters, constants, steps: 0 }
-        .judge()
+    let codes = [Rc::new(old), Rc::new(new)];
+    let mut validation = Validation { machine, codes, parameters, constants, steps: 0 };
+    (validation.judge(), validation.machine.state.names_weak_symbols)
 }
 
 /// The numbers that a function mentions, as pooled constants or as the attributes of ops that
@@ -172,7 +187,7 @@ struct Validation<'a> {
 }
 
 impl Validation<'_> {
-    fn judge(mut self) -> Judgement {
+    fn judge(&mut self) -> Judgement {
         let mut tally = Tally::default();
         for index in 0..MOST_TRIALS {
             tally.add(index, self.trial(index, TRIAL_LIMITS.steps));
@@ -203,7 +218,7 @@ impl Validation<'_> {
         let steps = self.machine.state.steps.min(most_steps);
         self.steps += TRIAL_STEPS + steps;
         match &before.end {
-            Ok(_) | Err(Halt::Exit(_) | Halt::Left) => {}
+            Ok(_) | Err(Halt::Exit(_) | Halt::Abort(_) | Halt::Left) => {}
             Err(Halt::Undefined(_)) => {
                 return Trial::Idle("every input tried has undefined behaviour".into());
             }
@@ -242,7 +257,7 @@ impl Validation<'_> {
 
     fn compare(&mut self, arguments: &[Word], before: &Outcome, after: &Outcome) -> Trial {
         match &after.end {
-            Ok(_) | Err(Halt::Exit(_) | Halt::Left | Halt::Undefined(_)) => {}
+            Ok(_) | Err(Halt::Exit(_) | Halt::Abort(_) | Halt::Left | Halt::Undefined(_)) => {}
             Err(Halt::Steps(_) | Halt::Depth(_) | Halt::Memory(_)) => {
                 return Trial::Undecided(
                     "it runs much longer after the pass, perhaps for ever".into(),

@@ -111,6 +111,8 @@ pub enum Flow {
     Return,
     /// Out of the program, with this status.
     Exit(i32),
+    /// Out of the program at once, with this status: nothing that follows `main` runs.
+    Abort(i32),
 }
 
 /// Why a run cannot go on.

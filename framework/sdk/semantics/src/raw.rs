@@ -135,6 +135,7 @@ services! {
         returns: Slice<'_, Scalar>,
         results: SliceMut<'_, Word>
     );
+    fn has_weak_symbols();
 }
 
 /// Takes a list that a hook answers with.

@@ -159,6 +159,12 @@ impl Step<'_> {
         check(self.machine.address_of(symbol, &mut pointer)).map(|()| pointer)
     }
 
+    /// Whether anything defines the symbols that the module declares but can do without. Nothing
+    /// does for `phiral run`, and validation tries both.
+    pub fn has_weak_symbols(&mut self) -> bool {
+        self.machine.has_weak_symbols()
+    }
+
     /// The function or variable that `object` is.
     pub fn symbol_of(&mut self, object: Object) -> Option<Symbol> {
         let mut symbol = phiral_views::Attr::NONE;

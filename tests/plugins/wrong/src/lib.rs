@@ -6,7 +6,8 @@ use phiral_sdk::{InsertPoint, Ir, Op, Pass};
 phiral_sdk::register!(
     Pass::on_functions("swap-sub", "Swaps the operands of each sub", swap_sub),
     Pass::on_functions("add-nsw", "Gives each add nsw", add_nsw),
-    Pass::on_functions("drop-store", "Erases the last store", drop_store),
+    Pass::on_functions("drop-store", "Erases the last store, or the `first`", drop_store)
+        .options(&["first"]),
     Pass::on_functions("hoist-division", "Moves each division to the entry", hoist_division),
     Pass::on_functions(
         "second-version",
@@ -36,7 +37,9 @@ fn add_nsw(ir: &mut Ir, function: Op) {
 // ANCHOR_END: add_nsw
 
 fn drop_store(ir: &mut Ir, function: Op) {
-    if let Some(store) = all(ir, function, |opcode| opcode == Opcode::Store).pop() {
+    let stores = all(ir, function, |opcode| opcode == Opcode::Store);
+    if let Some(&store) = if ir.option("first").is_some() { stores.first() } else { stores.last() }
+    {
         ir.erase(store);
     }
 }

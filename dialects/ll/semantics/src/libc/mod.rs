@@ -15,6 +15,10 @@ const WELL_KNOWN: &str = "__ mem str stp wcs wmem bcopy bzero bcmp ato is to ffs
     erf tgamma lgamma floor ceil trunc round rint lrint llrint lround llround nearbyint fmin fmax fmod fdim fma frexp \
     ldexp modf scalb copysign remainder remquo nan nextafter nexttoward exit";
 
+/// The functions that mean what the intrinsics of their names do, without their suffixes.
+const MATHEMATICAL: &str = "fabs copysign fmod fma fmin fmax ldexp floor ceil trunc round roundeven rint nearbyint \
+    lround llround lrint llrint sqrt sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 exp10 log log2 log10 pow";
+
 /// An allocation of more fails.
 const LARGEST_ALLOCATION: u64 = 1 << 46;
 const HEAP_ALIGNMENT: u64 = 16;
@@ -26,6 +30,23 @@ pub(crate) fn is_well_known(name: &str) -> bool {
 
 pub(crate) fn is_standard_output(symbol: Symbol) -> bool {
     matches!(symbol.text(), b"stdout" | b"__stdoutp")
+}
+
+/// The functions that end the program, and whether each runs its destructors first.
+pub(crate) fn ending(name: &str) -> Option<bool> {
+    matches!(name, "exit" | "_exit" | "_Exit" | "quick_exit").then(|| name == "exit")
+}
+
+/// Whether `symbol` is part of the library as it is modelled.
+pub(crate) fn defines(symbol: Symbol) -> bool {
+    let name = std::str::from_utf8(symbol.text()).unwrap_or_default();
+    let is_mathematical = |name: &str| MATHEMATICAL.split_whitespace().any(|known| known == name);
+    is_standard_output(symbol)
+        || name == "abort"
+        || ending(name).is_some()
+        || function(name).is_some()
+        || is_mathematical(name)
+        || name.strip_suffix(['f', 'l']).is_some_and(is_mathematical)
 }
 
 /// One call to a library function.

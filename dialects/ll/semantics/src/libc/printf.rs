@@ -1,6 +1,7 @@
 //! `printf`'s formats.
 
-use phiral_ll::DataLayout;
+use phiral_ll::{DataLayout, symbols};
+use phiral_sdk::Ir;
 use phiral_sdk::semantics::{Step, Stop, Word};
 
 use super::read_string;
@@ -49,6 +50,12 @@ pub(super) fn format(
     Ok(text)
 }
 
+/// Whether `long` has 32 bits whatever a pointer has, as on Windows.
+fn has_narrow_long(ir: &Ir) -> bool {
+    let triple = symbols::value(ir, symbols::triple()).and_then(|triple| triple.as_str());
+    triple.is_some_and(|it| (it.contains("windows") || it.contains("mingw")) && !it.contains("cyg"))
+}
+
 impl<'a> Formatter<'a, '_> {
     fn take(&mut self, letters: &[u8]) -> &'a [u8] {
         let count = self.rest.iter().take_while(|byte| letters.contains(byte)).count();
@@ -90,14 +97,25 @@ impl<'a> Formatter<'a, '_> {
         }
         let precision =
             if self.take(b".").is_empty() { None } else { usize::try_from(self.count()?).ok() };
-        let bits = match self.take(b"hljzt") {
-            b"" => 32,
-            b"hh" => 8,
-            b"h" => 16,
-            b"ll" | b"j" => 64,
-            _ => DataLayout::of(self.step.ir()).pointer_bits(0).min(64),
-        };
+        let modifier = self.take(b"hljztLq");
         let letter = self.rest.split_off_first().copied().unwrap_or(b' ');
+        let ir = self.step.ir();
+        let pointer_bits = DataLayout::of(ir).pointer_bits(0).min(64);
+        let bits = match (modifier, letter) {
+            (b"", _) | (b"l", b'f' | b'F' | b'e' | b'E' | b'g' | b'G') => Some(32),
+            // Before any other letter, a modifier means wide characters or a `long double`.
+            _ if !b"diuoxX".contains(&letter) => None,
+            (b"hh", _) => Some(8),
+            (b"h", _) => Some(16),
+            (b"l", _) if has_narrow_long(ir) => Some(32),
+            (b"l" | b"z" | b"t", _) => Some(pointer_bits),
+            (b"ll" | b"j", _) => Some(64),
+            _ => None,
+        };
+        let Some(bits) = bits else {
+            let (modifier, letter) = (modifier.escape_ascii(), letter.escape_ascii());
+            return Err(Stop::unsupported(format!("the format `%{modifier}{letter}`")));
+        };
         Ok(Conversion { flags, width: width.unsigned_abs() as usize, precision, bits, letter })
     }
 

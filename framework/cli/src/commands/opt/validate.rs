@@ -99,12 +99,23 @@ pub(super) fn reproduce(document: &Document, build: &Build, path: Option<&Path>)
     };
     match written {
         Ok(path) => format!(
-            "note: `--validate -passes={pass}` fails in the same way on {}\n",
+            "note: `--validate -passes={}` fails in the same way on {}\n",
+            shell_word(pass),
             path.display()
         ),
         Err(Failure::Error(cause) | Failure::Usage(cause) | Failure::Diagnostics(cause)) => {
             format!("error: {cause}\n")
         }
+    }
+}
+
+/// `text`, quoted if a shell would make anything else of it.
+fn shell_word(text: &str) -> String {
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || "-_.".contains(it);
+    if text.chars().all(is_plain) {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }
 
