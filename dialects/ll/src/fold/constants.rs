@@ -1,12 +1,18 @@
 //! Instructions on constants, lane by lane.
 //!
-//! Flags are ignored, since any value refines the poison that they could give. A division that
-//! traps, an `undef` lane and an integer wider than 128 bits are left as they are.
+//! Flags are ignored, since any value refines what they could give. A division that traps, an
+//! `undef` lane and a subnormal float, which a function may flush, are left as they are.
 
 use phiral_sdk::Type;
+use phiral_sdk::semantics::arithmetic::{
+    Comparison, Fault, Float, FloatClass, FloatComparison, FloatMode, FloatOp, Int, IntFlags,
+};
 
+use crate::FloatPredicate;
 use crate::prelude::*;
-use crate::{FloatKind, FloatPredicate};
+
+/// Wider integers are left alone, since their products and quotients take too long.
+const WIDEST: u32 = 1 << 12;
 
 /// The constant of type `ty` whose each lane is `lane` of that lane of the `operands`.
 fn by_lane<const N: usize>(
@@ -44,73 +50,45 @@ fn by_strict_lane<const N: usize>(
     })
 }
 
-/// The signed and the unsigned value of an integer of at most 128 bits.
-fn readings(constant: Constant) -> Option<(i128, u128)> {
-    constant.ty.int_width().filter(|&width| width <= 128)?;
-    constant.as_i128().zip(constant.as_u128())
+fn int(constant: Constant) -> Option<Int> {
+    constant.ty.int_width().filter(|&width| width <= WIDEST).and_then(|_| constant.to_int())
+}
+
+fn float(constant: Constant) -> Option<Float> {
+    constant.to_float().filter(|value| !value.is(FloatClass::SUBNORMAL))
+}
+
+fn int_result(ty: Type, result: Result<Int, Fault>) -> Option<Constant> {
+    match result {
+        Ok(value) => Some(value.into()),
+        Err(Fault::Poison) => Some(Constant::poison(ty)),
+        Err(Fault::Undefined) => None,
+    }
+}
+
+fn float_result(ty: Type, value: Float) -> Option<Constant> {
+    (!value.is(FloatClass::SUBNORMAL)).then(|| Constant::float(ty, value.to_bits()))
 }
 
 pub(super) fn binary(opcode: Opcode, lhs: Constant, rhs: Constant) -> Option<Constant> {
     by_lane(lhs.ty, [lhs, rhs], |ty, [lhs, rhs]| {
         if opcode.is_division() {
-            readings(rhs).filter(|&(divisor, _)| divisor != 0)?;
+            int(rhs).filter(|divisor| !divisor.is_zero())?;
         }
         if lhs.is_poison() || rhs.is_poison() {
             return Some(Constant::poison(ty));
         }
-        scalar_binary(opcode, ty, readings(lhs)?, readings(rhs)?)
+        match opcode.int_op() {
+            Some(op) => int_result(ty, op.fold(&int(lhs)?, &int(rhs)?, IntFlags::empty())),
+            None => float_result(ty, opcode.float_op()?.fold(&[float(lhs)?, float(rhs)?])),
+        }
     })
-}
-
-fn scalar_binary(
-    opcode: Opcode,
-    ty: Type,
-    lhs: (i128, u128),
-    rhs: (i128, u128),
-) -> Option<Constant> {
-    let ((a, unsigned_a), (b, unsigned_b), width) = (lhs, rhs, ty.int_width()?);
-    if opcode.is_shift() && unsigned_b >= width.into() {
-        return Some(Constant::poison(ty));
-    }
-    let overflows = a == i128::MIN >> (128 - width) && b == -1;
-    let value = match opcode {
-        Opcode::Add => a.wrapping_add(b),
-        Opcode::Sub => a.wrapping_sub(b),
-        Opcode::Mul => a.wrapping_mul(b),
-        Opcode::UDiv => (unsigned_a / unsigned_b) as i128,
-        Opcode::URem => (unsigned_a % unsigned_b) as i128,
-        Opcode::SDiv if !overflows => a / b,
-        Opcode::SRem if !overflows => a % b,
-        Opcode::Shl => a << unsigned_b,
-        Opcode::LShr => (unsigned_a >> unsigned_b) as i128,
-        Opcode::AShr => a >> unsigned_b,
-        Opcode::And => a & b,
-        Opcode::Or => a | b,
-        Opcode::Xor => a ^ b,
-        _ => return None,
-    };
-    Some(Constant::int(ty, value))
 }
 
 pub(super) fn icmp(predicate: IntPredicate, ty: Type, operands: [Constant; 2]) -> Option<Constant> {
     by_strict_lane(ty, operands, |_, [lhs, rhs]| {
-        let (lhs, rhs) = (readings(lhs)?, readings(rhs)?);
-        let order = if predicate.is_signed() { lhs.0.cmp(&rhs.0) } else { lhs.1.cmp(&rhs.1) };
-        Some(Constant::bool(predicate.holds(order)))
+        Some(Constant::bool(Comparison::from(predicate).holds(&int(lhs)?, &int(rhs)?)))
     })
-}
-
-/// The value of a `float` or a `double`, unless it is subnormal: a function may flush those.
-fn float_value(constant: Constant) -> Option<f64> {
-    match (constant.ty.kind(), constant.kind()) {
-        (TypeKind::Float(FloatKind::Float), ConstantKind::Float(bits)) => {
-            Some(f32::from_bits(bits as u32)).filter(|value| !value.is_subnormal()).map(f64::from)
-        }
-        (TypeKind::Float(FloatKind::Double), ConstantKind::Float(bits)) => {
-            Some(f64::from_bits(bits as u64)).filter(|value| !value.is_subnormal())
-        }
-        _ => None,
-    }
 }
 
 pub(super) fn fcmp(
@@ -119,16 +97,13 @@ pub(super) fn fcmp(
     operands: [Constant; 2],
 ) -> Option<Constant> {
     by_strict_lane(ty, operands, |_, [lhs, rhs]| {
-        Some(Constant::bool(predicate.holds(float_value(lhs)?.partial_cmp(&float_value(rhs)?))))
+        Some(Constant::bool(FloatComparison::from(predicate).holds(float(lhs)?, float(rhs)?)))
     })
 }
 
 pub(super) fn fneg(operand: Constant) -> Option<Constant> {
-    by_strict_lane(operand.ty, [operand], |ty, [lane]| match (ty.kind(), lane.kind()) {
-        (TypeKind::Float(format), ConstantKind::Float(bits)) if format != FloatKind::PpcFp128 => {
-            Some(Constant::float(ty, bits ^ 1 << (format.bits() - 1)))
-        }
-        _ => None,
+    by_strict_lane(operand.ty, [operand], |ty, [lane]| {
+        Some(Constant::float(ty, FloatOp::Neg.fold(&[lane.to_float()?]).to_bits()))
     })
 }
 
@@ -141,17 +116,31 @@ pub(super) fn cast(opcode: Opcode, operand: Constant, ty: Type) -> Option<Consta
         let is_plain = ty.scalar_bits().is_some();
         return (operand.is_zero() && is_plain).then(|| Constant::zero(ty));
     }
-    by_strict_lane(ty, [operand], |ty, [lane]| match (opcode, lane.kind(), ty.kind()) {
-        (Opcode::Trunc | Opcode::SExt, ..) => Some(Constant::big_int(ty, &lane.as_big_int()?)),
-        (Opcode::ZExt, ..) => Some(Constant::big_int(ty, &lane.as_u128()?.into())),
-        (Opcode::BitCast, ConstantKind::Float(bits), TypeKind::Int(..=64)) => {
-            Some(Constant::int(ty, bits as i128))
+    by_strict_lane(ty, [operand], |ty, [lane]| scalar_cast(opcode, lane, ty))
+}
+
+fn scalar_cast(opcode: Opcode, source: Constant, ty: Type) -> Option<Constant> {
+    use Opcode::*;
+    let signed = matches!(opcode, FPToSI | SIToFP);
+    match (opcode, ty.kind()) {
+        (_, TypeKind::Int(width @ ..=WIDEST)) if let Some(cast) = opcode.int_cast() => {
+            int_result(ty, cast.fold(&int(source)?, width, IntFlags::empty()))
         }
-        (Opcode::BitCast, _, TypeKind::Float(format)) if format.bits() <= 64 => {
-            Some(Constant::float(ty, lane.as_u128()?))
+        (FPToUI | FPToSI, TypeKind::Int(width @ ..=WIDEST)) => {
+            int_result(ty, FloatMode::fold_to_int(float(source)?, width, signed))
+        }
+        (UIToFP | SIToFP, TypeKind::Float(kind)) => {
+            float_result(ty, Float::from_int(kind.format()?, &int(source)?, signed))
+        }
+        (FPTrunc | FPExt, TypeKind::Float(kind)) => {
+            float_result(ty, float(source)?.convert(kind.format()?))
+        }
+        (BitCast, TypeKind::Int(..=64)) => Some(Int::from(source.to_float()?).into()),
+        (BitCast, TypeKind::Float(kind)) if kind.bits() <= 64 => {
+            Some(Constant::float(ty, source.as_u128()?))
         }
         _ => None,
-    })
+    }
 }
 
 pub(super) fn select(operands: [Constant; 3]) -> Option<Constant> {

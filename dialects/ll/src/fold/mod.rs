@@ -1,5 +1,6 @@
 //! Folding: an existing value, or a constant, that refines an instruction's result.
 
+mod arithmetic;
 mod constants;
 mod vectors;
 
@@ -40,6 +41,9 @@ fn simplify(ir: &Ir, op: Op, ty: Type) -> Option<Folded> {
     match (ir.opcode(op)?, ir.operands(op)) {
         (Opcode::Phi, _) => phi(ir, op).map(Folded::from),
         (opcode, &[lhs, rhs]) if opcode.is_int_binary() => binary(ir, opcode, lhs, rhs),
+        (opcode, &[lhs, rhs]) if opcode.is_binary() => {
+            constants::binary(opcode, ir.constant_of(lhs)?, ir.constant_of(rhs)?).map(Folded::from)
+        }
         (opcode, &[source]) if opcode.is_cast() => cast(ir, opcode, source, ty),
         (Opcode::ICmp, &[lhs, rhs]) => {
             let predicate = IntPredicate::from_attr(ir.attr(op, &keys::PREDICATE)?)?;

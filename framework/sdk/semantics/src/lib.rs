@@ -33,6 +33,8 @@ mod step;
 pub use data::{
     Argument, Cell, Effects, Extent, Global, Object, Quality, Scalar, ScalarKind, Storage, Word,
 };
+#[doc(inline)]
+pub use phiral_arithmetic as arithmetic;
 pub use raw::SemanticsTable;
 pub use step::Step;
 
