@@ -5,18 +5,19 @@
 
 use std::ops::Range;
 
-use crate::{Attr, Ir, Op, Region, Traits, Value};
+use crate::{Attr, Block, Ir, Op, Region, Traits, Value};
 
 crate::define_interface! {
     /// A terminator with successors.
     pub trait Branch = "phiral.branch" {
         /// The positions of the operands that become the arguments of one successor; none if its
-        /// arguments are not just operands.
+        /// arguments are not just operands, or if the edge cannot be pointed at another block.
         fn successor_operands(&self, ir: &Ir, op: Op, successor: usize) -> Option<Range<usize>> {
             None
         }
 
-        /// Replaces those operands, and says whether it did.
+        /// Replaces those operands, and says whether it did. If not, they are replaced in the
+        /// list of operands, which is right unless an attribute counts them.
         fn set_successor_operands(
             &self,
             ir: &mut Ir,
@@ -27,8 +28,26 @@ crate::define_interface! {
             false
         }
 
-        /// The position of the successor that it takes, if `constants` decide that.
+        /// The position of the successor that it takes, if `constants` decide that. An op that
+        /// answers does nothing but branch, so that a jump can replace it.
         fn taken_successor(&self, ir: &Ir, op: Op, constants: Vec<Option<Attr>>) -> Option<usize> {
+            None
+        }
+    }
+}
+
+crate::define_interface! {
+    /// A branch whose dialect can jump, or a function whose body may have jumps.
+    pub trait Jumps = "phiral.jumps" {
+        /// Builds an unconditional branch at the end of `from`. It is located at `origin`.
+        fn jump(
+            &self,
+            ir: &mut Ir,
+            origin: Op,
+            from: Block,
+            to: Block,
+            arguments: Vec<Value>,
+        ) -> Option<Op> {
             None
         }
     }
@@ -53,6 +72,9 @@ crate::define_interface! {
     pub trait RegionBranch = "phiral.region-branch" {
         /// Where control may go from `from`, which is `op` itself or a terminator without
         /// successors in one of its regions. `constants` are those of `from`. None if unknown.
+        ///
+        /// Without constants it lists every edge that the op's form has, even one that cannot be
+        /// taken, such as the back edge of a loop that runs once.
         fn edges(
             &self,
             ir: &Ir,
@@ -61,6 +83,20 @@ crate::define_interface! {
             constants: Vec<Option<Attr>>,
         ) -> Option<Vec<RegionEdge>> {
             None
+        }
+
+        /// Whether a result or a region's argument that nothing needs may go, together with the
+        /// operand that each edge passes for it.
+        fn can_drop_values(&self, ir: &Ir, op: Op) -> bool { false }
+
+        /// Removes such operands from `op` itself, and says whether it did. If not, they are
+        /// removed from the list of operands, which is right unless an attribute counts them.
+        fn drop_operands(&self, ir: &mut Ir, op: Op, positions: Vec<usize>) -> bool { false }
+
+        /// Whether the ops of a region that runs exactly once may take the place of `op`. They
+        /// may not if it does more than pass control, such as end the life of what they allocate.
+        fn can_dissolve(&self, ir: &Ir, op: Op) -> bool {
+            ir.has(op, Traits::RECURSIVE_EFFECTS)
         }
     }
 }
@@ -77,20 +113,61 @@ crate::define_interface! {
 }
 
 impl Ir {
-    /// The positions of the operands of `branch` that become the arguments of one successor, by
-    /// its [`Branch`] or else by [`Traits::FORWARDS_OPERANDS`].
-    pub fn successor_operands(&self, branch: Op, successor: usize) -> Option<Range<usize>> {
+    /// For each successor of `branch`, the positions of the operands that become its arguments,
+    /// by the op's [`Branch`] or else by [`Traits::FORWARDS_OPERANDS`].
+    pub fn successor_operands(&self, branch: Op) -> Vec<Option<Range<usize>>> {
+        let (stated, targets) = (self.op_interface::<dyn Branch>(branch), self.block_refs(branch));
+        let counts = targets.iter().map(|&to| self.arguments(to).len());
+        let mut next = (self.operands(branch).len().checked_sub(counts.clone().sum()))
+            .filter(|_| self.declared_traits(branch).contains(Traits::FORWARDS_OPERANDS));
+        let range = |(successor, count): (usize, usize)| {
+            let forwarded = next.map(|start| start..start + count);
+            next = next.map(|start| start + count);
+            let range = stated.and_then(|it| it.successor_operands(self, branch, successor));
+            range.or(forwarded).filter(|range| range.len() == count)
+        };
+        counts.enumerate().map(range).collect()
+    }
+
+    /// Replaces the operands at `old`, which `branch` passes to one successor.
+    pub fn set_successor_operands(
+        &mut self,
+        branch: Op,
+        successor: usize,
+        old: Range<usize>,
+        values: Vec<Value>,
+    ) {
         let stated = self.op_interface::<dyn Branch>(branch);
-        stated.and_then(|it| it.successor_operands(self, branch, successor)).or_else(|| {
-            self.declared_traits(branch).contains(Traits::FORWARDS_OPERANDS).then_some(())?;
-            let mut counts = self
-                .block_refs(branch)
-                .get(successor..)?
-                .iter()
-                .map(|&to| self.arguments(to).len());
-            let own = counts.next()?;
-            let end = self.operands(branch).len().checked_sub(counts.sum())?;
-            Some(end.checked_sub(own)?..end)
-        })
+        if !stated
+            .is_some_and(|it| it.set_successor_operands(self, branch, successor, values.clone()))
+        {
+            let mut operands = self.operands(branch).to_vec();
+            operands.splice(old, values);
+            self.set_operands(branch, &operands);
+        }
+    }
+
+    /// The position of the successor that `branch` is sure to take, by its constant operands.
+    pub fn taken_successor(&self, branch: Op) -> Option<usize> {
+        let stated = self.op_interface::<dyn Branch>(branch)?;
+        let taken = stated.taken_successor(self, branch, self.constant_operands(branch));
+        taken.filter(|&taken| taken < self.block_refs(branch).len())
+    }
+
+    /// Builds a jump at the end of `from`, by the [`Jumps`] of `origin` or else by those of the
+    /// function around it.
+    pub fn jump(&mut self, origin: Op, from: Block, to: Block, arguments: &[Value]) -> Option<Op> {
+        self.jumps_near(origin)?.jump(self, origin, from, to, arguments.to_vec())
+    }
+
+    /// Whether [`jump`](Self::jump) has someone to ask.
+    pub fn can_jump(&self, origin: Op) -> bool {
+        self.jumps_near(origin).is_some()
+    }
+
+    fn jumps_near(&self, origin: Op) -> Option<&'static dyn Jumps> {
+        let of_function =
+            || self.op_interface::<dyn Jumps>(self.function_around(self.block_of(origin)?)?);
+        self.op_interface::<dyn Jumps>(origin).or_else(of_function)
     }
 }

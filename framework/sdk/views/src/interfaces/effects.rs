@@ -1,6 +1,8 @@
 //! What an op does besides giving its results. Whether it may run early is a
 //! [trait](Traits::SPECULATABLE).
 
+use smallvec::SmallVec;
+
 use crate::{Ir, Op, Traits, Value};
 
 /// What happens to a piece of memory.
@@ -49,9 +51,9 @@ impl Ir {
     /// All that `op` may do, with the ops inside it; none if that is not known.
     ///
     /// It comes from [`MemoryEffects`], and else from the traits: a pure op has no effect, and a
-    /// removable one may read. A terminator inside `op` has none unless it states some.
+    /// removable one may read and allocate. A terminator inside `op` has none unless it states some.
     pub fn effects(&self, op: Op) -> Option<Vec<Effect>> {
-        let (mut effects, mut pending) = (Vec::new(), vec![op]);
+        let (mut effects, mut pending) = (Vec::new(), SmallVec::<[Op; 8]>::from_slice(&[op]));
         while let Some(next) = pending.pop() {
             let traits = self.traits(next);
             if traits.contains(Traits::PURE) || traits.contains(Traits::DEBUG) {
@@ -63,7 +65,8 @@ impl Ir {
                 Some(stated) => effects.extend(stated),
                 None if is_recursive || next != op && traits.contains(Traits::TERMINATOR) => {}
                 None if traits.contains(Traits::REMOVABLE) => {
-                    effects.push(Effect { kind: EffectKind::Read, on: None });
+                    let kinds = [EffectKind::Read, EffectKind::Allocate];
+                    effects.extend(kinds.map(|kind| Effect { kind, on: None }));
                 }
                 None => return None,
             }
@@ -73,5 +76,16 @@ impl Ir {
             }
         }
         Some(effects)
+    }
+
+    /// Whether `op` may be erased once its results are unused: it is no terminator, and is
+    /// [`REMOVABLE`](Traits::REMOVABLE) or only reads and allocates.
+    pub fn is_removable(&self, op: Op) -> bool {
+        let traits = self.traits(op);
+        let is_harmless = |it: &Effect| matches!(it.kind, EffectKind::Read | EffectKind::Allocate);
+        !traits.contains(Traits::TERMINATOR)
+            && (traits.contains(Traits::REMOVABLE)
+                || !traits.contains(Traits::DEBUG)
+                    && self.effects(op).is_some_and(|effects| effects.iter().all(is_harmless)))
     }
 }

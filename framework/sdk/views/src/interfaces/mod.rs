@@ -7,9 +7,11 @@
 mod calls;
 mod control;
 mod effects;
+mod inlining;
 mod values;
 
 pub use calls::{Call, Callable};
-pub use control::{Branch, LoopLike, RegionBranch, RegionEdge};
+pub use control::{Branch, Jumps, LoopLike, RegionBranch, RegionEdge};
 pub use effects::{Effect, EffectKind, MemoryEffects};
+pub use inlining::{Exit, Inline, InlinePolicy};
 pub use values::{Canonicalize, Constants, InferTypes, PhiRules};

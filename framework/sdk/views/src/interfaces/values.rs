@@ -16,6 +16,10 @@ crate::define_interface! {
         fn materialize(&self, ir: &mut Ir, before: Op, ty: Type, constant: Attr) -> Option<Value> {
             None
         }
+
+        /// A constant of type `ty` that may replace both of two different ones, as any number
+        /// may replace an undefined one.
+        fn common(&self, ir: &Ir, ty: Type, first: Attr, second: Attr) -> Option<Attr> { None }
     }
 }
 
@@ -58,11 +62,20 @@ impl Ir {
     pub fn constant_value(&self, value: Value) -> Option<Attr> {
         match self.origin(value) {
             Origin::Constant(constant) => Some(constant),
-            Origin::Result(op) if self.operands(op).is_empty() && self.results(op) == [value] => {
+            Origin::Result(op)
+                if self.operands(op).is_empty()
+                    && self.results(op) == [value]
+                    && self.regions(op).is_empty() =>
+            {
                 *self.op_interface::<dyn Constants>(op)?.evaluate(self, op, Vec::new()).first()?
             }
             _ => None,
         }
+    }
+
+    /// The [`constant_value`](Self::constant_value) of each operand of `op`.
+    pub fn constant_operands(&self, op: Op) -> Vec<Option<Attr>> {
+        self.operands(op).iter().map(|&value| self.constant_value(value)).collect()
     }
 
     /// The function that holds `block`, at any depth.

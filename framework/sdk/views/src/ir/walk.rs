@@ -122,11 +122,9 @@ impl Ir {
         self.block_of(site.op)
     }
 
-    /// Whether `op` is removable, is no terminator, and nothing but debug ops reads its results.
+    /// Whether `op` [is removable](Self::is_removable), and nothing but debug ops reads its results.
     #[inline]
     pub fn is_dead(&self, op: Op) -> bool {
-        !self.results(op).iter().any(|&value| self.is_used(value))
-            && self.has(op, Traits::REMOVABLE)
-            && !self.declared_traits(op).contains(Traits::TERMINATOR)
+        !self.results(op).iter().any(|&value| self.is_used(value)) && self.is_removable(op)
     }
 }
