@@ -1,7 +1,8 @@
-/* phiral's plugin interface for C. Generated from the `abi` module of phiral-sdk: do not edit.
+/* phiral's plugin interface for C. cbindgen writes it from phiral-sdk: do not edit.
  *
  * Handles are 32-bit, and 0 means "none". A slice that the host returns lives until the next edit,
  * and must not be passed to one. The table and the records only ever grow at their end. */
+
 #ifndef PHIRAL_H
 #define PHIRAL_H
 
@@ -9,46 +10,287 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-typedef struct PhiralContext PhiralContext;
-typedef struct PhiralRegistrar PhiralRegistrar;
-typedef struct PhiralTermDirectory PhiralTermDirectory;
-typedef uint64_t PhiralTraits;
 typedef uint32_t PhiralOp;
 typedef uint32_t PhiralValue;
 typedef uint32_t PhiralBlock;
 typedef uint32_t PhiralRegion;
-typedef uint32_t PhiralAttr;
-typedef uint32_t PhiralType;
-typedef uint32_t PhiralName;
-typedef uint32_t PhiralSymbol;
-typedef uint32_t PhiralTermKind;
-typedef uint32_t PhiralTag;
-typedef uint32_t PhiralLevel;
+typedef struct PhiralContext PhiralContext;
+typedef struct PhiralRegistrar PhiralRegistrar;
+typedef const struct PhiralRawTerm *PhiralTermPage;
+struct PhiralSyntax;
 
-#define PHIRAL_TRAITS_FUNCTION UINT64_C(0xc0)
-#define PHIRAL_TRAITS_TERMINATOR UINT64_C(0x1)
-#define PHIRAL_TRAITS_PHI UINT64_C(0x2)
-#define PHIRAL_TRAITS_SPECULATABLE UINT64_C(0x1c)
-#define PHIRAL_TRAITS_PURE UINT64_C(0xc)
-#define PHIRAL_TRAITS_REMOVABLE UINT64_C(0x4)
-#define PHIRAL_TRAITS_COMMUTATIVE UINT64_C(0x20)
-#define PHIRAL_TRAITS_ISOLATED UINT64_C(0x40)
-#define PHIRAL_TRAITS_SYMBOL_TABLE UINT64_C(0x100)
-#define PHIRAL_TRAITS_GRAPH_REGIONS UINT64_C(0x200)
-#define PHIRAL_TRAITS_NO_TERMINATOR UINT64_C(0x400)
-#define PHIRAL_TRAITS_DEBUG UINT64_C(0x800)
-#define PHIRAL_TRAITS_DYNAMIC UINT64_C(0x1000)
-#define PHIRAL_TRAITS_USE_ORDER UINT64_C(0x2000)
-#define PHIRAL_TRAITS_REDEFINABLE UINT64_C(0x4000)
-#define PHIRAL_TRAITS_NO_OPTIMIZE UINT64_C(0x8000)
-#define PHIRAL_TRAITS_UNREGISTERED UINT64_C(0x10000)
-#define PHIRAL_TRAITS_FRAMING UINT64_C(0x20000)
-#define PHIRAL_TRAITS_FORWARDS_OPERANDS UINT64_C(0x40000)
-#define PHIRAL_TRAITS_SELF_CONTAINED UINT64_C(0x80000)
+typedef struct PhiralText {
+  const char *data;
+  size_t length;
+} PhiralText;
+
+#define PHIRAL_TEXT(literal) ((PhiralText){(literal), sizeof(literal) - 1})
+
+// The terms of one page. A handle's quotient by this is its page, and the remainder its place.
+#define PHIRAL_TERM_PAGE_LENGTH (1 << 12)
+
+// Enough pages for every handle.
+#define PHIRAL_TERM_PAGE_COUNT (1 << 20)
+
+// The most words that one value may have.
+#define PHIRAL_MOST_WORDS (1 << 16)
+
+// How a dialect's hook ended.
+enum PhiralOutcome
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // That name has no syntax of its own.
+  PhiralOutcome_NoSyntax,
+  // It has read or printed everything.
+  PhiralOutcome_Done,
+  // Reading: it has reported an error. Printing: its syntax cannot express this one.
+  PhiralOutcome_Failed,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PhiralOutcome PhiralOutcome;
+#else
+typedef uint32_t PhiralOutcome;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a name belongs to.
+enum PhiralSort
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // An op.
+  PhiralSort_Op,
+  // A type.
+  PhiralSort_Type,
+  // An attribute.
+  PhiralSort_Attribute,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PhiralSort PhiralSort;
+#else
+typedef uint32_t PhiralSort;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How far a [`Word`] or a [`Cell`] can be relied on.
+enum PhiralQuality
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint8_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Every use sees the same bits.
+  PhiralQuality_Defined,
+  // Each loose bit may be anything, whatever the others are, and anew at each use.
+  PhiralQuality_Undef,
+  // Another execution could have made it poison.
+  PhiralQuality_MaybePoison,
+  // Poison.
+  PhiralQuality_Poison,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PhiralQuality PhiralQuality;
+#else
+typedef uint8_t PhiralQuality;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+enum PhiralStopKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  PhiralStopKind_Undefined,
+  PhiralStopKind_Unsupported,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PhiralStopKind PhiralStopKind;
+#else
+typedef uint32_t PhiralStopKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Where an [`Object`] lives.
+enum PhiralStorage
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint8_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A variable or a function of the module.
+  PhiralStorage_Global,
+  // A buffer that validation made up.
+  PhiralStorage_Input,
+  // Until its function returns.
+  PhiralStorage_Stack,
+  // Until it is freed.
+  PhiralStorage_Heap,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PhiralStorage PhiralStorage;
+#else
+typedef uint8_t PhiralStorage;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the bits of a [`Scalar`] stand for.
+enum PhiralScalarKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint8_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // An integer.
+  PhiralScalarKind_Integer,
+  // A floating-point number.
+  PhiralScalarKind_Float,
+  // A pointer.
+  PhiralScalarKind_Pointer,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PhiralScalarKind PhiralScalarKind;
+#else
+typedef uint8_t PhiralScalarKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A plugin's own pointer, handed back to each of its hooks.
+typedef const void *PhiralData;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralTextSlice {
+  const PhiralText *data;
+  size_t length;
+} PhiralTextSlice;
+
+typedef struct PhiralPassRecord {
+  size_t size;
+  PhiralData data;
+  PhiralText name;
+  PhiralText summary;
+  // If not empty, the pass sees only functions of this dialect.
+  PhiralText dialect;
+  // The keys that `name<key=value>` may give.
+  struct PhiralTextSlice options;
+  // Runs once on the whole module, with no function.
+  bool on_module;
+  void (*run)(PhiralData, PhiralContext*, PhiralOp function);
+} PhiralPassRecord;
+
+typedef struct PhiralAnalysisRecord {
+  size_t size;
+  PhiralData data;
+  PhiralText name;
+  PhiralText summary;
+  // If not empty, the analysis sees only functions of this dialect.
+  PhiralText dialect;
+  // Gives its result to `output`.
+  void (*run)(PhiralData, PhiralContext*, PhiralOp function);
+  // Explains a result through `note`.
+  void (*describe)(PhiralData, PhiralContext*, PhiralOp function, PhiralText);
+} PhiralAnalysisRecord;
+
+// A set of facts about an op.
+typedef uint64_t PhiralTraits;
+// Function passes run on it, if its first region has blocks.
+#define PHIRAL_TRAITS_FUNCTION ((UINT64_C(1) << 7) | (UINT64_C(1) << 6))
+// Ends its block. The blocks it refers to are the block's successors.
+#define PHIRAL_TRAITS_TERMINATOR UINT64_C(1)
+// Stands at the top of its block; operand `i` arrives from block reference `i`.
+#define PHIRAL_TRAITS_PHI (UINT64_C(1) << 1)
+// Pure, and safe to run where it did not run before: it cannot trap.
+#define PHIRAL_TRAITS_SPECULATABLE (((UINT64_C(1) << 4) | (UINT64_C(1) << 3)) | (UINT64_C(1) << 2))
+// Removable, and its results depend on its operands and attributes alone.
+#define PHIRAL_TRAITS_PURE ((UINT64_C(1) << 3) | (UINT64_C(1) << 2))
+// May be erased when no result is used.
+#define PHIRAL_TRAITS_REMOVABLE (UINT64_C(1) << 2)
+// Its two operands may be swapped.
+#define PHIRAL_TRAITS_COMMUTATIVE (UINT64_C(1) << 5)
+// Its regions use no value from outside.
+#define PHIRAL_TRAITS_ISOLATED (UINT64_C(1) << 6)
+// Holds functions and other symbols, as a module does.
+#define PHIRAL_TRAITS_SYMBOL_TABLE (UINT64_C(1) << 8)
+// In its regions a use need not follow its definition.
+#define PHIRAL_TRAITS_GRAPH_REGIONS (UINT64_C(1) << 9)
+// The blocks of its regions need no terminator.
+#define PHIRAL_TRAITS_NO_TERMINATOR (UINT64_C(1) << 10)
+// Only describes values to a debugger: its uses keep nothing alive and need no dominance.
+#define PHIRAL_TRAITS_DEBUG (UINT64_C(1) << 11)
+// Its traits depend on the instance, so the dialect's `traits` hook adds to them.
+#define PHIRAL_TRAITS_DYNAMIC (UINT64_C(1) << 12)
+// Records the order of a use list, so it is erased before any pass runs.
+#define PHIRAL_TRAITS_USE_ORDER (UINT64_C(1) << 13)
+// The symbol it defines may be defined again; the last definition counts.
+#define PHIRAL_TRAITS_REDEFINABLE (UINT64_C(1) << 14)
+// A function that passes skip, such as LLVM's `optnone`.
+#define PHIRAL_TRAITS_NO_OPTIMIZE (UINT64_C(1) << 15)
+// No loaded dialect knows it.
+#define PHIRAL_TRAITS_UNREGISTERED (UINT64_C(1) << 16)
+// Belongs to one file format's framing, such as an MLIR alias. Other formats never see it.
+#define PHIRAL_TRAITS_FRAMING (UINT64_C(1) << 17)
+// A terminator whose operands are all of its successors' arguments, in order, after any
+// operands of its own.
+#define PHIRAL_TRAITS_FORWARDS_OPERANDS (UINT64_C(1) << 18)
+// Its dialect's rules for it read only the op, its values' types, the module, and which op
+// holds it. After a function pass, the dialect checks it again only if one of those changed.
+#define PHIRAL_TRAITS_SELF_CONTAINED (UINT64_C(1) << 19)
+// It has no effect but those of the ops in its regions, and it ends if they do.
+#define PHIRAL_TRAITS_RECURSIVE_EFFECTS (UINT64_C(1) << 20)
+
+// How many operands, results, regions or block references an op may have.
+typedef struct PhiralArity {
+  // The lowest count.
+  uint32_t least;
+  // The highest count.
+  uint32_t most;
+} PhiralArity;
+
+typedef struct PhiralOpRecord {
+  PhiralText name;
+  PhiralText summary;
+  PhiralTraits traits;
+  struct PhiralArity operands;
+  struct PhiralArity results;
+  struct PhiralArity regions;
+  struct PhiralArity blocks;
+  struct PhiralTextSlice required_attributes;
+} PhiralOpRecord;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralOpRecordSlice {
+  const struct PhiralOpRecord *data;
+  size_t length;
+} PhiralOpRecordSlice;
+
+// A table of C functions under a well-known name.
+typedef struct PhiralInterfaceRecord {
+  PhiralText name;
+  const void *table;
+} PhiralInterfaceRecord;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralInterfaceRecordSlice {
+  const struct PhiralInterfaceRecord *data;
+  size_t length;
+} PhiralInterfaceRecordSlice;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralOpSlice {
+  const PhiralOp *data;
+  size_t length;
+} PhiralOpSlice;
+
+// Constant data on an op, in a type or in a pooled constant.
+typedef uint32_t PhiralAttr;
+
+// The type of a value: a name such as `ll.ptr`, with parameters.
+typedef PhiralAttr PhiralType;
 
 // One place that reads a value, or that refers to a block.
 typedef struct PhiralUse {
@@ -58,22 +300,65 @@ typedef struct PhiralUse {
   uint32_t index;
 } PhiralUse;
 
-// A range of bytes, counted from the start of the entity that was parsed.
-typedef struct PhiralSpan {
-  // The first byte.
-  uint32_t start;
-  // One past the last byte.
-  uint32_t end;
-} PhiralSpan;
+typedef struct PhiralDialectRecord {
+  size_t size;
+  PhiralData data;
+  PhiralText name;
+  PhiralText summary;
+  struct PhiralOpRecordSlice ops;
+  // Accepts ops that `ops` does not list; they get `DYNAMIC` as their only trait.
+  bool open;
+  // The name of its phi op, or empty if it merges values in block arguments.
+  PhiralText phi;
+  struct PhiralTextSlice hint_attributes;
+  struct PhiralTextSlice location_attributes;
+  struct PhiralInterfaceRecordSlice interfaces;
+  // Checks all of an entity's ops of this dialect, once structure and dominance are sound.
+  void (*verify)(PhiralData, PhiralContext*, struct PhiralOpSlice);
+  PhiralTraits (*traits)(PhiralData, PhiralContext*, PhiralOp);
+  PhiralValue (*fold)(PhiralData, PhiralContext*, PhiralOp);
+  PhiralValue (*undefined)(PhiralData, PhiralContext*, PhiralType, PhiralBlock);
+  void (*drop_debug_use)(PhiralData, PhiralContext*, struct PhiralUse);
+  // Gives the dialect's own spelling of a type to `output`.
+  void (*describe_type)(PhiralData, PhiralContext*, PhiralType);
+  // Its reference page, in Markdown.
+  PhiralText (*reference)(PhiralData);
+  // The size of each of `ops`.
+  size_t op_size;
+} PhiralDialectRecord;
 
-// An attribute with its name.
-typedef struct PhiralField {
-  // The key.
-  PhiralName name;
-  // The attribute.
-  PhiralAttr value;
-} PhiralField;
+// The extent of one entity: a stretch of text that parses on its own, into any number of
+// top-level ops. An entity is the unit of caching and of parallel work, so a function is one,
+// and a run of small definitions shares one.
+typedef struct PhiralPiece {
+  // Its length in bytes, at least 1. Blank space and comments belong to a neighbour.
+  size_t length;
+  // The format's own number for this sort of entity, handed back to its hooks.
+  uint32_t kind;
+  // If set, the entity is parsed twice: as an outline, for the symbols that it defines, and
+  // then in full with the module's symbols in view. If not, the outline is all there is.
+  bool has_body;
+} PhiralPiece;
 
+// An interned string of bytes. Handles differ between runs, so sort and print by the text.
+typedef PhiralAttr PhiralName;
+
+typedef struct PhiralFormatRecord {
+  size_t size;
+  PhiralData data;
+  // Its word for `-x` and `--emit`, and its files' extension.
+  PhiralText name;
+  uint32_t (*detect)(PhiralData, PhiralText text);
+  struct PhiralPiece (*split)(PhiralData, PhiralText rest, uint32_t previous);
+  void (*parse)(PhiralData, PhiralContext*, PhiralText text, uint32_t kind, bool outline);
+  // Gives the text to `output`.
+  void (*print)(PhiralData, PhiralContext*, struct PhiralOpSlice, uint32_t kind);
+  PhiralText (*separator)(PhiralData, PhiralName, PhiralName);
+  // If not empty, the format whose files this one prints in another style.
+  PhiralText style_of;
+} PhiralFormatRecord;
+
+typedef uint32_t PhiralTermKind;
 #define PHIRAL_TERM_UNIT 0
 // `number` is 0 or 1.
 #define PHIRAL_TERM_BOOL 1
@@ -91,9 +376,11 @@ typedef struct PhiralField {
 // `children` alternates names and values.
 #define PHIRAL_TERM_RECORD 10
 
-typedef struct { const char *data; size_t length; } PhiralText;
-
-typedef struct { const PhiralAttr *data; size_t length; } PhiralAttrSlice;
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralAttrSlice {
+  const PhiralAttr *data;
+  size_t length;
+} PhiralAttrSlice;
 
 // A name, symbol, type or attribute. The fields that its kind does not use are zero or empty.
 typedef struct PhiralRawTerm {
@@ -101,8 +388,56 @@ typedef struct PhiralRawTerm {
   PhiralName head;
   int64_t number;
   PhiralText text;
-  PhiralAttrSlice children;
+  struct PhiralAttrSlice children;
 } PhiralRawTerm;
+
+// Where the host keeps its terms, so that the sdk reads one without a call. The `term` slot
+// gives the same.
+typedef struct PhiralTermDirectory {
+  PhiralTermPage pages[PHIRAL_TERM_PAGE_COUNT];
+} PhiralTermDirectory;
+
+typedef PhiralContext *PhiralCx;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralValueSlice {
+  const PhiralValue *data;
+  size_t length;
+} PhiralValueSlice;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralBlockSlice {
+  const PhiralBlock *data;
+  size_t length;
+} PhiralBlockSlice;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralRegionSlice {
+  const PhiralRegion *data;
+  size_t length;
+} PhiralRegionSlice;
+
+// An attribute with its name.
+typedef struct PhiralField {
+  // The key.
+  PhiralName name;
+  // The attribute.
+  PhiralAttr value;
+} PhiralField;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralFieldSlice {
+  const struct PhiralField *data;
+  size_t length;
+} PhiralFieldSlice;
+
+// A range of bytes, counted from the start of the entity that was parsed.
+typedef struct PhiralSpan {
+  // The first byte.
+  uint32_t start;
+  // One past the last byte.
+  uint32_t end;
+} PhiralSpan;
 
 // The label of a value or block: `text` if that is not empty, else `number` unless that is -1.
 typedef struct PhiralRawLabel {
@@ -110,12 +445,7 @@ typedef struct PhiralRawLabel {
   int64_t number;
 } PhiralRawLabel;
 
-// A tagged handle: where a value comes from, or what a mention or note is about.
-typedef struct PhiralTagged {
-  PhiralTag tag;
-  uint32_t handle;
-} PhiralTagged;
-
+typedef uint32_t PhiralTag;
 #define PHIRAL_TAG_NONE 0
 #define PHIRAL_TAG_OP 1
 #define PHIRAL_TAG_BLOCK 2
@@ -123,43 +453,44 @@ typedef struct PhiralTagged {
 // An attribute or a symbol.
 #define PHIRAL_TAG_TERM 4
 
-typedef struct { const PhiralValue *data; size_t length; } PhiralValueSlice;
+// A tagged handle: where a value comes from, or what a mention or note is about.
+typedef struct PhiralTagged {
+  PhiralTag tag;
+  uint32_t handle;
+} PhiralTagged;
 
-typedef struct { const PhiralType *data; size_t length; } PhiralTypeSlice;
-
-typedef struct { const PhiralField *data; size_t length; } PhiralFieldSlice;
-
-typedef struct { const PhiralBlock *data; size_t length; } PhiralBlockSlice;
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralTypeSlice {
+  const PhiralType *data;
+  size_t length;
+} PhiralTypeSlice;
 
 // A new op. It goes before `before` if that is set, else at the end of `block` if that is set.
 typedef struct PhiralRawOp {
   PhiralName name;
   uint32_t regions;
-  PhiralValueSlice operands;
-  PhiralTypeSlice result_types;
-  PhiralFieldSlice attributes;
-  PhiralBlockSlice blocks;
-  PhiralSpan span;
+  struct PhiralValueSlice operands;
+  struct PhiralTypeSlice result_types;
+  struct PhiralFieldSlice attributes;
+  struct PhiralBlockSlice blocks;
+  struct PhiralSpan span;
   // If set, the new op takes its span and its location attributes from this one.
   PhiralOp origin;
   PhiralBlock block;
   PhiralOp before;
 } PhiralRawOp;
 
-// What nearly every walk over ops reads of each.
-typedef struct PhiralRawOpParts {
-  PhiralName name;
-  PhiralBlock block;
-  PhiralValueSlice operands;
-  PhiralValueSlice results;
-  PhiralFieldSlice attributes;
-} PhiralRawOpParts;
-
 // One block of a tree that is listed parents first. A root has no parent.
 typedef struct PhiralTreeNode {
   PhiralBlock block;
   PhiralBlock parent;
 } PhiralTreeNode;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralTreeNodeSlice {
+  const struct PhiralTreeNode *data;
+  size_t length;
+} PhiralTreeNodeSlice;
 
 // One loop of a forest that is listed parents first.
 typedef struct PhiralRawLoop {
@@ -170,12 +501,20 @@ typedef struct PhiralRawLoop {
   uint32_t end;
 } PhiralRawLoop;
 
-typedef struct { const PhiralRawLoop *data; size_t length; } PhiralRawLoopSlice;
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralRawLoopSlice {
+  const struct PhiralRawLoop *data;
+  size_t length;
+} PhiralRawLoopSlice;
 
 typedef struct PhiralRawLoops {
-  PhiralRawLoopSlice loops;
-  PhiralBlockSlice blocks;
+  struct PhiralRawLoopSlice loops;
+  struct PhiralBlockSlice blocks;
 } PhiralRawLoops;
+
+// The name of something in a module: `@f`, or in another space `%T`, `#0` or `!12`. One in a
+// nested symbol table has the names of the tables before its own, as in `@outer::@inner::@f`.
+typedef PhiralAttr PhiralSymbol;
 
 // An op of another entity, to be read through `context`, which is null if there is none.
 typedef struct PhiralRawDefinition {
@@ -183,243 +522,600 @@ typedef struct PhiralRawDefinition {
   PhiralOp op;
 } PhiralRawDefinition;
 
+typedef uint32_t PhiralLevel;
 #define PHIRAL_LEVEL_ERROR 0
 #define PHIRAL_LEVEL_WARNING 1
 #define PHIRAL_LEVEL_REMARK 2
 // The plugin itself is broken, as after a panic. The host names it.
 #define PHIRAL_LEVEL_FAILURE 3
+// More about the message before it. The span is not used.
+#define PHIRAL_LEVEL_NOTE 4
+// A note about another place that has to do with the message before it.
+#define PHIRAL_LEVEL_RELATED 5
 
-// How many operands, results, regions or block references an op may have.
-typedef struct PhiralArity {
-  // The lowest count.
-  uint32_t least;
-  // The highest count.
-  uint32_t most;
-} PhiralArity;
+// What nearly every walk over ops reads of each.
+typedef struct PhiralRawOpParts {
+  PhiralName name;
+  PhiralBlock block;
+  struct PhiralValueSlice operands;
+  struct PhiralValueSlice results;
+  struct PhiralFieldSlice attributes;
+} PhiralRawOpParts;
 
-// The extent of one entity: a stretch of text that parses on its own, into any number of
-// top-level ops. An entity is the unit of caching and of parallel work, so a function is one,
-// and a run of small definitions shares one.
-typedef struct PhiralPiece {
-  // Its length in bytes, at least 1. Blank space and comments belong to a neighbour.
-  size_t length;
-  // The format's own number for this sort of entity, handed back to its hooks.
-  uint32_t kind;
-  // If set, the entity is parsed twice: as an outline, for the symbols that it defines, and
-  // then in full with the module's symbols in view. If not, the outline is all there is.
-  bool has_body;
-} PhiralPiece;
-
-typedef struct { const PhiralText *data; size_t length; } PhiralTextSlice;
-
-typedef struct PhiralPassRecord {
+// An interface for one op, type or dialect, from its owner or from anyone else.
+typedef struct PhiralAttachmentRecord {
   size_t size;
-  const void *data;
-  PhiralText name;
-  PhiralText summary;
-  // If not empty, the pass sees only functions of this dialect.
-  PhiralText dialect;
-  // The keys that `name<key=value>` may give.
-  PhiralTextSlice options;
-  // Runs once on the whole module, with no function.
-  bool on_module;
-  void (*run)(const void *, PhiralContext *, PhiralOp function);
-} PhiralPassRecord;
-
-typedef struct PhiralAnalysisRecord {
-  size_t size;
-  const void *data;
-  PhiralText name;
-  PhiralText summary;
-  // If not empty, the analysis sees only functions of this dialect.
-  PhiralText dialect;
-  // Gives its result to `output`.
-  void (*run)(const void *, PhiralContext *, PhiralOp function);
-  // Explains a result through `note`.
-  void (*describe)(const void *, PhiralContext *, PhiralOp function, PhiralText);
-} PhiralAnalysisRecord;
-
-typedef struct PhiralOpRecord {
-  PhiralText name;
-  PhiralText summary;
-  PhiralTraits traits;
-  PhiralArity operands;
-  PhiralArity results;
-  PhiralArity regions;
-  PhiralArity blocks;
-  PhiralTextSlice required_attributes;
-} PhiralOpRecord;
-
-// A table of C functions that a dialect offers under a well-known name.
-typedef struct PhiralInterfaceRecord {
-  PhiralText name;
-  const void *table;
-} PhiralInterfaceRecord;
-
-typedef struct { const PhiralOpRecord *data; size_t length; } PhiralOpRecordSlice;
-
-typedef struct { const PhiralInterfaceRecord *data; size_t length; } PhiralInterfaceRecordSlice;
-
-typedef struct { const PhiralOp *data; size_t length; } PhiralOpSlice;
-
-typedef struct PhiralDialectRecord {
-  size_t size;
-  const void *data;
-  PhiralText name;
-  PhiralText summary;
-  PhiralOpRecordSlice ops;
-  // Accepts ops that `ops` does not list; they get `DYNAMIC` as their only trait.
-  bool open;
-  // The name of its phi op, or empty if it merges values in block arguments.
-  PhiralText phi;
-  PhiralTextSlice hint_attributes;
-  PhiralTextSlice location_attributes;
-  PhiralInterfaceRecordSlice interfaces;
-  // Checks all of an entity's ops of this dialect, once structure and dominance are sound.
-  void (*verify)(const void *, PhiralContext *, PhiralOpSlice);
-  PhiralTraits (*traits)(const void *, PhiralContext *, PhiralOp);
-  PhiralValue (*fold)(const void *, PhiralContext *, PhiralOp);
-  PhiralValue (*undefined)(const void *, PhiralContext *, PhiralType, PhiralBlock);
-  void (*drop_debug_use)(const void *, PhiralContext *, PhiralUse);
-  // Gives the dialect's own spelling of a type to `output`.
-  void (*describe_type)(const void *, PhiralContext *, PhiralType);
-  // Its reference page, in Markdown.
-  PhiralText (*reference)(const void *);
-} PhiralDialectRecord;
-
-typedef struct PhiralFormatRecord {
-  size_t size;
-  const void *data;
-  // Its word for `-x` and `--emit`, and its files' extension.
-  PhiralText name;
-  uint32_t (*detect)(const void *, PhiralText text);
-  PhiralPiece (*split)(const void *, PhiralText rest, uint32_t previous);
-  void (*parse)(const void *, PhiralContext *, PhiralText text, uint32_t kind, bool outline);
-  // Gives the text to `output`.
-  void (*print)(const void *, PhiralContext *, PhiralOpSlice, uint32_t kind);
-  PhiralText (*separator)(const void *, PhiralName, PhiralName);
-  // If not empty, the format whose files this one prints in another style.
-  PhiralText style_of;
-} PhiralFormatRecord;
-
-typedef struct { const PhiralRegion *data; size_t length; } PhiralRegionSlice;
-
-typedef struct { const PhiralTreeNode *data; size_t length; } PhiralTreeNodeSlice;
+  // The full name of the op or type, or the name of the dialect. It need not be loaded.
+  PhiralText subject;
+  struct PhiralInterfaceRecord interface;
+} PhiralAttachmentRecord;
 
 // Every service of the host. Each slot does what the method of the same name on
 // `Ir` documents.
 typedef struct PhiralHostTable {
   // The size of this table in bytes. A plugin uses no slot beyond it.
   size_t size;
-  void (*register_pass)(PhiralRegistrar *, const PhiralPassRecord *);
-  void (*register_analysis)(PhiralRegistrar *, const PhiralAnalysisRecord *);
-  void (*register_dialect)(PhiralRegistrar *, const PhiralDialectRecord *);
-  void (*register_format)(PhiralRegistrar *, const PhiralFormatRecord *);
-  PhiralAttr (*intern)(const PhiralRawTerm *);
-  const PhiralRawTerm *(*term)(PhiralAttr);
-  const PhiralTermDirectory *terms;
-  PhiralBlock (*top)(PhiralContext *);
-  PhiralName (*op_name)(PhiralContext *, PhiralOp);
-  PhiralTraits (*traits)(PhiralContext *, PhiralOp);
-  PhiralTraits (*declared_traits)(PhiralContext *, PhiralOp);
-  bool (*is_erased)(PhiralContext *, PhiralOp);
-  PhiralValueSlice (*operands)(PhiralContext *, PhiralOp);
-  PhiralValueSlice (*results)(PhiralContext *, PhiralOp);
-  PhiralBlockSlice (*block_refs)(PhiralContext *, PhiralOp);
-  PhiralRegionSlice (*regions)(PhiralContext *, PhiralOp);
-  PhiralFieldSlice (*attrs)(PhiralContext *, PhiralOp);
-  PhiralSpan (*span)(PhiralContext *, PhiralOp);
-  PhiralBlock (*block_of)(PhiralContext *, PhiralOp);
-  PhiralOp (*next_op)(PhiralContext *, PhiralOp);
-  PhiralOp (*previous_op)(PhiralContext *, PhiralOp);
-  bool (*precedes)(PhiralContext *, PhiralOp, PhiralOp);
-  PhiralOp (*first_op)(PhiralContext *, PhiralBlock);
-  PhiralOp (*last_op)(PhiralContext *, PhiralBlock);
-  PhiralValueSlice (*arguments)(PhiralContext *, PhiralBlock);
-  PhiralRawLabel (*block_label)(PhiralContext *, PhiralBlock);
-  PhiralRegion (*region_of)(PhiralContext *, PhiralBlock);
-  PhiralBlock (*next_block)(PhiralContext *, PhiralBlock);
-  PhiralBlock (*previous_block)(PhiralContext *, PhiralBlock);
-  PhiralBlock (*entry_block)(PhiralContext *, PhiralRegion);
-  PhiralOp (*owner)(PhiralContext *, PhiralRegion);
-  PhiralType (*type_of)(PhiralContext *, PhiralValue);
+  void (*register_pass)(PhiralRegistrar*, const struct PhiralPassRecord*);
+  void (*register_analysis)(PhiralRegistrar*, const struct PhiralAnalysisRecord*);
+  void (*register_dialect)(PhiralRegistrar*, const struct PhiralDialectRecord*);
+  void (*register_format)(PhiralRegistrar*, const struct PhiralFormatRecord*);
+  PhiralAttr (*intern)(const struct PhiralRawTerm*);
+  const struct PhiralRawTerm *(*term)(PhiralAttr);
+  const struct PhiralTermDirectory *terms;
+  PhiralBlock (*top)(PhiralCx);
+  PhiralName (*op_name)(PhiralCx, PhiralOp);
+  PhiralTraits (*traits)(PhiralCx, PhiralOp);
+  PhiralTraits (*declared_traits)(PhiralCx, PhiralOp);
+  bool (*is_erased)(PhiralCx, PhiralOp);
+  struct PhiralValueSlice (*operands)(PhiralCx, PhiralOp);
+  struct PhiralValueSlice (*results)(PhiralCx, PhiralOp);
+  struct PhiralBlockSlice (*block_refs)(PhiralCx, PhiralOp);
+  struct PhiralRegionSlice (*regions)(PhiralCx, PhiralOp);
+  struct PhiralFieldSlice (*attrs)(PhiralCx, PhiralOp);
+  struct PhiralSpan (*span)(PhiralCx, PhiralOp);
+  PhiralBlock (*block_of)(PhiralCx, PhiralOp);
+  PhiralOp (*next_op)(PhiralCx, PhiralOp);
+  PhiralOp (*previous_op)(PhiralCx, PhiralOp);
+  bool (*precedes)(PhiralCx, PhiralOp, PhiralOp);
+  PhiralOp (*first_op)(PhiralCx, PhiralBlock);
+  PhiralOp (*last_op)(PhiralCx, PhiralBlock);
+  struct PhiralValueSlice (*arguments)(PhiralCx, PhiralBlock);
+  struct PhiralRawLabel (*block_label)(PhiralCx, PhiralBlock);
+  PhiralRegion (*region_of)(PhiralCx, PhiralBlock);
+  PhiralBlock (*next_block)(PhiralCx, PhiralBlock);
+  PhiralBlock (*previous_block)(PhiralCx, PhiralBlock);
+  PhiralBlock (*entry_block)(PhiralCx, PhiralRegion);
+  PhiralOp (*owner)(PhiralCx, PhiralRegion);
+  PhiralType (*type_of)(PhiralCx, PhiralValue);
   // An op, a block, a term for a constant, or none for a placeholder.
-  PhiralTagged (*origin)(PhiralContext *, PhiralValue);
-  PhiralRawLabel (*label)(PhiralContext *, PhiralValue);
-  PhiralUse (*first_use)(PhiralContext *, PhiralValue);
-  PhiralUse (*next_use)(PhiralContext *, PhiralUse);
-  PhiralUse (*first_block_use)(PhiralContext *, PhiralBlock);
-  PhiralUse (*next_block_use)(PhiralContext *, PhiralUse);
-  PhiralOp (*create_op)(PhiralContext *, const PhiralRawOp *);
+  struct PhiralTagged (*origin)(PhiralCx, PhiralValue);
+  struct PhiralRawLabel (*label)(PhiralCx, PhiralValue);
+  struct PhiralUse (*first_use)(PhiralCx, PhiralValue);
+  struct PhiralUse (*next_use)(PhiralCx, struct PhiralUse);
+  struct PhiralUse (*first_block_use)(PhiralCx, PhiralBlock);
+  struct PhiralUse (*next_block_use)(PhiralCx, struct PhiralUse);
+  PhiralOp (*create_op)(PhiralCx, const struct PhiralRawOp*);
   // Before `before` if that is set, else to the end of the block.
-  void (*move_op)(PhiralContext *, PhiralOp, PhiralBlock, PhiralOp before);
+  void (*move_op)(PhiralCx, PhiralOp, PhiralBlock, PhiralOp before);
   // Leaves uses of its results as they are; the verifier reports any that remain.
-  void (*erase_op)(PhiralContext *, PhiralOp);
-  void (*set_operand)(PhiralContext *, PhiralOp, uint32_t, PhiralValue);
-  void (*set_operands)(PhiralContext *, PhiralOp, PhiralValueSlice);
-  void (*push_operand)(PhiralContext *, PhiralOp, PhiralValue);
-  void (*set_block_ref)(PhiralContext *, PhiralOp, uint32_t, PhiralBlock);
-  void (*set_block_refs)(PhiralContext *, PhiralOp, PhiralBlockSlice);
-  void (*push_block_ref)(PhiralContext *, PhiralOp, PhiralBlock);
+  void (*erase_op)(PhiralCx, PhiralOp);
+  void (*set_operand)(PhiralCx, PhiralOp, uint32_t, PhiralValue);
+  void (*set_operands)(PhiralCx, PhiralOp, struct PhiralValueSlice);
+  void (*push_operand)(PhiralCx, PhiralOp, PhiralValue);
+  void (*set_block_ref)(PhiralCx, PhiralOp, uint32_t, PhiralBlock);
+  void (*set_block_refs)(PhiralCx, PhiralOp, struct PhiralBlockSlice);
+  void (*push_block_ref)(PhiralCx, PhiralOp, PhiralBlock);
   // None removes the attribute.
-  void (*set_attr)(PhiralContext *, PhiralOp, PhiralName, PhiralAttr);
-  void (*set_span)(PhiralContext *, PhiralOp, PhiralSpan);
-  PhiralBlock (*create_block)(PhiralContext *);
+  void (*set_attr)(PhiralCx, PhiralOp, PhiralName, PhiralAttr);
+  void (*set_span)(PhiralCx, PhiralOp, struct PhiralSpan);
+  PhiralBlock (*create_block)(PhiralCx);
   // Before `before` if that is set, else to the end of the region.
-  void (*move_block)(PhiralContext *, PhiralBlock, PhiralRegion, PhiralBlock before);
-  void (*erase_block)(PhiralContext *, PhiralBlock);
-  PhiralValue (*add_argument)(PhiralContext *, PhiralBlock, PhiralType);
-  void (*remove_argument)(PhiralContext *, PhiralBlock, uint32_t);
-  void (*set_block_label)(PhiralContext *, PhiralBlock, PhiralRawLabel);
-  PhiralValue (*constant)(PhiralContext *, PhiralType, PhiralAttr);
-  PhiralValue (*placeholder)(PhiralContext *, PhiralType);
-  void (*set_type)(PhiralContext *, PhiralValue, PhiralType);
-  void (*set_label)(PhiralContext *, PhiralValue, PhiralRawLabel);
-  void (*replace_uses)(PhiralContext *, PhiralValue, PhiralValue);
-  void (*watch_changes)(PhiralContext *, bool);
-  PhiralOpSlice (*take_changes)(PhiralContext *);
-  PhiralValue (*fold)(PhiralContext *, PhiralOp);
-  PhiralValue (*undefined)(PhiralContext *, PhiralType, PhiralBlock);
-  void (*drop_debug_use)(PhiralContext *, PhiralUse);
-  PhiralName (*phi_name)(PhiralContext *, PhiralBlock);
+  void (*move_block)(PhiralCx, PhiralBlock, PhiralRegion, PhiralBlock before);
+  void (*erase_block)(PhiralCx, PhiralBlock);
+  PhiralValue (*add_argument)(PhiralCx, PhiralBlock, PhiralType);
+  void (*remove_argument)(PhiralCx, PhiralBlock, uint32_t);
+  void (*set_block_label)(PhiralCx, PhiralBlock, struct PhiralRawLabel);
+  PhiralValue (*constant)(PhiralCx, PhiralType, PhiralAttr);
+  PhiralValue (*placeholder)(PhiralCx, PhiralType);
+  void (*set_type)(PhiralCx, PhiralValue, PhiralType);
+  void (*set_label)(PhiralCx, PhiralValue, struct PhiralRawLabel);
+  void (*replace_uses)(PhiralCx, PhiralValue, PhiralValue);
+  void (*watch_changes)(PhiralCx, bool);
+  struct PhiralOpSlice (*take_changes)(PhiralCx);
+  PhiralValue (*fold)(PhiralCx, PhiralOp);
+  PhiralValue (*undefined)(PhiralCx, PhiralType, PhiralBlock);
+  void (*drop_debug_use)(PhiralCx, struct PhiralUse);
+  PhiralName (*phi_name)(PhiralCx, PhiralBlock);
   // 0 for meaning, 1 for a hint, 2 for a location.
-  uint32_t (*attr_role)(PhiralContext *, PhiralOp, PhiralName);
-  PhiralName (*describe_type)(PhiralContext *, PhiralType);
-  bool (*has_dialect)(PhiralContext *, PhiralName);
-  const void *(*interface)(PhiralContext *, PhiralName dialect, PhiralName interface);
-  uint64_t (*cfg_version)(PhiralContext *);
-  PhiralBlockSlice (*reverse_postorder)(PhiralContext *, PhiralRegion);
-  PhiralTreeNodeSlice (*dominators)(PhiralContext *, PhiralRegion, bool post);
-  PhiralRawLoops (*loops)(PhiralContext *, PhiralRegion);
-  PhiralText (*analysis)(PhiralContext *, PhiralName, PhiralOp);
-  PhiralAttr (*symbol)(PhiralContext *, PhiralSymbol);
-  PhiralRawDefinition (*definition)(PhiralContext *, PhiralSymbol, bool transformed);
-  void (*declare)(PhiralContext *, PhiralAttr);
+  uint32_t (*attr_role)(PhiralCx, PhiralOp, PhiralName);
+  PhiralName (*describe_type)(PhiralCx, PhiralType);
+  bool (*has_dialect)(PhiralCx, PhiralName);
+  // The table that is attached to an op or a type of this name, or else to its dialect.
+  const void *(*interface)(PhiralCx, PhiralName subject, PhiralName interface);
+  uint64_t (*cfg_version)(PhiralCx);
+  struct PhiralBlockSlice (*reverse_postorder)(PhiralCx, PhiralRegion);
+  struct PhiralTreeNodeSlice (*dominators)(PhiralCx, PhiralRegion, bool post);
+  struct PhiralRawLoops (*loops)(PhiralCx, PhiralRegion);
+  PhiralText (*analysis)(PhiralCx, PhiralName, PhiralOp);
+  PhiralAttr (*symbol)(PhiralCx, PhiralSymbol);
+  struct PhiralRawDefinition (*definition)(PhiralCx, PhiralSymbol, bool transformed);
+  void (*declare)(PhiralCx, PhiralAttr);
   // True once a query was cancelled: answers are empty, and the hook should return.
-  bool (*is_interrupted)(PhiralContext *);
-  PhiralName (*option)(PhiralContext *, PhiralName);
-  PhiralName (*setting)(PhiralContext *, PhiralName);
-  void (*report)(PhiralContext *, PhiralLevel, PhiralSpan, PhiralText);
-  void (*count)(PhiralContext *, PhiralText, uint64_t);
-  void (*note)(PhiralContext *, PhiralTagged, PhiralText);
-  bool (*wants_mentions)(PhiralContext *);
-  void (*mention)(PhiralContext *, PhiralTagged, PhiralSpan, bool defines);
+  bool (*is_interrupted)(PhiralCx);
+  PhiralName (*option)(PhiralCx, PhiralName);
+  PhiralName (*setting)(PhiralCx, PhiralName);
+  void (*report)(PhiralCx, PhiralLevel, struct PhiralSpan, PhiralText);
+  void (*count)(PhiralCx, PhiralText, uint64_t);
+  void (*note)(PhiralCx, struct PhiralTagged, PhiralText);
+  bool (*wants_mentions)(PhiralCx);
+  void (*mention)(PhiralCx, struct PhiralTagged, struct PhiralSpan, bool defines);
   // Appends to the result of the running hook.
-  void (*output)(PhiralContext *, PhiralText);
+  void (*output)(PhiralCx, PhiralText);
   // `set_label` for a number, which most values that a parser reads have.
-  void (*set_number)(PhiralContext *, PhiralValue, uint32_t);
+  void (*set_number)(PhiralCx, PhiralValue, uint32_t);
   // The answers of five getters in one call.
-  PhiralRawOpParts (*op_parts)(PhiralContext *, PhiralOp);
+  struct PhiralRawOpParts (*op_parts)(PhiralCx, PhiralOp);
+  void (*register_attachment)(PhiralRegistrar*, const struct PhiralAttachmentRecord*);
+  // Gives up registering, for this reason. Nothing of the plugin is kept.
+  void (*fail_registration)(PhiralRegistrar*, PhiralText);
 } PhiralHostTable;
 
-#define PHIRAL_TEXT(literal) ((PhiralText){(literal), sizeof(literal) - 1})
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralU32Slice {
+  const uint32_t *data;
+  size_t length;
+} PhiralU32Slice;
 
-/* What a plugin exports. It returns the size of the table that it needs, and registers what it has
- * only if `host->size` is at least that. */
-size_t phiral_plugin(const PhiralHostTable *host, PhiralRegistrar *registrar);
+// Takes the words of a method's result.
+typedef struct PhiralReply {
+  void *state;
+  void (*give)(void *state, struct PhiralU32Slice words);
+} PhiralReply;
+
+// The start of such a table. What follows is its owner's.
+typedef struct PhiralMethodTable {
+  // How many methods it knows. An interface only gains methods at its end, each with a default.
+  uint32_t count;
+  // Runs the method at this position. False means that it has failed, and has reported why.
+  bool (*call)(const struct PhiralMethodTable *table,
+               PhiralContext*,
+               uint32_t method,
+               struct PhiralU32Slice arguments,
+               const struct PhiralReply *reply);
+} PhiralMethodTable;
+
+// A way back into the host, for the length of one hook. It returns no attribute on failure.
+typedef struct PhiralCallback {
+  void *state;
+  // The request is a `ReadRequest` or a `WriteRequest`, according to the hook.
+  PhiralAttr (*call)(void *state, const void *request);
+} PhiralCallback;
+
+typedef PhiralOutcome (*PhiralReadHook)(const struct PhiralSyntax*,
+                                        PhiralContext*,
+                                        const struct PhiralCallback*,
+                                        PhiralSort,
+                                        PhiralName,
+                                        PhiralText text,
+                                        size_t *offset);
+
+// The interface through which a dialect reads, prints and checks its own syntax. A dialect whose
+// declarations have `syntax` clauses, or that declares types or attributes, offers it unasked.
+typedef struct PhiralSyntax {
+  PhiralReadHook read;
+  // Prints what follows the name of the op or, if there is none, of the term.
+  PhiralOutcome (*write)(const struct PhiralSyntax*,
+                         PhiralContext*,
+                         const struct PhiralCallback*,
+                         PhiralOp,
+                         PhiralAttr);
+  bool (*check)(const struct PhiralSyntax*, PhiralContext*, PhiralAttr, struct PhiralSpan);
+  // The dialect's own.
+  const void *data;
+} PhiralSyntax;
+
+// What a dialect asks of the reader. Parts of an op are added in order.
+enum PhiralReadRequest_Tag
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Adds the value that is named here as an operand.
+  PhiralReadRequest_Operand,
+  // Likewise, and checks its type.
+  PhiralReadRequest_TypedOperand,
+  // Adds a result.
+  PhiralReadRequest_Result,
+  // Adds an attribute, or a parameter.
+  PhiralReadRequest_Field,
+  // Adds the attributes of the dictionary here.
+  PhiralReadRequest_Dictionary,
+  // Adds the block that is named here as a successor.
+  PhiralReadRequest_Successor,
+  // Adds `%name: type` to the arguments of the next region. The answer is its type.
+  PhiralReadRequest_Argument,
+  // Adds the region here.
+  PhiralReadRequest_Region,
+  // Adds a region without blocks.
+  PhiralReadRequest_EmptyRegion,
+  // The answer is the type here.
+  PhiralReadRequest_Type,
+  // The answer is the attribute here.
+  PhiralReadRequest_Attribute,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PhiralReadRequest_Tag PhiralReadRequest_Tag;
+#else
+typedef uint32_t PhiralReadRequest_Tag;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+typedef struct PhiralReadRequest_PhiralTypedOperand_Body {
+  struct PhiralSpan _0;
+  PhiralType _1;
+} PhiralReadRequest_PhiralTypedOperand_Body;
+
+typedef struct PhiralReadRequest {
+  PhiralReadRequest_Tag tag;
+  union {
+    struct {
+      struct PhiralSpan operand;
+    };
+    PhiralReadRequest_PhiralTypedOperand_Body typed_operand;
+    struct {
+      PhiralType result;
+    };
+    struct {
+      struct PhiralField field;
+    };
+    struct {
+      struct PhiralSpan dictionary;
+    };
+    struct {
+      struct PhiralSpan successor;
+    };
+    struct {
+      struct PhiralSpan argument;
+    };
+    struct {
+      struct PhiralSpan region;
+    };
+    struct {
+      struct PhiralSpan type;
+    };
+    struct {
+      struct PhiralSpan attribute;
+    };
+  };
+} PhiralReadRequest;
+
+// What a dialect asks the printer to append.
+enum PhiralWriteRequest_Tag
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // These bytes.
+  PhiralWriteRequest_Text,
+  // A type or an attribute.
+  PhiralWriteRequest_Term,
+  // The name of a value.
+  PhiralWriteRequest_Value,
+  // The name of a block.
+  PhiralWriteRequest_Block,
+  // `%name: type`, for an argument of the next region.
+  PhiralWriteRequest_Argument,
+  // A region, with its braces.
+  PhiralWriteRequest_Region,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PhiralWriteRequest_Tag PhiralWriteRequest_Tag;
+#else
+typedef uint32_t PhiralWriteRequest_Tag;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+typedef struct PhiralWriteRequest {
+  PhiralWriteRequest_Tag tag;
+  union {
+    struct {
+      PhiralText text;
+    };
+    struct {
+      PhiralAttr term;
+    };
+    struct {
+      PhiralValue value;
+    };
+    struct {
+      PhiralBlock block;
+    };
+    struct {
+      PhiralValue argument;
+    };
+    struct {
+      PhiralRegion region;
+    };
+  };
+} PhiralWriteRequest;
+
+// An allocation. A pointer may only reach the one that it was derived from.
+typedef uint32_t PhiralObject;
+
+// Up to 64 bits of a scalar. A wider scalar takes several words, the least significant first.
+typedef struct PhiralWord {
+  // The bits in this execution. Those above the scalar's width are zero.
+  uint64_t bits;
+  // The bits that could differ in another execution.
+  uint64_t loose;
+  // What a pointer was derived from.
+  PhiralObject object;
+  // How far it can be relied on.
+  PhiralQuality quality;
+} PhiralWord;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralWordSlice {
+  const struct PhiralWord *data;
+  size_t length;
+} PhiralWordSlice;
+
+// Borrowed items that may be changed. `data` is never null.
+typedef struct PhiralWordSliceMut {
+  struct PhiralWord *data;
+  size_t length;
+} PhiralWordSliceMut;
+
+// The values of one step. [`Step`] explains the fields.
+typedef struct PhiralRawStep {
+  struct PhiralWordSlice operands;
+  struct PhiralU32Slice operand_ends;
+  struct PhiralWordSliceMut results;
+  bool is_resumed;
+  struct PhiralWordSlice resumed;
+  struct PhiralWordSlice surplus;
+  uint64_t *counter;
+  uint64_t filler;
+} PhiralRawStep;
+
+// What the machine knows of an [`Object`].
+typedef struct PhiralExtent {
+  // Which one it is.
+  PhiralObject object;
+  // Whether it may be accessed now.
+  bool alive;
+  // Its first address.
+  uint64_t base;
+  // Its size in bytes.
+  uint64_t size;
+} PhiralExtent;
+
+// One indivisible part of a value. The machine makes up inputs by it, and prints by it.
+typedef struct PhiralScalar {
+  // Its width.
+  uint32_t bits;
+  // What the bits stand for.
+  PhiralScalarKind kind;
+  // Whether its most significant byte comes first in memory.
+  bool big_endian;
+} PhiralScalar;
+
+// One byte of memory.
+typedef struct PhiralCell {
+  // The bits in this execution.
+  uint8_t bits;
+  // The bits that could differ in another execution.
+  uint8_t loose;
+  // The bits that are poison.
+  uint8_t poison;
+  // How far the other bits can be relied on; never [`Quality::Poison`].
+  PhiralQuality quality;
+  // What the pointer that it is a part of was derived from.
+  PhiralObject object;
+} PhiralCell;
+
+// Borrowed items that may be changed. `data` is never null.
+typedef struct PhiralCellSliceMut {
+  struct PhiralCell *data;
+  size_t length;
+} PhiralCellSliceMut;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralCellSlice {
+  const struct PhiralCell *data;
+  size_t length;
+} PhiralCellSlice;
+
+// What a function may do to memory that is not its own, as its attributes promise.
+typedef struct PhiralEffects {
+  // It may read some.
+  bool reads;
+  // It may read every variable of the module.
+  bool reads_globals;
+  // It may write some, or do anything else that can be seen.
+  bool writes;
+  // It may return.
+  bool returns;
+} PhiralEffects;
+
+// One argument of a call that the machine cannot follow.
+typedef struct PhiralArgument {
+  struct PhiralWordSlice words;
+  // Its type.
+  PhiralType ty;
+  // Whether it is a pointer that the callee may read through.
+  bool read;
+  // Whether it is a pointer that the callee may write through.
+  bool written;
+} PhiralArgument;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralArgumentSlice {
+  const struct PhiralArgument *data;
+  size_t length;
+} PhiralArgumentSlice;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralScalarSlice {
+  const struct PhiralScalar *data;
+  size_t length;
+} PhiralScalarSlice;
+
+// The [`Services`] as C functions, each of which takes the machine's data. It only grows at its end.
+typedef struct PhiralServiceTable {
+  size_t size;
+  bool (*stop)(void*, PhiralStopKind kind, PhiralText message);
+  bool (*pass)(void*, struct PhiralWordSlice words);
+  bool (*print)(void*, PhiralText bytes);
+  bool (*charge)(void*, uint64_t steps);
+  bool (*address_of)(void*, PhiralSymbol symbol, struct PhiralWord *pointer);
+  bool (*symbol_of)(void*, PhiralObject object, PhiralAttr *symbol);
+  bool (*allocate)(void*,
+                   PhiralStorage storage,
+                   uint64_t size,
+                   uint64_t align,
+                   bool zeroed,
+                   struct PhiralWord *pointer);
+  bool (*free)(void*, struct PhiralWord pointer);
+  bool (*set_alive)(void*, PhiralObject object, bool alive);
+  bool (*stack_height)(void*, uint64_t *height);
+  bool (*cut_stack)(void*, uint64_t height);
+  bool (*extent)(void*, struct PhiralWord pointer, struct PhiralExtent *extent);
+  bool (*expose)(void*, PhiralObject object);
+  bool (*read)(void*,
+               struct PhiralWord pointer,
+               uint64_t align,
+               struct PhiralScalar expected,
+               struct PhiralCellSliceMut cells);
+  bool (*write)(void*, struct PhiralWord pointer, uint64_t align, struct PhiralCellSlice cells);
+  bool (*doubt)(void*, PhiralText reason);
+  bool (*trust_no_aliasing)(void*);
+  bool (*trust_unchanged)(void*, PhiralObject object);
+  bool (*promise)(void*, struct PhiralEffects effects);
+  bool (*observe)(void*, PhiralText name, struct PhiralArgumentSlice arguments);
+  bool (*call_unknown)(void*,
+                       PhiralText name,
+                       struct PhiralEffects effects,
+                       struct PhiralArgumentSlice arguments,
+                       struct PhiralScalarSlice returns,
+                       struct PhiralWordSliceMut results);
+} PhiralServiceTable;
+
+// The host's machine, for the length of one step.
+typedef struct PhiralMachine {
+  void *data;
+  const struct PhiralServiceTable *table;
+} PhiralMachine;
+
+// Where control goes after an op. The values that go with it are given to [`Step::pass`].
+enum PhiralFlow_Tag
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // To the next op.
+  PhiralFlow_Next,
+  // To the successor at this position.
+  PhiralFlow_Jump,
+  // Into the op's region at this position. When that yields, the op is
+  // [resumed](Step::resumed).
+  PhiralFlow_Enter,
+  // Out of the region, back to the op that entered it.
+  PhiralFlow_Yield,
+  // Into this function. When that returns, the op is [resumed](Step::resumed).
+  PhiralFlow_Call,
+  // Out of the function.
+  PhiralFlow_Return,
+  // Out of the program, with this status.
+  PhiralFlow_Exit,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PhiralFlow_Tag PhiralFlow_Tag;
+#else
+typedef uint32_t PhiralFlow_Tag;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+typedef struct PhiralFlow {
+  PhiralFlow_Tag tag;
+  union {
+    struct {
+      uint32_t jump;
+    };
+    struct {
+      uint32_t enter;
+    };
+    struct {
+      PhiralObject call;
+    };
+    struct {
+      int32_t exit;
+    };
+  };
+} PhiralFlow;
+
+// Takes a list that a hook answers with.
+typedef struct PhiralScalarSink {
+  void *list;
+  void (*extend)(void*, struct PhiralScalarSlice);
+} PhiralScalarSink;
+
+// A variable of the module.
+typedef struct PhiralGlobal {
+  // Its size in bytes.
+  uint64_t size;
+  // Its alignment, a power of two.
+  uint64_t align;
+  // Whether writing to it is undefined behaviour.
+  bool constant;
+  // Whether the module gives its contents: zeros, and then what its initializer writes.
+  bool initialized;
+} PhiralGlobal;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralSymbolSlice {
+  const PhiralSymbol *data;
+  size_t length;
+} PhiralSymbolSlice;
+
+// Takes a list that a hook answers with.
+typedef struct PhiralSymbolSink {
+  void *list;
+  void (*extend)(void*, struct PhiralSymbolSlice);
+} PhiralSymbolSink;
+
+// A dialect's [`Semantics`] as C functions, for `Dialect::implements`.
+typedef struct PhiralSemanticsTable {
+  // Returns an action, or null after a panic. Given a function, it prepares the entry.
+  void *(*prepare)(PhiralContext*, PhiralOp);
+  bool (*run)(PhiralContext*, void*, struct PhiralRawStep, struct PhiralMachine, struct PhiralFlow*);
+  void (*release)(void*);
+  bool (*scalars)(PhiralContext*, PhiralType, struct PhiralScalarSink);
+  bool (*constant)(PhiralContext*,
+                   PhiralType,
+                   PhiralAttr,
+                   struct PhiralRawStep,
+                   struct PhiralMachine);
+  bool (*global)(PhiralContext*, PhiralOp, struct PhiralGlobal*);
+  bool (*program)(PhiralContext*, PhiralSymbol, struct PhiralSymbolSink);
+} PhiralSemanticsTable;
 
 #ifdef __cplusplus
-}
-#endif
+extern "C" {
+#endif // __cplusplus
 
-#endif
+// Registers everything that this executable or library has submitted, and returns the size of
+// the table that it needs. If the host's is smaller, it registers nothing.
+//
+// # Safety
+// `host` must point to a table that lives for good, and `registrar` must come with it.
+size_t phiral_plugin(const struct PhiralHostTable *host, PhiralRegistrar *registrar);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* PHIRAL_H */

@@ -145,16 +145,23 @@ impl<'a> RawTerm<'a> {
     }
 }
 
-/// Where the host keeps its terms, so that the sdk reads one without a call. Opaque to C, which
-/// has the `term` slot.
+/// Where the host keeps its terms, so that the sdk reads one without a call. The `term` slot
+/// gives the same.
 #[repr(C)]
 pub struct TermDirectory {
-    /// Each is null, or points to `PAGE_LENGTH` terms that live for good.
-    pages: [AtomicPtr<RawTerm<'static>>; 1 << (u32::BITS - Self::PAGE_LENGTH.ilog2())],
+    pages: [TermPage; TERM_PAGE_COUNT],
 }
 
+/// Null, or the address of a page of terms that live for good. Load it with acquire ordering.
+type TermPage = AtomicPtr<RawTerm<'static>>;
+
+/// The terms of one page. A handle's quotient by this is its page, and the remainder its place.
+pub const TERM_PAGE_LENGTH: usize = 1 << 12;
+/// Enough pages for every handle.
+pub const TERM_PAGE_COUNT: usize = 1 << 20;
+
 impl TermDirectory {
-    pub const PAGE_LENGTH: usize = 1 << 12;
+    pub const PAGE_LENGTH: usize = TERM_PAGE_LENGTH;
 
     pub const fn empty() -> Self {
         Self { pages: [const { AtomicPtr::new(std::ptr::null_mut()) }; _] }

@@ -4,6 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
+use crate::{Registrar, Slice, host};
+
 /// The payload that unwinds a hook whose query the host has cancelled.
 pub struct Interrupted;
 
@@ -37,4 +39,15 @@ pub fn catch<R>(hook: impl FnOnce() -> R) -> Result<R, Option<String>> {
         let message = || LAST_PANIC.take().unwrap_or_else(|| "panicked".to_owned());
         (!payload.is::<Interrupted>()).then(message)
     })
+}
+
+/// Runs a plugin's registration, which a panic fails.
+///
+/// # Safety
+/// `registrar` must come from the host that the sdk is connected to.
+pub unsafe fn registering(registrar: *mut Registrar, register: impl FnOnce()) {
+    install_panic_hook();
+    if let Err(cause) = catch(register) {
+        host!(fail_registration(registrar, Slice::of_str(&cause.unwrap_or_default())));
+    }
 }

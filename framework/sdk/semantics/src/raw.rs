@@ -65,20 +65,40 @@ pub struct Machine<'a> {
     borrow: PhantomData<&'a mut ()>,
 }
 
-/// Declares each service as a trait method, a slot of the C table, and a call through that slot.
+/// The [`Services`] as C functions, each of which takes the machine's data. It only grows at its end.
+#[repr(C)]
+pub struct ServiceTable {
+    size: usize,
+    stop: unsafe extern "C" fn(*mut c_void, kind: StopKind, message: Slice<'_, u8>) -> bool,
+    pass: unsafe extern "C" fn(*mut c_void, words: Slice<'_, Word>) -> bool,
+    print: unsafe extern "C" fn(*mut c_void, bytes: Slice<'_, u8>) -> bool,
+    charge: unsafe extern "C" fn(*mut c_void, steps: u64) -> bool,
+    address_of: unsafe extern "C" fn(*mut c_void, symbol: Symbol, pointer: &mut Word) -> bool,
+    symbol_of: unsafe extern "C" fn(*mut c_void, object: Object, symbol: &mut Attr) -> bool,
+    allocate: unsafe extern "C" fn(*mut c_void, storage: Storage, size: u64, align: u64, zeroed: bool, pointer: &mut Word) -> bool,
+    free: unsafe extern "C" fn(*mut c_void, pointer: Word) -> bool,
+    set_alive: unsafe extern "C" fn(*mut c_void, object: Object, alive: bool) -> bool,
+    stack_height: unsafe extern "C" fn(*mut c_void, height: &mut u64) -> bool,
+    cut_stack: unsafe extern "C" fn(*mut c_void, height: u64) -> bool,
+    extent: unsafe extern "C" fn(*mut c_void, pointer: Word, extent: &mut Extent) -> bool,
+    expose: unsafe extern "C" fn(*mut c_void, object: Object) -> bool,
+    read: unsafe extern "C" fn(*mut c_void, pointer: Word, align: u64, expected: Scalar, cells: SliceMut<'_, Cell>) -> bool,
+    write: unsafe extern "C" fn(*mut c_void, pointer: Word, align: u64, cells: Slice<'_, Cell>) -> bool,
+    doubt: unsafe extern "C" fn(*mut c_void, reason: Slice<'_, u8>) -> bool,
+    trust_no_aliasing: unsafe extern "C" fn(*mut c_void, ) -> bool,
+    trust_unchanged: unsafe extern "C" fn(*mut c_void, object: Object) -> bool,
+    promise: unsafe extern "C" fn(*mut c_void, effects: Effects) -> bool,
+    observe: unsafe extern "C" fn(*mut c_void, name: Slice<'_, u8>, arguments: Slice<'_, Argument<'_>>) -> bool,
+    call_unknown: unsafe extern "C" fn(*mut c_void, name: Slice<'_, u8>, effects: Effects, arguments: Slice<'_, Argument<'_>>, returns: Slice<'_, Scalar>, results: SliceMut<'_, Word>) -> bool,
+}
+
+/// Declares each service as a trait method, and the two ends of a call through its slot.
 macro_rules! services {
     ($(fn $name:ident($($argument:ident: $type:ty),*);)*) => {
         /// What the host's machine does for an op. [`Step`] explains the methods. False means that
         /// there is no answer, or that the run stops and the machine knows why.
         pub trait Services {
             $(fn $name(&mut self, $($argument: $type),*) -> bool;)*
-        }
-
-        /// The same as C functions. It only grows at its end.
-        #[repr(C)]
-        pub struct ServiceTable {
-            size: usize,
-            $($name: unsafe extern "C" fn(*mut c_void, $($type),*) -> bool,)*
         }
 
         impl<'a> Machine<'a> {

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::Plugin;
-use crate::abi::{self, Data, HostTable, Registrar, Slice, host};
+use crate::abi::{self, Data, HostTable, Registrar};
 
 /// Registers everything that this executable or library has submitted, and returns the size of
 /// the table that it needs. If the host's is smaller, it registers nothing.
@@ -15,12 +15,10 @@ pub unsafe extern "C" fn phiral_plugin(host: *const HostTable, registrar: *mut R
     if unsafe { host.cast::<usize>().read() } >= size_of::<HostTable>() {
         // SAFETY: the table is at least as long as ours, and lives for good.
         abi::connect(unsafe { &*host });
-        abi::guard::install_panic_hook();
         // SAFETY: the caller vouches for the registrar.
-        let register = |plugin: &'static Plugin| unsafe { plugin.register(registrar) };
-        let all = || inventory::iter::<Plugin>.into_iter().for_each(register);
-        if let Err(cause) = abi::guard::catch(all) {
-            host!(fail_registration(registrar, Slice::of_str(&cause.unwrap_or_default())));
+        unsafe {
+            let all = || inventory::iter::<Plugin>.into_iter().for_each(|it| it.register(registrar));
+            abi::guard::registering(registrar, all);
         }
     }
     size_of::<HostTable>()
