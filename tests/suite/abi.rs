@@ -3,8 +3,8 @@
 use std::fs;
 
 use phiral_sdk::abi::{
-    AnalysisRecord, DialectRecord, FormatRecord, HostTable, MethodTable, OpRecord, PassRecord, RawOp,
-    RawTerm, TermDirectory, TermKind,
+    AnalysisRecord, DialectRecord, FormatRecord, HostTable, MethodTable, OpRecord, PassRecord,
+    RawOp, RawTerm, TermDirectory, TermKind,
 };
 use phiral_sdk::semantics::SemanticsTable;
 use phiral_sdk::semantics::raw::{RawStep, ServiceTable};
@@ -21,9 +21,23 @@ macro_rules! size_checks {
 #[test]
 fn c_and_rust_agree_on_sizes() {
     let checks = size_checks!(
-        HostTable, PassRecord, AnalysisRecord, DialectRecord, FormatRecord, OpRecord, RawOp, RawTerm,
-        TermDirectory, TermKind, MethodTable, Syntax, ReadRequest, WriteRequest, SemanticsTable,
-        ServiceTable, RawStep
+        HostTable,
+        PassRecord,
+        AnalysisRecord,
+        DialectRecord,
+        FormatRecord,
+        OpRecord,
+        RawOp,
+        RawTerm,
+        TermDirectory,
+        TermKind,
+        MethodTable,
+        Syntax,
+        ReadRequest,
+        WriteRequest,
+        SemanticsTable,
+        ServiceTable,
+        RawStep
     );
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join("sizes.c");
@@ -47,7 +61,10 @@ fn records_that_are_older_or_newer_than_the_hosts_load_and_work() {
         let ran = phiral(&["opt", "-x", "mlir", &load, "-passes=aged", "--stats"], MODULE);
         assert!(ran.stderr.contains("functions seen"), "{}", ran.stderr);
         assert_eq!(ran.ok(), MODULE);
-        assert_eq!(phiral(&["opt", "-x", "mlir", &load, "--emit=aged"], MODULE).ok(), "printed by aged\n");
+        assert_eq!(
+            phiral(&["opt", "-x", "mlir", &load, "--emit=aged"], MODULE).ok(),
+            "printed by aged\n"
+        );
         phiral(&["analyze", "-x", "mlir", &load], MODULE).ok();
         let wrong = phiral(&["opt", "-x", "mlir", &load], "\"aged.take\"() : () -> ()").failed(1);
         assert!(wrong.contains("`aged.take` needs 1 operand"), "{wrong}");

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use crate::support::{PATIENCE, PHIRAL, phiral};
+use crate::support::{PATIENCE, PHIRAL, phiral, root, run};
 
 const MODULE: &str = "; café\ndefine i32 @f(i32 %x) {\n  %dead = add i32 %x, 1\n  ret i32 %x\n}\n";
 
@@ -191,4 +191,15 @@ fn a_dialect_without_declarations_has_a_reference_page_too() {
         page.contains("## `ll.fence`\n\nOrders memory accesses.")
             && page.contains("- Operands: 1 or more")
     );
+}
+
+#[test]
+#[cfg(feature = "passes")]
+fn the_first_command_of_the_readme_prints_what_it_shows() {
+    let readme = fs::read_to_string(root().join("README.md")).unwrap();
+    let mut blocks = readme.split("```").skip(1).step_by(2);
+    let arguments = blocks.next().unwrap().strip_prefix("sh\ncargo run -- ").unwrap();
+    let mut command = Command::new(PHIRAL);
+    let printed = run(command.current_dir(root()).args(arguments.split_whitespace()), "").ok();
+    assert_eq!(Some(printed.as_str()), blocks.next().unwrap().strip_prefix("llvm\n"));
 }

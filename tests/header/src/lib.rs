@@ -37,7 +37,8 @@ pub fn generate() -> String {
     }
     let mut text = Vec::new();
     builder.generate().expect("the sdk parses").write(&mut text);
-    let respell = |text: String, (from, to): (&str, &str)| regex(from).replace_all(&text, to).into();
+    let respell =
+        |text: String, (from, to): (&str, &str)| regex(from).replace_all(&text, to).into();
     let text = SPELLINGS.into_iter().fold(String::from_utf8_lossy(&text).into(), respell);
     let constant = |found: &Captures<'_>| {
         let value = match found[3].strip_prefix("(uint64_t)") {
@@ -62,10 +63,14 @@ pub fn layout(header: &str) -> Vec<String> {
         lines.push(format!("{} = {}", &found[1], &found[2]));
     }
     lines.extend(regex(r"(?m)^typedef [^{;]*;").find_iter(&code).map(|alias| tidy(alias.as_str())));
-    for found in regex(r"(?ms)^(?:typedef struct|enum) Phiral(\w+)([^{;]*)\{(.*?)^\}").captures_iter(&code) {
+    for found in
+        regex(r"(?ms)^(?:typedef struct|enum) Phiral(\w+)([^{;]*)\{(.*?)^\}").captures_iter(&code)
+    {
         let separator = if found[2].contains(':') { ',' } else { ';' };
         let members = found[3].split(separator).map(tidy).filter(|member| !member.is_empty());
-        lines.extend(members.enumerate().map(|(at, member)| format!("{} {at}: {member}", &found[1])));
+        lines.extend(
+            members.enumerate().map(|(at, member)| format!("{} {at}: {member}", &found[1])),
+        );
     }
     lines
 }

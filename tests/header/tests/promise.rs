@@ -26,7 +26,8 @@ fn the_layout_only_grows() {
     for line in pinned.lines() {
         assert!(layout.iter().any(|now| now == line), "`{line}` was promised, and has changed");
     }
-    let added: Vec<_> = layout.iter().filter(|line| !pinned.lines().any(|old| old == *line)).collect();
+    let added: Vec<_> =
+        layout.iter().filter(|line| !pinned.lines().any(|old| old == *line)).collect();
     for (owner, _) in added.iter().filter_map(|line| line.split_once(' ')) {
         let first = pinned.lines().find_map(|line| line.strip_prefix(&format!("{owner} 0: ")));
         // An op's record has its size in its dialect's.

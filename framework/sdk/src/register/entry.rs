@@ -17,7 +17,8 @@ pub unsafe extern "C" fn phiral_plugin(host: *const HostTable, registrar: *mut R
         abi::connect(unsafe { &*host });
         // SAFETY: the caller vouches for the registrar.
         unsafe {
-            let all = || inventory::iter::<Plugin>.into_iter().for_each(|it| it.register(registrar));
+            let all =
+                || inventory::iter::<Plugin>.into_iter().for_each(|it| it.register(registrar));
             abi::guard::registering(registrar, all);
         }
     }
