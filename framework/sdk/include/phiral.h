@@ -1001,6 +1001,7 @@ typedef struct PhiralServiceTable {
                        struct PhiralArgumentSlice arguments,
                        struct PhiralScalarSlice returns,
                        struct PhiralWordSliceMut results);
+  bool (*has_weak_symbols)(void*);
 } PhiralServiceTable;
 
 // The host's machine, for the length of one step.
@@ -1030,6 +1031,8 @@ enum PhiralFlow_Tag
   PhiralFlow_Return,
   // Out of the program, with this status.
   PhiralFlow_Exit,
+  // Out of the program at once, with this status: nothing that follows `main` runs.
+  PhiralFlow_Abort,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1053,6 +1056,9 @@ typedef struct PhiralFlow {
     };
     struct {
       int32_t exit;
+    };
+    struct {
+      int32_t abort;
     };
   };
 } PhiralFlow;

@@ -67,7 +67,8 @@ pub fn layout(header: &str) -> Vec<String> {
         regex(r"(?ms)^(?:typedef struct|enum) Phiral(\w+)([^{;]*)\{(.*?)^\}").captures_iter(&code)
     {
         let separator = if found[2].contains(':') { ',' } else { ';' };
-        let members = found[3].split(separator).map(tidy).filter(|member| !member.is_empty());
+        let flat = regex(r"union \{|struct \{|\}").replace_all(&found[3], "");
+        let members = flat.split(separator).map(tidy).filter(|member| !member.is_empty());
         lines.extend(
             members.enumerate().map(|(at, member)| format!("{} {at}: {member}", &found[1])),
         );

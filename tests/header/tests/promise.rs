@@ -30,8 +30,10 @@ fn the_layout_only_grows() {
         layout.iter().filter(|line| !pinned.lines().any(|old| old == *line)).collect();
     for (owner, _) in added.iter().filter_map(|line| line.split_once(' ')) {
         let first = pinned.lines().find_map(|line| line.strip_prefix(&format!("{owner} 0: ")));
-        // An op's record has its size in its dialect's.
-        let can_grow = first.is_none_or(|field| field == "size_t size") || owner == "OpRecord";
+        let is_choice = |first: &str| !first.contains(' ') || first.ends_with("_Tag tag");
+        // An enum may gain cases, and an op's record has its size in its dialect's.
+        let can_grow = first.is_none_or(|first| first == "size_t size" || is_choice(first))
+            || owner == "OpRecord";
         assert!(can_grow, "{owner} does not carry its size, so it cannot grow");
     }
     if is_updating() {

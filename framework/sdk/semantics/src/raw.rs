@@ -119,6 +119,7 @@ pub struct ServiceTable {
         returns: Slice<'_, Scalar>,
         results: SliceMut<'_, Word>,
     ) -> bool,
+    has_weak_symbols: unsafe extern "C" fn(*mut c_void) -> bool,
 }
 
 /// Declares each service as a trait method, and the two ends of a call through its slot.
