@@ -32,5 +32,5 @@ mod passes {
 }
 
 fn main() -> ExitCode {
-    phiral_cli::main()
+    phiral_cli::main_with(phiral_ll_toolchain::llvm)
 }

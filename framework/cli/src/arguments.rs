@@ -18,6 +18,10 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     pub(crate) plugins: Plugins,
+
+    /// The folder of `opt`, `llvm-dis` and LLVM's other tools [default: the compiler's, else PATH]
+    #[arg(long, value_name = "DIR", global = true, help_heading = "Plugins")]
+    pub(crate) llvm_tools: Option<PathBuf>,
 }
 
 const AFTER_HELP: &str = "\

@@ -10,20 +10,36 @@ mod output;
 mod progress;
 mod signals;
 mod text_file;
+mod toolchain;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 
 use crate::arguments::Arguments;
+pub use crate::toolchain::MakeToolchain;
 
 /// Runs the command line of this process, with whatever the executable has registered.
 ///
 /// The status is 0 when done, 1 for bad input or a failed pass, and 2 for bad usage.
 pub fn main() -> ExitCode {
+    run(None)
+}
+
+/// As [`main`], with another compiler's programs at hand. They add `phiral cc`, their passes in a
+/// pipeline, and their binary form of IR.
+pub fn main_with(toolchain: MakeToolchain) -> ExitCode {
+    run(Some(toolchain))
+}
+
+fn run(make_toolchain: Option<MakeToolchain>) -> ExitCode {
     let command = Arguments::command();
-    let words = arguments::with_two_dashes(&command, std::env::args_os());
+    let words = commands::cc::end_own_options(&command, std::env::args_os().collect());
+    let words = arguments::with_two_dashes(&command, words.into_iter());
     let arguments = Arguments::from_arg_matches(&command.get_matches_from(words))
         .unwrap_or_else(|error| error.exit());
+    if let Some(make) = make_toolchain {
+        toolchain::install(make(arguments.llvm_tools));
+    }
     arguments.command.run(&arguments.plugins).unwrap_or_else(failure::Failure::report)
 }

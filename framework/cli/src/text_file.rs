@@ -32,8 +32,9 @@ pub(crate) fn read_in_halves(path: &Path) -> io::Result<Vec<u8>> {
     if is_whole { Ok(bytes) } else { std::fs::read(path) }
 }
 
-/// Refuses what is not text at all, with a word on what to do.
+/// Disassembles the toolchain's binary form, and refuses what else is not text, with a word on what to do.
 pub(crate) fn as_text(bytes: Vec<u8>) -> Result<Vec<u8>, String> {
+    let bytes = crate::toolchain::disassemble(bytes)?;
     let refusal = match bytes.as_slice() {
         [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
             "this is LLVM bitcode, and phiral reads text: convert it with `llvm-dis`"

@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod analyze;
+pub(crate) mod cc;
 mod list;
 mod lsp;
 mod new;
@@ -21,6 +22,8 @@ pub(crate) enum Command {
     Analyze(analyze::Analyze),
     /// Interpret `@main`, and stop at undefined behaviour
     Run(run::Run),
+    /// Launch a C or C++ compiler, with passes inside it, or to recompile only what changed
+    Cc(Box<cc::Cc>),
     /// Serve an editor, over standard input and output
     Lsp(lsp::Lsp),
     /// Draw functions: a page with the IR after each pass, or a graph as SVG or DOT
@@ -37,6 +40,7 @@ impl Command {
             Self::Opt(opt) => opt.run(plugins),
             Self::Analyze(analyze) => analyze.run(plugins),
             Self::Run(run) => run.run(plugins),
+            Self::Cc(cc) => cc.run(plugins),
             Self::Lsp(lsp) => lsp.run(plugins),
             Self::View(view) => view.run(plugins),
             Self::New(new) => new.run(),

@@ -18,8 +18,9 @@ use phiral_engine::{Build, Diagnostic, Document, Job, Pipeline, QueryCounts, Reg
 use crate::arguments::Plugins;
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
-use crate::output::{self, say};
+use crate::output::say;
 use crate::progress::Progress;
+use crate::toolchain;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  phiral opt -passes=mem2reg,cse,sink-operands,dce x.ll -o y.ll")]
@@ -146,7 +147,11 @@ impl Opt {
             return Err(Failure::Diagnostics(report));
         }
         say(report);
-        if self.disable_output { Ok(()) } else { output::write(self.output.as_deref(), write) }
+        if self.disable_output {
+            Ok(())
+        } else {
+            toolchain::write_module(self.output.as_deref(), write)
+        }
     }
 
     /// What `--validate` has to say. A failure leaves its reproducer.

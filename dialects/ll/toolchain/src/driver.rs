@@ -1,0 +1,182 @@
+//! Asks clang's driver what it would run (`-###`), so that no flag of its needs to be understood.
+
+use std::ffi::{OsStr, OsString};
+use std::io::IsTerminal;
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+
+use crate::process;
+
+/// How the lines start with which the driver introduces itself, after its version.
+const BANNER: [&str; 7] = [
+    "Target: ",
+    "Thread model: ",
+    "InstalledDir: ",
+    "Build config: ",
+    "Configuration file: ",
+    "System configuration file directory: ",
+    "User configuration file directory: ",
+];
+
+/// One program that the driver would run.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Job {
+    pub(crate) program: OsString,
+    pub(crate) arguments: Vec<OsString>,
+}
+
+impl Job {
+    /// The argument after the last `option`.
+    pub(crate) fn value_of(&self, option: &str) -> Option<&OsString> {
+        self.arguments.windows(2).rfind(|pair| pair[0] == option).map(|pair| &pair[1])
+    }
+
+    pub(crate) fn has(&self, argument: impl AsRef<OsStr>) -> bool {
+        self.arguments.iter().any(|it| it == argument.as_ref())
+    }
+
+    pub(crate) fn command(&self, scratch: &Path) -> Result<Command, String> {
+        process::command(&self.program, &self.arguments, scratch)
+    }
+}
+
+/// The driver's answer.
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub(crate) jobs: Vec<Job>,
+    /// Its line with `clang version`.
+    pub(crate) version: Option<String>,
+    /// Its own warnings and errors.
+    pub(crate) messages: Vec<u8>,
+    /// All that it said, which is what `-v` shows.
+    pub(crate) transcript: Vec<u8>,
+    pub(crate) status: ExitStatus,
+}
+
+pub(crate) struct Driver<'a> {
+    pub(crate) compiler: &'a OsString,
+    pub(crate) arguments: &'a [OsString],
+}
+
+impl Driver<'_> {
+    /// The command as the user wrote it.
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new(self.compiler);
+        command.args(self.arguments);
+        command
+    }
+
+    /// The words before the first option. In `ccache clang` or `xcrun clang`, they lead to clang.
+    fn leading_words(&self) -> usize {
+        let is_option = |it: &OsString| matches!(it.as_encoded_bytes(), [b'-' | b'@', ..]);
+        self.arguments.iter().take_while(|it| !is_option(it)).count()
+    }
+
+    /// The command with `options` before the user's, which so have the last word.
+    pub(crate) fn command_with(&self, options: &[&str]) -> Command {
+        let (leading, rest) = self.arguments.split_at(self.leading_words());
+        let mut command = Command::new(self.compiler);
+        // These ask for the default, which `plan` has worked out.
+        let is_default = |it: &&OsString| *it == "-fdiagnostics-color=auto";
+        command.args(leading).args(options).args(rest.iter().filter(|it| !is_default(it)));
+        command
+    }
+
+    /// Whether an argument, or a word of a response file, starts with `prefix`.
+    pub(crate) fn mentions(&self, prefix: &str) -> bool {
+        self.arguments.iter().map(|it| it.to_string_lossy()).any(|argument| {
+            let file = argument.strip_prefix('@').filter(|it| Path::new(it).is_file());
+            let text = file.and_then(|it| std::fs::read_to_string(it).ok()).unwrap_or_default();
+            text.split_whitespace().chain([&*argument]).any(|word| word.starts_with(prefix))
+        })
+    }
+
+    /// The files that pass from one job to the next will be in `scratch`.
+    pub(crate) fn plan(&self, scratch: &Path) -> Result<Plan, String> {
+        // The driver would look at our standard error, but now sees a pipe.
+        let has_colours = std::io::stderr().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+            && std::env::var_os("TERM").is_some_and(|it| it != "dumb");
+        let options: &[_] = if has_colours { &["-###", "-fcolor-diagnostics"] } else { &["-###"] };
+        let output = process::capture(self.command_with(options).env("TMPDIR", scratch), b"")?;
+        let mut plan = Plan::read(output.stderr);
+        plan.status = output.status;
+        if plan.version.is_some() || self.says_it_is_clang()? {
+            return Ok(plan);
+        }
+        let compiler = self.compiler.display();
+        Err(format!("`{compiler}` is not clang, and `phiral cc` needs clang to get IR"))
+    }
+
+    /// For `-dumpversion` and the like, which the driver answers before it introduces itself.
+    fn says_it_is_clang(&self) -> Result<bool, String> {
+        let mut command = Command::new(self.compiler);
+        command.args(&self.arguments[..self.leading_words()]).arg("--version");
+        let said = process::capture(&mut command, b"")?.stdout;
+        Ok(String::from_utf8_lossy(&said).contains("clang version"))
+    }
+}
+
+impl Plan {
+    fn read(transcript: Vec<u8>) -> Self {
+        let (mut plan, mut rest) = (Self::default(), &transcript[..]);
+        while !rest.is_empty() {
+            let mut words = std::iter::from_fn(|| take_quoted(&mut rest));
+            if let Some(program) = words.next() {
+                plan.jobs.push(Job { program, arguments: words.collect() });
+                rest = rest.strip_prefix(b"\n").unwrap_or(rest);
+                continue;
+            }
+            let end = memchr::memchr(b'\n', rest).map_or(rest.len(), |at| at + 1);
+            let line = String::from_utf8_lossy(&rest[..end]);
+            if plan.version.is_none() && line.contains("clang version") {
+                plan.version = Some(line.trim().to_owned());
+            } else if !BANNER.iter().any(|it| line.starts_with(it))
+                && !matches!(line.trim(), "(in-process)" | "")
+            {
+                plan.messages.extend(&rest[..end]);
+            }
+            rest = &rest[end..];
+        }
+        Self { transcript, ..plan }
+    }
+}
+
+/// Takes a space and a word in quotes, in which a backslash keeps the next byte.
+fn take_quoted(rest: &mut &[u8]) -> Option<OsString> {
+    let (mut bytes, mut word) = (rest.strip_prefix(b" \"")?.iter(), Vec::new());
+    loop {
+        match *bytes.next()? {
+            b'"' => break,
+            b'\\' => word.push(*bytes.next()?),
+            byte => word.push(byte),
+        }
+    }
+    *rest = bytes.as_slice();
+    #[cfg(unix)]
+    return Some(std::os::unix::ffi::OsStringExt::from_vec(word));
+    #[cfg(not(unix))]
+    return Some(String::from_utf8_lossy(&word).into_owned().into());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_transcript_falls_into_jobs_and_messages() {
+        let transcript = "My clang version 22\nTarget: x\nclang: warning: odd\n (in-process)\n \
+            \"/a b/clang\" \"-cc1\" \"q\\\"\\$\\\\\nr.c\" \"\"\n \"ld\" \"-o\" \"x\"\n";
+        let plan = Plan::read(transcript.into());
+        let job = |program: &str, arguments: &[&str]| Job {
+            program: program.into(),
+            arguments: arguments.iter().map(OsString::from).collect(),
+        };
+        assert_eq!(
+            plan.jobs,
+            [job("/a b/clang", &["-cc1", "q\"$\\\nr.c", ""]), job("ld", &["-o", "x"])]
+        );
+        assert_eq!(plan.version.as_deref(), Some("My clang version 22"));
+        assert_eq!(plan.messages, b"clang: warning: odd\n");
+    }
+}
