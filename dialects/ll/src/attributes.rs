@@ -94,15 +94,16 @@ impl AttributeSet {
         self.0.iter().map(|&item| Attribute::of(item))
     }
 
-    /// Its attributes, with each group's in place of the reference.
+    /// Its attributes, and then those of its groups, which LLVM lets override them.
     pub fn iter(self, ir: &Ir) -> impl Iterator<Item = Attribute> {
-        let expand = move |item: &'static Attr| match item.as_symbol() {
-            Some(group) => {
-                Self::of(ir.symbol(group).and_then(|g| g.field(&keys::FUNCTION_ATTRS))).0
-            }
-            None => std::slice::from_ref(item),
-        };
-        self.0.iter().flat_map(expand).map(|&item| Attribute::of(item))
+        let is_own = |attribute: &Attribute| !matches!(attribute, Attribute::Group(_));
+        self.lists(ir).flat_map(Self::items).filter(is_own)
+    }
+
+    /// The set itself, and then each group that it refers to.
+    pub(crate) fn lists(self, ir: &Ir) -> impl Iterator<Item = Self> {
+        let group = move |item: &Attr| ir.symbol(item.as_symbol()?)?.field(&keys::FUNCTION_ATTRS);
+        std::iter::once(self).chain(self.0.iter().filter_map(group).map(|list| Self(list.items())))
     }
 
     /// The parameters of `keyword`, if the set has it.

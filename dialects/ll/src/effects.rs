@@ -3,7 +3,7 @@
 use phiral_sdk::{Attr, Ir, Name, Op, OpView, Traits, Value, name};
 
 use crate::prelude::*;
-use crate::{Attribute, AttributeSet, FloatPredicate, Metadata, intrinsics};
+use crate::{Attribute, AttributeSet, FloatPredicate, Metadata, intrinsics, is_token_like};
 
 /// How many uses of a stack slot are read to learn that lifetime markers are its only users.
 const MOST_MARKERS: usize = 64;
@@ -13,7 +13,9 @@ pub(crate) fn traits(ir: &Ir, op: Op) -> Traits {
     let predicate = || ir.attr(op, &keys::PREDICATE);
     match ir.opcode(op) {
         Some(Opcode::Load) => when(is_removable_load(ir, op), Traits::REMOVABLE),
-        Some(Opcode::Call) => CallOp::of(ir, op).map_or(Traits::NONE, |call| call_traits(ir, call)),
+        Some(Opcode::Call) => CallOp::of(ir, op).map_or(Traits::NONE, |call| {
+            call_traits(ir, call) | when(call.wraps_local(ir), Traits::OWN_DOMINANCE)
+        }),
         Some(Opcode::ICmp) => {
             let predicate = predicate().and_then(IntPredicate::from_attr);
             when(predicate.is_some_and(IntPredicate::is_equality), Traits::COMMUTATIVE)
@@ -75,7 +77,7 @@ struct Promises {
     no_unwind: bool,
     will_return: bool,
     speculatable: bool,
-    /// Two such calls are not one: they depend on the threads or the state around them.
+    /// Two such calls are not one: they depend on the state around them.
     unique: bool,
     allocates: bool,
     builtin: bool,
@@ -84,18 +86,17 @@ struct Promises {
 
 impl Promises {
     fn add(&mut self, ir: &Ir, attributes: AttributeSet) {
+        let stated = attributes.lists(ir).filter_map(listed_access).last();
+        self.access = self.access.min(stated.unwrap_or_default());
         for attribute in attributes.iter(ir) {
             let Attribute::Keyword(keyword, params) = attribute else { continue };
             match keyword.as_bytes() {
                 b"nounwind" => self.no_unwind = true,
                 b"willreturn" => self.will_return = true,
                 b"speculatable" => self.speculatable = true,
-                b"convergent" | b"nomerge" | b"strictfp" | b"returns_twice" => self.unique = true,
+                b"nomerge" | b"strictfp" | b"returns_twice" => self.unique = true,
                 b"builtin" => self.builtin = true,
                 b"nobuiltin" => self.no_builtin = true,
-                b"readnone" => self.access = Access::None,
-                b"readonly" => self.access = self.access.min(Access::Reads),
-                b"memory" => self.access = self.access.min(stated_access(params)),
                 b"allockind" => {
                     let kinds = params.iter().filter_map(|kinds| kinds.as_str());
                     self.allocates = kinds.flat_map(|kinds| kinds.split(',')).any(|k| k == "alloc");
@@ -104,6 +105,28 @@ impl Promises {
             }
         }
     }
+}
+
+/// What one list says of memory. The older keywords together override `memory`, of which the last
+/// counts.
+fn listed_access(list: AttributeSet) -> Option<Access> {
+    let (mut older, mut newer) = (None, None);
+    for attribute in list.items() {
+        let Attribute::Keyword(keyword, params) = attribute else { continue };
+        let access = match keyword.as_bytes() {
+            b"memory" => {
+                newer = Some(stated_access(params));
+                continue;
+            }
+            b"readnone" => Access::None,
+            b"readonly" => Access::Reads,
+            b"writeonly" | b"argmemonly" | b"inaccessiblememonly" => Access::Writes,
+            b"inaccessiblemem_or_argmemonly" => Access::Writes,
+            _ => continue,
+        };
+        older = Some(access.min(older.unwrap_or_default()));
+    }
+    older.or(newer)
 }
 
 /// The most that `memory(params)` allows anywhere.
@@ -168,8 +191,9 @@ fn is_pinned(ir: &Ir, call: CallOp) -> bool {
     // A coroutine may resume on another thread, and such a call may tell the thread.
     let is_coroutine = |function| has_function_attr(ir, function, name!("presplitcoroutine"));
     let mut arguments = call.arguments(ir).iter().enumerate();
-    call.result(ir).is_some_and(|result| ir.type_of(result) == types::token())
-        || ir.attr(call.op(), &keys::TAIL) == Some(name!("musttail").into())
+    call.result(ir).is_some_and(|result| is_token_like(ir.type_of(result)))
+        || call.is_convergent(ir)
+        || call.must_return_at_once(ir)
         || arguments.any(|(index, &value)| ir.type_of(value).is_pointer() && copies_memory(index))
         || ir.parent_op(call.op()).is_some_and(is_coroutine)
 }

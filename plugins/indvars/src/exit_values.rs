@@ -120,7 +120,9 @@ impl Simplifier<'_> {
         }
         let first = std::iter::successors(Some(phi), |&op| self.ir.next_op(op))
             .find(|&op| !self.ir.is_phi(op));
-        first.filter(|&op| self.ir.opcode(op).is_some_and(|opcode| !opcode.is_pad()))
+        let instruction =
+            self.ir.ops(block).find(|&op| !self.ir.is_phi(op) && !self.ir.is_debug(op))?;
+        first.filter(|_| phiral_ll::can_insert_before(self.ir, instruction))
     }
 
     /// Whether something in the loop other than a branch needs `root`.

@@ -47,13 +47,9 @@ impl Simplifier<'_> {
         }
     }
 
-    /// Tokens leave a loop without a phi, so any that it makes counts as carried out.
     fn carries_values_out(&self, from: Block, to: Block) -> bool {
         let mut carried = self.ir.phis(to).filter_map(|phi| self.ir.incoming_from(phi, from));
-        let mut ops = self.nest.loops().own_blocks(self.of).iter().flat_map(|&it| self.ir.ops(it));
-        let is_token = |&value: &Value| self.ir.type_of(value).kind() == TypeKind::Token;
         carried.any(|value| !self.is_invariant(value))
-            || ops.any(|op| self.ir.results(op).iter().any(is_token))
     }
 
     /// An invariant condition that is `stays_if` unless `exit` is taken before all of `later`.

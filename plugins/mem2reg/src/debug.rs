@@ -1,8 +1,8 @@
 //! Keeping a variable visible to the debugger once its slot is gone: records of its address
 //! become `#dbg_value` records, one at each store and each phi.
 
+use phiral_ll::Metadata;
 use phiral_ll::prelude::*;
-use phiral_ll::{DataLayout, Metadata};
 use phiral_sdk::{Attr, InsertPoint, Ir, Op, OpView, Type, Value, name};
 
 /// The source variables that live in one slot.
@@ -64,18 +64,21 @@ fn take_record(ir: &mut Ir, record: DebugRecordOp, ty: Type) -> Option<Descripti
     let (variable, expression) = (record.variable(ir), record.expression(ir)?);
     let Metadata::Expression(steps) = Metadata::resolved(ir, expression) else { return None };
     let location = ir.attr(record.op(), &keys::DBG)?;
-    let plain = Description { variable, expression, location, known: true, assigned: false };
+    let fills = record.is_filled_by(ir, ty);
+    let plain = Description { variable, expression, location, known: fills, assigned: false };
     let deref = name!("DW_OP_deref").as_attr();
     let description = match record.opcode(ir) {
         Opcode::DbgDeclare => {
-            Description { known: steps == [deref] || fills_variable(ir, steps, ty), ..plain }
+            Description { known: steps == [deref] || fills && starts_at_slot(steps), ..plain }
         }
         Opcode::DbgValue => {
-            Description { expression: Metadata::expression(steps.strip_prefix(&[deref])?), ..plain }
+            let rest = steps.strip_prefix(&[deref])?;
+            let known = fills || !starts_at_slot(rest);
+            Description { expression: Metadata::expression(rest), known, ..plain }
         }
         Opcode::DbgAssign if !is_slot(ir, value) => {
             ir.before(record).dbg_value(value, variable, expression, location);
-            Description { known: steps.is_empty(), assigned: true, ..plain }
+            Description { known: fills && steps.is_empty(), assigned: true, ..plain }
         }
         _ => return None,
     };
@@ -87,14 +90,10 @@ fn is_slot(ir: &Ir, value: Value) -> bool {
     ir.opcode_of(value) == Some(Opcode::Alloca)
 }
 
-/// Whether the address expression `steps` puts the variable, or its fragment, within one `ty`.
-fn fills_variable(ir: &Ir, steps: &[Attr], ty: Type) -> bool {
+/// Whether the address expression `steps` puts the variable, or a fragment, at the slot's start.
+fn starts_at_slot(steps: &[Attr]) -> bool {
     match *steps {
-        [] => true,
-        [step, _, bits] if step == name!("DW_OP_LLVM_fragment").as_attr() => {
-            let (bytes, bits) = (DataLayout::of(ir).size(ir, ty), bits.as_int());
-            bytes.zip(bits).is_some_and(|(bytes, bits)| (bits as u64).div_ceil(8) <= bytes)
-        }
-        _ => false,
+        [step, _, _] => step == name!("DW_OP_LLVM_fragment").as_attr(),
+        _ => steps.is_empty(),
     }
 }

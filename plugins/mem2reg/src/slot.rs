@@ -50,7 +50,20 @@ impl Slot {
         self.accesses.reverse();
         self.accesses.sort_by(|a, b| a.block.cmp(&b.block).then_with(|| order(ir, a.op, b.op)));
         self.records.reverse();
-        true
+        !phiral_ll::is_token_like(ty) || self.needs_no_phi(ir)
+    }
+
+    /// Whether each load follows a store in its own block, or the only store of all.
+    fn needs_no_phi(&self, ir: &Ir) -> bool {
+        let mut stores = self.accesses.iter().filter(|access| access.stores);
+        let only = stores.next().filter(|_| stores.next().is_none());
+        let is_after_only = |block: Block| {
+            let tree = ir.region_of(block).map(|body| ir.dominators(body));
+            only.zip(tree)
+                .is_some_and(|(it, tree)| it.block != block && tree.dominates(it.block, block))
+        };
+        let mut firsts = self.accesses.chunk_by(|a, b| a.block == b.block).map(|all| all[0]);
+        firsts.all(|first| first.stores || is_after_only(first.block))
     }
 
     fn accepts_other(&mut self, ir: &Ir, site: Use) -> bool {

@@ -52,7 +52,7 @@ impl Counter {
             _ => return None,
         };
         let has_room =
-            takes_setup(ir, entering) && ir.opcode(ir.last_op(latch)?) != Some(Opcode::CatchSwitch);
+            takes_setup(ir, entering) && phiral_ll::can_insert_before(ir, ir.last_op(latch)?);
         let frame = Frame { id, header, entering, latch };
         (has_room && ir.type_of(value).is_vector() && is_fixed(ir, loops, id, step))
             .then_some(Self { frame, phi, increment, start, step })

@@ -49,6 +49,9 @@ pub(crate) fn sink(rw: &mut Rewriter<'_>, shuffle: ShuffleOp) -> Option<()> {
     if !rw.successors(target).is_empty() && rw.predecessors(target).any(|from| from != home) {
         return None;
     }
+    if rw.users(result).any(|user| rw.opcode(user).is_some_and(Opcode::is_pad)) {
+        return None;
+    }
     let tree = rw.dominators(rw.region_of(home)?);
     let point = phiral_ll::first_free_point(rw, target).filter(|_| tree.contains(target))?;
     rw.move_op(shuffle.op(), point);

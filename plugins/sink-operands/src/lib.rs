@@ -47,6 +47,7 @@ fn sink_operands(ir: &mut Ir, function: Op, policy: &dyn Policy) {
         };
         if let Some(source) = source
             && can_repeat(ir, source.op)
+            && phiral_ll::can_insert_before(ir, user)
             && policy.gains_from(ir, user, source.op)
             && sources.is_reachable(ir, user)
         {

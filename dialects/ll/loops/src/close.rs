@@ -10,8 +10,9 @@ use crate::LoopNest;
 
 /// Puts every loop of `nest` in LCSSA form, and returns how many phis that took.
 ///
-/// No phi can carry a token, so tokens stay as they are. So do uses that the entry does not
-/// reach. A debug record reads a phi that is there anyway, and never causes one.
+/// Uses that [cannot read a phi](phiral_ll::can_read_phi) stay as they are. So do those that the
+/// entry does not reach.
+/// A debug record reads a phi that is there anyway, and never causes one.
 pub fn close(ir: &mut Ir, nest: &LoopNest) -> usize {
     let mut closer = Closer { nest, merges: OnceCell::new(), added: Vec::new() };
     let mut checked = 0;
@@ -62,10 +63,12 @@ impl Closer<'_> {
         let &[value] = ir.results(op) else { return };
         let (tree, loops) = (self.nest.dominators(), self.nest.loops());
         let is_outside = |at: Block| at != block && !loops.contains(of, at) && tree.contains(at);
-        let escapes =
-            |site: &Use| ir.use_block(*site).is_some_and(is_outside) && !ir.is_debug(site.op);
-        if !ir.uses(value).any(|site| escapes(&site)) || ir.type_of(value).kind() == TypeKind::Token
-        {
+        let escapes = |site: &Use| {
+            ir.use_block(*site).is_some_and(is_outside)
+                && !ir.is_debug(site.op)
+                && phiral_ll::can_read_phi(ir, *site)
+        };
+        if !ir.uses(value).any(|site| escapes(&site)) {
             return;
         }
         let sites: Vec<Use> = ir.uses(value).filter(escapes).collect();

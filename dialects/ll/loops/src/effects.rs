@@ -56,10 +56,24 @@ impl LoopNest {
     }
 }
 
+/// Whether `op` may show how often its loop went round, other than through a phi at an exit: to
+/// other threads, or by a value that leaves the loop without one.
+fn tells_iteration(ir: &Ir, op: Op) -> bool {
+    ir.view::<CallOp>(op).is_some_and(|call| call.is_convergent(ir))
+        || ir.results(op).iter().any(|&value| !phiral_ll::can_pass_through_phi(ir, value))
+}
+
 fn effects_of(ir: &Ir, op: Op) -> Effects {
     match ir.opcode(op) {
         Some(Opcode::Br | Opcode::Switch) => Effects::None,
-        _ if ir.is_debug(op) || ir.has(op, Traits::REMOVABLE) => Effects::None,
+        _ if ir.is_debug(op) => Effects::None,
+        _ if ir.has(op, Traits::REMOVABLE) => {
+            if tells_iteration(ir, op) {
+                Effects::Visible
+            } else {
+                Effects::None
+            }
+        }
         Some(Opcode::Store) if ir.view::<StoreOp>(op).is_some_and(|it| it.is_simple(ir)) => {
             Effects::Writes
         }

@@ -67,11 +67,22 @@ fn adopt_latches(ir: &mut Ir, loops: &Loops, of: Loop, old: &[Block], latch: Blo
         ir.move_block(latch, region, ir.next_block(last));
     }
     let key = name!("!llvm.loop");
-    for &block in old.iter().filter(|&&block| loops.innermost(block) == Some(of)) {
+    // The loop's own latches come last, so that their hints count.
+    let (own, inner): (Vec<Block>, Vec<Block>) =
+        old.iter().partition(|&&block| loops.innermost(block) == Some(of));
+    for block in inner.into_iter().chain(own) {
         if let (Some(from), Some(to)) = (ir.last_op(block), ir.last_op(latch))
             && let Some(hints) = ir.attr(from, key)
         {
-            ir.remove_attr(from, key);
+            // One branch may be the latch of several loops, and then its hints belong to each.
+            let goes_round = |&to: &Block| {
+                let heads =
+                    |&other: &Loop| loops.header(other) == to && loops.contains(other, block);
+                loops.innermost(to).filter(heads).is_some()
+            };
+            if !ir.successors(block).iter().filter(|&&to| to != latch).any(goes_round) {
+                ir.remove_attr(from, key);
+            }
             ir.set_attr(to, key, hints);
         }
     }
@@ -89,7 +100,7 @@ fn dedicate(ir: &mut Ir, loops: &Loops, exit: Block, original: Block) -> usize {
     let pad = pad_of(ir, exit);
     let is_mergeable = |pad| {
         ir.opcode(pad) == Some(Opcode::LandingPad)
-            && ir.type_of(ir.result(pad)).kind() != TypeKind::Token
+            && phiral_ll::can_pass_through_phi(ir, ir.result(pad))
     };
     if pad.is_some_and(|pad| !is_mergeable(pad)) {
         return 0;

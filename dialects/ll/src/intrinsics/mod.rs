@@ -3,6 +3,7 @@
 //! The table covers the target-independent intrinsics in common use. Any other `llvm.*` function
 //! is taken at its declaration's word.
 
+mod convergent;
 mod signature;
 mod table;
 
@@ -10,6 +11,7 @@ use std::cell::Cell;
 use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
+pub(crate) use convergent::is_convergent;
 use phiral_sdk::{Symbol, Traits};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 

@@ -177,6 +177,12 @@ impl Verifier<'_> {
         let Some(sets) = site.attr(&keys::PARAM_ATTRS) else { return Ok(()) };
         self.once((sets, function_type), |verifier| {
             verifier.check_param_attrs(sets.items(), signature, types)?;
+            if let Some(index) = super::operands::swift_error_index(sets) {
+                if owner == Owner::Call {
+                    verifier.check_swift_error_argument(site.operands[index + 1])?;
+                }
+                return Ok(Reach::Site);
+            }
             let is_fixed = !signature.variadic && signature.params.iter().eq(types.iter().copied());
             Ok(if is_fixed { Reach::of_sets(sets.items()) } else { Reach::Site })
         })

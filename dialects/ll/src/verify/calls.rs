@@ -141,6 +141,9 @@ impl<'ir> Verifier<'ir> {
                 ensure!(is_literal, "argument {index} of `{symbol}` must be a literal number");
             }
         }
+        if call.view.wraps_local(self.ir) {
+            self.check_dominance(call)?;
+        }
         self.check_intrinsic_call(call, callee.base)
     }
 

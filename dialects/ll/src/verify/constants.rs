@@ -57,6 +57,11 @@ impl Verifier<'_> {
     ) -> Check<Type> {
         let ty = self.ir.type_of(value);
         let Some(content) = self.ir.as_constant(value) else {
+            let may_be_error =
+                self.function.takes_swift_error || self.ir.defining_op(value).is_some();
+            if may_be_error && crate::merging::is_swift_error(self.ir, value) {
+                return self.check_swift_error_use(op, opcode, index).map(|()| ty);
+            }
             return Ok(self.values.slot(value).insert((ty, Usage::Anywhere)).0);
         };
         let constant = Constant { ty, content };

@@ -19,7 +19,7 @@ impl Verifier<'_> {
             }
             (Opcode::Phi, incomings) => {
                 let ty = site.result;
-                ensure!(ty != types::token(), "a `phi` cannot merge tokens");
+                ensure!(!crate::is_token_like(ty), "a `phi` cannot merge values of {}", quoted(ty));
                 if let Some(&other) = incomings.iter().find(|&&other| other != ty) {
                     fail!("this `phi` of {} has an incoming {}", quoted(ty), quoted(other));
                 }

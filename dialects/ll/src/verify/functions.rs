@@ -9,9 +9,9 @@ use crate::{AttributeSet, Signature, intrinsics};
 
 /// Refuses the types that only intrinsics may take and return.
 pub(super) fn check_ordinary_signature(signature: Signature) -> Check {
-    let special = [types::metadata(), types::token(), types::x86_amx()];
+    let special = [types::metadata(), types::x86_amx()];
     let mut all = signature.params.iter().chain([signature.result]);
-    match all.find(|ty| special.contains(ty)) {
+    match all.find(|&ty| special.contains(&ty) || crate::is_token_like(ty)) {
         Some(ty) => fail!("only an intrinsic can take or return {}", quoted(ty)),
         None => Ok(()),
     }

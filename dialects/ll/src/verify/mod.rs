@@ -36,6 +36,7 @@ mod intrinsic_calls;
 mod keys;
 mod memory;
 mod metadata;
+mod operands;
 mod types;
 
 use std::fmt;
@@ -112,6 +113,7 @@ struct Enclosing {
     /// What its `landingpad`s give and its `resume`s take.
     exception_type: Option<Type>,
     has_local_escape: bool,
+    takes_swift_error: bool,
 }
 
 struct Verifier<'ir> {
@@ -185,7 +187,9 @@ impl<'ir> Verifier<'ir> {
     fn enter(&mut self, owner: Option<Op>) {
         let op = owner.filter(|&op| Opcode::of(self.ir, op) == Some(Opcode::Func));
         let signature = op.and_then(|op| signature(self.ir.attrs(op)));
-        self.function = Enclosing { op, signature, ..Enclosing::default() };
+        let sets = op.and_then(|op| self.ir.attr(op, &crate::keys::PARAM_ATTRS));
+        let takes_swift_error = sets.and_then(operands::swift_error_index).is_some();
+        self.function = Enclosing { op, signature, takes_swift_error, ..Enclosing::default() };
     }
 
     /// An attribute of the enclosing function.
@@ -228,7 +232,11 @@ impl<'ir> Verifier<'ir> {
         let mut result = crate::types::void();
         if let Some(&value) = results.first() {
             result = ir.type_of(value);
-            self.values.insert(value, (result, Usage::Anywhere));
+            let is_error_slot =
+                opcode == Opcode::Alloca && Field::find(attrs, &crate::keys::SWIFTERROR).is_some();
+            if !is_error_slot {
+                self.values.insert(value, (result, Usage::Anywhere));
+            }
             self.check_value_type(result)?;
         }
         types.clear();

@@ -1,6 +1,6 @@
 //! Views of functions and calls.
 
-use phiral_sdk::{Attr, Ir, Name, Op, Symbol, Value};
+use phiral_sdk::{Attr, Ir, Name, Op, Symbol, Value, name};
 
 use crate::{AttributeSet, Opcode, Signature, TypeExt, keys, symbols};
 
@@ -126,6 +126,31 @@ impl CallOp {
         let keyword = keyword.into();
         let of_callee = || self.callee_summary(ir)?.field(&keys::FUNCTION_ATTRS);
         self.function_attrs(ir).has(ir, keyword) || AttributeSet::of(of_callee()).has(ir, keyword)
+    }
+
+    /// Whether what it does depends on which threads run it together. Such a call is neither
+    /// merged, moved nor copied, and the branches around it stay as they are.
+    pub fn is_convergent(self, ir: &Ir) -> bool {
+        let of_callee = || ir.symbol(self.callee_symbol(ir)?)?.field(&keys::FUNCTION_ATTRS);
+        self.intrinsic(ir).is_some_and(crate::intrinsics::is_convergent)
+            || self.function_attrs(ir).has(ir, name!("convergent"))
+            || AttributeSet::of(of_callee()).has(ir, name!("convergent"))
+    }
+
+    /// Whether a `ret` of its result must follow it: it is `musttail`, or it deoptimizes.
+    pub fn must_return_at_once(self, ir: &Ir) -> bool {
+        ir.attr(self.0, &keys::TAIL) == Some(name!("musttail").into())
+            || self.is_intrinsic(ir, "experimental.deoptimize")
+    }
+
+    /// Whether it passes a local value as `metadata`, which is no real use of the value.
+    pub(crate) fn wraps_local(self, ir: &Ir) -> bool {
+        let is_wrapped = |(param, &argument): (_, &Value)| {
+            param == crate::types::metadata() && ir.as_constant(argument).is_none()
+        };
+        self.intrinsic(ir).is_some()
+            && signature(ir, self.0)
+                .is_some_and(|it| it.params.iter().zip(self.arguments(ir)).any(is_wrapped))
     }
 
     /// The parameters of `keyword` on one argument, or else on the callee's parameter.

@@ -72,14 +72,20 @@ impl Checker<'_> {
     #[inline(never)]
     fn each_operand(&self, op: Op, context: &Context<'_>) {
         for (index, &value) in self.body.operands(op).iter().enumerate() {
-            if let Err(fault) = self.operand(op, index, value) {
+            if let Err(fault) = self.operand(op, index, value, context) {
                 let name = value_name(self.body, value);
                 context.error(self.body.span(op), format!("{name} {fault}"));
             }
         }
     }
 
-    fn operand(&self, user: Op, index: usize, value: Value) -> Result<(), &'static str> {
+    fn operand(
+        &self,
+        user: Op,
+        index: usize,
+        value: Value,
+        context: &Context<'_>,
+    ) -> Result<(), &'static str> {
         let (body, origin) = (self.body, self.body.value(value).origin);
         let (definer, home) = match origin.tag {
             Tag::TERM => return Ok(()),
@@ -110,7 +116,9 @@ impl Checker<'_> {
                 || body.op(definer).order < body.op(enclosing).order
         };
         let dominated = if at == home { in_order() } else { self.dominates(home, at) };
-        if dominated || traits.contains(Traits::DEBUG) || self.is_exempt(at) {
+        let is_left_to_dialect = || context.traits(user).contains(Traits::OWN_DOMINANCE);
+        if dominated || traits.contains(Traits::DEBUG) || self.is_exempt(at) || is_left_to_dialect()
+        {
             Ok(())
         } else if definer == user {
             Err("is used in its own definition")

@@ -52,6 +52,8 @@ bitflags::bitflags! {
         const SELF_CONTAINED = 1 << 19;
         /// It has no effect but those of the ops in its regions, and it ends if they do.
         const RECURSIVE_EFFECTS = 1 << 20;
+        /// Some of its operands need not dominate it, so its dialect checks that the others do.
+        const OWN_DOMINANCE = 1 << 21;
     }
 }
 

@@ -78,8 +78,7 @@ fn retire(cx: &mut Simplifier<'_>, op: Op, wide: Value, exact: Option<Sign>) {
         let loop_of = |op| cx.nest.loops().innermost(cx.block_of(op));
         let point = match cx.ir.sole_user(narrow) {
             Some(user)
-                if cx.ir.opcode(user).is_some_and(|it| it != Opcode::Phi && !it.is_pad())
-                    && loop_of(user) == loop_of(op) =>
+                if phiral_ll::can_insert_before(cx.ir, user) && loop_of(user) == loop_of(op) =>
             {
                 InsertPoint::Before(user)
             }

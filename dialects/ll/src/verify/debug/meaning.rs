@@ -7,6 +7,7 @@ use phiral_sdk::{Attr, AttrKind, Field, Name};
 
 use super::{is_integer, node_name, unsigned, words};
 use crate::Metadata;
+use crate::debug::expression::argument_count;
 use crate::verify::{Check, Verifier, is_one_of};
 
 const TYPES: &str = "DIBasicType DIDerivedType DICompositeType DISubroutineType DIStringType \
@@ -101,16 +102,6 @@ fn check_combination(node: &str, fields: &[Field]) -> Check {
         _ => {}
     }
     Ok(())
-}
-
-fn argument_count(operation: &str) -> usize {
-    match operation {
-        "LLVM_fragment" | "LLVM_convert" | "LLVM_extract_bits_sext" | "LLVM_extract_bits_zext" => 2,
-        "bregx" => 2,
-        "constu" | "consts" | "deref_size" | "plus_uconst" | "regx" => 1,
-        "LLVM_tag_offset" | "LLVM_entry_value" | "LLVM_arg" => 1,
-        _ => usize::from(operation.starts_with("breg")),
-    }
 }
 
 fn check_expression(items: &[Attr]) -> Check {

@@ -1,0 +1,66 @@
+//! The operands whose rules depend on what they are: `swifterror` slots, and values that are
+//! passed as `metadata`.
+
+use phiral_sdk::{Attr, Op, Value};
+
+use super::calls::Call;
+use super::{Check, Verifier};
+use crate::merging::is_swift_error;
+use crate::prelude::*;
+
+/// The parameter that the `param_attrs` in `sets` mark as `swifterror`.
+pub(super) fn swift_error_index(sets: Attr) -> Option<usize> {
+    sets.items().iter().position(|set| set.items().contains(&keys::SWIFTERROR.get().as_attr()))
+}
+
+impl Verifier<'_> {
+    /// Operand `index` of `op` is `swifterror`.
+    pub(super) fn check_swift_error_use(&self, op: Op, opcode: Opcode, index: usize) -> Check {
+        let ir = self.ir;
+        let fits = match opcode {
+            Opcode::Load | Opcode::UseListOrder => true,
+            Opcode::Store => index == 1,
+            _ if let Some(call) = ir.view::<CallOp>(op) => {
+                let is_argument = (1..=call.arguments(ir).len()).contains(&index);
+                !is_argument
+                    || call.intrinsic(ir).is_some() && self.is_metadata_argument(op, index - 1)
+                    || call.param_attr(ir, index - 1, &keys::SWIFTERROR).is_some()
+            }
+            _ => opcode.is_debug_record(),
+        };
+        ensure!(
+            fits,
+            "a `swifterror` value can only be loaded, stored to, or passed as `swifterror`"
+        );
+        Ok(())
+    }
+
+    pub(super) fn check_swift_error_argument(&self, argument: Value) -> Check {
+        let fits = is_swift_error(self.ir, argument);
+        ensure!(fits, "a `swifterror` argument must be a `swifterror` slot or parameter");
+        Ok(())
+    }
+
+    fn is_metadata_argument(&self, call: Op, index: usize) -> bool {
+        let signature = super::signature(self.ir.attrs(call));
+        signature.and_then(|it| it.params.get(index)) == Some(types::metadata())
+    }
+
+    /// A value in `metadata` may be defined anywhere, so such a call has
+    /// [`OWN_DOMINANCE`](phiral_sdk::Traits::OWN_DOMINANCE), and its other operands are checked here.
+    pub(super) fn check_dominance(&self, call: &Call<'_>) -> Check {
+        let (ir, op) = (self.ir, call.site.op);
+        let Some((block, region)) = ir.block_of(op).and_then(|it| Some((it, ir.region_of(it)?)))
+        else {
+            return Ok(());
+        };
+        let tree = ir.dominators(region);
+        for (index, &value) in call.site.operands.iter().enumerate().skip(1) {
+            let is_defined = self.is_metadata_argument(op, index - 1)
+                || !tree.contains(block)
+                || tree.is_available_at(ir, value, op);
+            ensure!(is_defined, "argument {} does not dominate this call", index - 1);
+        }
+        Ok(())
+    }
+}
