@@ -3,11 +3,15 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use num_bigint::BigInt;
-use phiral_sdk::Attr;
+use phiral_sdk::builtin::BigInt;
+use phiral_sdk::grammar::Parser;
+
+use crate::grammar::Rule;
 
 /// Decimal conversion is quadratic, so integers of more bytes than this print in hexadecimal.
 const LONGEST_DECIMAL: usize = 128;
+/// In bytes.
+const HEX_PIECE: usize = 1 << 18;
 const HEX: &[u8; 16] = b"0123456789ABCDEF";
 
 pub(crate) fn is_word_byte(byte: u8) -> bool {
@@ -102,16 +106,77 @@ pub(crate) fn decimal<T: TryFrom<u64>>(digits: &[u8]) -> Option<T> {
     digits.iter().try_fold(0, step)?.try_into().ok()
 }
 
-/// The value of an integer that the grammar has accepted.
-pub(crate) fn integer(text: &[u8]) -> Attr {
-    let digits = text.strip_prefix(b"-").unwrap_or(text);
-    let sign = if digits.len() < text.len() { -1 } else { 1 };
-    if let Some(small) = decimal::<i64>(digits) {
-        return Attr::int(sign * small);
+/// The sign, the digits and the radix of an integer that the grammar has accepted.
+fn integer_parts(text: &[u8]) -> (i64, &[u8], u32) {
+    let (sign, digits) = text.strip_prefix(b"-").map_or((1, text), |digits| (-1, digits));
+    digits.strip_prefix(b"0x").map_or((sign, digits, 10), |hex| (sign, hex, 16))
+}
+
+/// Its value, if that fits 63 bits and a sign.
+pub(crate) fn small_integer(text: &[u8]) -> Option<i64> {
+    let (sign, digits, radix) = integer_parts(text);
+    let step = |sum: i64, &digit: &u8| {
+        sum.checked_mul(radix.into())?.checked_add(char::from(digit).to_digit(radix)?.into())
+    };
+    Some(sign * digits.iter().try_fold(0, step)?)
+}
+
+pub(crate) fn big_integer(text: &[u8]) -> BigInt {
+    let (sign, digits, radix) = integer_parts(text);
+    BigInt::parse_bytes(digits, radix).unwrap_or_default() * sign
+}
+
+/// Hands the bytes of `"0x.."` to `take`, a piece at a time. False if `string` is not of that form.
+pub(crate) fn hex_pieces(string: &[u8], mut take: impl FnMut(&[u8])) -> bool {
+    let [b'"', b'0', b'x', digits @ .., b'"'] = string else { return false };
+    let mut piece = vec![0; HEX_PIECE.min(digits.len() / 2)];
+    digits.len().is_multiple_of(2)
+        && digits.chunks(2 * HEX_PIECE).all(|digits| {
+            let piece = &mut piece[..digits.len() / 2];
+            const_hex::decode_to_slice(digits, piece).map(|()| take(piece)).is_ok()
+        })
+}
+
+pub(crate) fn push_hex(out: &mut Vec<u8>, bytes: &[u8]) {
+    let start = out.len();
+    out.resize(start + 2 * bytes.len(), 0);
+    // The lengths agree, so this cannot fail.
+    _ = const_hex::encode_to_slice_upper(bytes, &mut out[start..]);
+}
+
+/// The text of a type or attribute of a dialect that is not loaded, as MLIR prints it: `!t<a>` is
+/// `!t.a`.
+pub(crate) fn with_dotted_name(text: &[u8]) -> Cow<'_, [u8]> {
+    let open = text.iter().position(|&byte| matches!(byte, b'<' | b'.')).unwrap_or(0);
+    let (dialect, [b'<', body @ .., b'>']) = text.split_at(open) else { return text.into() };
+    let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_');
+    let rest = &body[body.iter().take_while(is_in_name).count()..];
+    let group_end = || Some(Parser::new().try_parse(Rule::body, rest, 0)?.end());
+    if body.first().is_some_and(u8::is_ascii_alphabetic) && group_end().unwrap_or(0) == rest.len() {
+        return [dialect, b".", body].concat().into();
     }
-    let (digits, radix) = digits.strip_prefix(b"0x").map_or((digits, 10), |hex| (hex, 16));
-    let magnitude = BigInt::parse_bytes(digits, radix).unwrap_or_default();
-    Attr::big_int(&(magnitude * sign).to_signed_bytes_le())
+    text.into()
+}
+
+/// `text` without the blank space that separates no words, outside strings.
+pub(crate) fn without_spacing(text: &[u8]) -> Vec<u8> {
+    let (mut out, mut in_string, mut spaced) = (Vec::new(), false, false);
+    let mut bytes = text.iter().copied();
+    while let Some(byte) = bytes.next() {
+        if !in_string && byte.is_ascii_whitespace() {
+            spaced = true;
+            continue;
+        }
+        let between_words = is_word_byte(byte) && out.last().copied().is_some_and(is_word_byte);
+        out.extend((std::mem::take(&mut spaced) && between_words).then_some(b' '));
+        out.push(byte);
+        match byte {
+            b'"' => in_string = !in_string,
+            b'\\' if in_string => out.extend(bytes.next()),
+            _ => {}
+        }
+    }
+    out
 }
 
 pub(crate) fn push_number(out: &mut Vec<u8>, mut number: u64) {

@@ -1,6 +1,7 @@
 //! The names under which MLIR's own constructs are kept in the IR.
 
-use phiral_sdk::{StaticName, Symbol, name};
+use phiral_sdk::builtin::BuiltinType;
+use phiral_sdk::{StaticName, Symbol, Type, name};
 
 macro_rules! names {
     ($($(#[$doc:meta])* $constant:ident = $text:literal;)*) => {$(
@@ -26,19 +27,31 @@ names! {
     LOCATION = "builtin.loc";
     /// On an op: for each argument of each of its blocks, a location or unit.
     ARGUMENT_LOCATIONS = "builtin.argument_locs";
+    /// On a top-level op: a list of each alias that its text used, followed by that alias's value.
+    ALIASES = "builtin.aliases";
+    /// On the outline of an alias that uses others: the text of its value.
+    TEXT = "text";
     ATTRIBUTES = "attributes";
     VALUE = "value";
 
     /// A type or attribute that is kept as its one parameter, its text.
     SPELLED = "builtin.spelled";
-    FLOAT = "builtin.float";
-    ARRAY = "builtin.array";
+    /// The bytes of a resource, as strings.
+    BLOB = "builtin.blob";
     DISTINCT = "builtin.distinct";
     NESTED_SYMBOL = "builtin.nested_symbol";
 }
 
-/// The extent of a dimension written `?`.
-pub(crate) const DYNAMIC: i64 = -1;
+/// Whether `symbol` has the form `#name`.
+pub(crate) fn is_alias_symbol(symbol: Symbol) -> bool {
+    symbol.number().is_none() && symbol.space() == name!("#")
+}
+
+/// Whether `ty`, or the type of its elements, is an alias that an outline cannot resolve.
+pub(crate) fn is_unresolved(ty: Type) -> bool {
+    let element = ty.element_or_self();
+    element.as_complex().unwrap_or(element).head() == ALIAS.get()
+}
 
 /// The symbols through which the two ends of the outermost module see each other.
 pub(crate) fn module_ends() -> [Symbol; 2] {

@@ -31,7 +31,7 @@ slots! {
             Some(dialect) if dialect.locations.contains(&name) => 2,
             Some(dialect) if dialect.hints.contains(&name) => 1,
             // What MLIR's generic syntax may put on any op.
-            _ if name == name!("builtin.loc") || name == name!("builtin.argument_locs") => 2,
+            _ if name == name!("builtin.loc") || name == name!("builtin.argument_locs") || name == name!("builtin.aliases") => 2,
             _ if name == name!("builtin.properties") && cx.catalog.op(cx.body().name(cx.known(op))).is_some() => 1,
             _ => 0,
         }

@@ -1,10 +1,12 @@
 //! Prints ops and regions.
 
+mod attributes;
 mod framing;
 mod names;
 mod terms;
 mod types;
 
+use phiral_sdk::builtin::Location;
 use phiral_sdk::syntax::{Outcome, WriteHost, WriteRequest};
 use phiral_sdk::{Attr, Block, Field, Ir, Label, Op, Region, Type, Value};
 use smallvec::SmallVec;
@@ -43,6 +45,7 @@ pub(crate) fn entity(ir: &Ir, ops: &[Op], kind: u32, custom: bool, out: &mut Vec
     let constants = printer.names.declare(&[], ops);
     printer.constants(&constants);
     for &op in ops {
+        printer.text.use_aliases(ir.attr(op, &ALIASES));
         if !printer.framing(op) {
             printer.op(op);
         }
@@ -109,7 +112,7 @@ impl Printer<'_> {
     }
 
     fn location(&mut self, location: Option<Attr>) {
-        if let Some(location) = location.filter(|&location| is_location(location)) {
+        if let Some(location) = location.filter(|&location| Location::is(location)) {
             self.put(" ");
             self.text.attribute(location);
         }
@@ -252,10 +255,6 @@ impl WriteHost for Answers<'_, '_> {
     }
 }
 
-fn is_location(attr: Attr) -> bool {
-    terms::spelled(attr).is_some_and(|text| text.starts_with(b"loc"))
-}
-
 /// None are kept once a pass has added or removed an argument.
 fn argument_locations(ir: &Ir, op: Op) -> &'static [Attr] {
     let Some(locations) = ir.attr(op, &ARGUMENT_LOCATIONS).map(Attr::items) else { return &[] };
@@ -275,8 +274,9 @@ fn sort_fields(fields: &[Field]) -> (Fields, Fields) {
     let names = marker.map_or(&[][..], Attr::items);
     let is_written = |field: &Field| {
         field.name != PROPERTIES.get()
+            && field.name != ALIASES.get()
             && field.name != ARGUMENT_LOCATIONS.get()
-            && !(field.name == LOCATION.get() && is_location(field.value))
+            && !(field.name == LOCATION.get() && Location::is(field.value))
     };
     fields.iter().copied().filter(is_written).partition(|field| names.contains(&field.name.into()))
 }

@@ -6,6 +6,7 @@ use phiral_sdk::syntax::{Outcome, Syntax, WriteHost, WriteRequest};
 use phiral_sdk::{Attr, AttrKind, Field, Ir, Name, Symbol, name};
 use rustc_hash::FxHashMap;
 
+use super::attributes::has_default_type;
 use crate::spelling::{is_bare, push_big_integer, push_integer, push_key, push_quoted};
 use crate::vocabulary::*;
 
@@ -26,14 +27,8 @@ pub(super) struct Speller<'a> {
     /// The text of each short type, and of each short field with its name, as a range of `memory`.
     known: FxHashMap<(Option<Name>, Attr), Range<usize>>,
     memory: Vec<u8>,
-}
-
-/// The text of an attribute that is kept as it was spelled.
-pub(super) fn spelled(attr: Attr) -> Option<&'static [u8]> {
-    match attr.kind() {
-        AttrKind::Node(head, [text]) if head == SPELLED.get() => text.as_bytes(),
-        _ => None,
-    }
+    /// By value, the aliases that the text of the current top-level op used.
+    aliases: FxHashMap<Attr, Symbol>,
 }
 
 impl<'a> Speller<'a> {
@@ -44,6 +39,7 @@ impl<'a> Speller<'a> {
             dialects: FxHashMap::default(),
             known: FxHashMap::default(),
             memory: Vec::new(),
+            aliases: FxHashMap::default(),
         }
     }
 
@@ -88,7 +84,29 @@ impl<'a> Speller<'a> {
         })
     }
 
+    /// From now on, prints by name the aliases in `list`, the [`ALIASES`] of a top-level op.
+    pub(super) fn use_aliases(&mut self, list: Option<Attr>) {
+        if list.is_some() || !self.aliases.is_empty() {
+            let pairs = list.map_or(&[][..], Attr::items).chunks_exact(2).rev();
+            self.aliases = pairs.filter_map(|pair| Some((pair[1], pair[0].as_symbol()?))).collect();
+            self.known.clear();
+        }
+    }
+
+    /// Prints the alias of `term`, if it has one.
+    pub(super) fn alias(&mut self, term: Attr) -> bool {
+        let Some(alias) = self.aliases.get(&term) else { return false };
+        self.out.extend([alias.space().as_bytes(), alias.text()].concat());
+        true
+    }
+
     pub(super) fn attribute(&mut self, attr: Attr) {
+        if !self.alias(attr) {
+            self.unaliased(attr);
+        }
+    }
+
+    pub(super) fn unaliased(&mut self, attr: Attr) {
         match attr.kind() {
             AttrKind::Bool(truth) => self.put(if truth { "true" } else { "false" }),
             AttrKind::Int(number) => push_integer(self.out, number),
@@ -108,11 +126,13 @@ impl<'a> Speller<'a> {
         }
     }
 
-    /// MLIR states the default type of an integer everywhere but in a list.
+    /// MLIR states the default type of a number everywhere but in a list.
     pub(super) fn field_value(&mut self, value: Attr) {
         self.attribute(value);
         if value.as_int().is_some() {
             self.put(" : i64");
+        } else if has_default_type(value) {
+            self.put(" : f64");
         }
     }
 
@@ -135,7 +155,7 @@ impl<'a> Speller<'a> {
             return push_key(self.out, text);
         }
         let is_alias = |ir: &Ir| ir.symbol(symbol).and_then(Attr::head) == Some(ALIAS.get());
-        if symbol.number().is_none() && space == name!("#") && self.ir.is_none_or(is_alias) {
+        if is_alias_symbol(symbol) && self.ir.is_none_or(is_alias) {
             self.put("#");
             return self.out.extend(text);
         }
@@ -145,41 +165,6 @@ impl<'a> Speller<'a> {
 
     fn reserved(&mut self, open: &str, head: Name, rest: Attr) {
         self.enclosed([open, ">"], &[head.into(), rest], Self::attribute);
-    }
-
-    /// Prints nothing unless it returns `Some`.
-    fn builtin_node(&mut self, attr: Attr, head: Name, items: &[Attr]) -> Option<()> {
-        match (head.as_bytes().strip_prefix(b"builtin.")?, items) {
-            (b"spelled" | b"float", [text]) => self.out.extend(text.as_bytes()?),
-            (b"typed", _) => {
-                let (value, ty) = attr.as_typed()?;
-                self.attribute(value);
-                self.put(" : ");
-                self.ty(ty);
-            }
-            (b"nested_symbol", [_, _, ..]) => {
-                for (index, &symbol) in items.iter().enumerate() {
-                    self.put(if index > 0 { "::" } else { "" });
-                    self.attribute(symbol);
-                }
-            }
-            (b"array", [element, numbers @ ..]) => {
-                self.put("array<");
-                self.attribute(*element);
-                self.enclosed(
-                    [if numbers.is_empty() { "" } else { ": " }, ">"],
-                    numbers,
-                    Self::attribute,
-                );
-            }
-            (b"distinct", [number, inner @ ..]) => {
-                self.put("distinct[");
-                self.attribute(*number);
-                self.enclosed(["]<", ">"], inner, Self::attribute);
-            }
-            _ => return None,
-        }
-        Some(())
     }
 
     /// A type or node of a dialect.

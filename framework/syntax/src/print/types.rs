@@ -1,16 +1,16 @@
 //! Prints the builtin types.
 
-use phiral_sdk::{Attr, AttrKind, Type};
+use phiral_sdk::Type;
+use phiral_sdk::builtin::{BuiltinType, DYNAMIC, Shaped, ShapedKind};
 
 use super::terms::Speller;
 use crate::spelling::push_integer;
-use crate::vocabulary::DYNAMIC;
 
 impl Speller<'_> {
     pub(super) fn ty(&mut self, ty: Type) {
         self.remembered((None, ty.into()), |speller| {
             let start = speller.out.len();
-            if speller.builtin_type(ty).is_none() {
+            if !speller.alias(ty.into()) && speller.builtin_type(ty).is_none() {
                 speller.out.truncate(start);
                 speller.dialect_term(ty.into(), ty.head(), ty.params());
             }
@@ -25,6 +25,7 @@ impl Speller<'_> {
                 push_integer(self.out, width.as_int()?);
             }
             (b"spelled", [text]) => self.out.extend(text.as_bytes()?),
+            (b"alias", [alias]) => self.put(&alias.as_symbol()?.to_string()),
             (b"function", _) => {
                 let (inputs, results) = ty.as_function()?;
                 self.signature(inputs, results);
@@ -33,37 +34,30 @@ impl Speller<'_> {
                 self.out.extend(word);
                 self.enclosed(["<", ">"], ty.params(), Self::attribute);
             }
-            (b"tensor" | b"memref" | b"vector", [shape, rest @ ..]) if !rest.is_empty() => {
+            (b"tensor" | b"memref" | b"vector", _) => {
                 self.out.extend(word);
-                self.put("<");
-                self.shape(*shape)?;
-                self.enclosed(["", ">"], rest, Self::attribute);
+                self.shaped(ty.as_shaped()?);
             }
-            (b"index" | b"none" | b"bf16" | b"tf32" | [b'f', b'0'..=b'9', ..], []) => {
-                self.out.extend(word);
-            }
+            (b"index" | b"none", []) => self.out.extend(word),
+            (_, []) if ty.is_float() => self.out.extend(word),
             _ => return None,
         }
         Some(())
     }
 
-    fn shape(&mut self, shape: Attr) -> Option<()> {
-        let dimensions = match shape.kind() {
-            AttrKind::List(dimensions) => dimensions,
-            AttrKind::Unit => {
-                self.put("*x");
-                &[]
-            }
-            _ => return None,
-        };
-        for &dimension in dimensions {
-            match dimension.as_int() {
-                Some(DYNAMIC) => self.put("?"),
-                _ => self.attribute(dimension),
-            }
-            self.put("x");
+    fn shaped(&mut self, ty: Shaped) {
+        self.put(if ty.has_rank() { "<" } else { "<*x" });
+        for (size, is_scalable) in ty.shape().into_iter().zip(ty.scalable()) {
+            self.put(if is_scalable { "[" } else { "" });
+            if size == DYNAMIC { self.put("?") } else { push_integer(self.out, size) }
+            self.put(if is_scalable { "]x" } else { "x" });
         }
-        Some(())
+        self.ty(ty.element());
+        for &attr in &ty.ty().params()[2..] {
+            self.put(", ");
+            if ty.kind() == ShapedKind::Tensor { self.field_value(attr) } else { self.attribute(attr) }
+        }
+        self.put(">");
     }
 
     pub(super) fn signature(&mut self, inputs: &[Type], results: &[Type]) {

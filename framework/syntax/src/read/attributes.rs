@@ -1,54 +1,38 @@
-//! The builtin attributes.
+//! The builtin attributes, besides those that have a file of their own.
 
-use phiral_sdk::{Attr, AttrKind, Field, Name, Subject, Symbol, Type};
-use rustc_hash::FxHashSet;
+use phiral_sdk::builtin::*;
+use phiral_sdk::{Attr, Field, Name, Subject, Symbol, Type};
 
 use super::{Match, Reader, child};
 use crate::grammar::Rule;
-use crate::print::spell;
-use crate::spelling::{integer, unquote};
+use crate::spelling::{small_integer, unquote};
 use crate::vocabulary::*;
-
-/// Reading a decimal number takes quadratic time.
-const MOST_DIGITS: usize = 20_000;
 
 impl Reader<'_> {
     pub(super) fn attribute(&mut self, node: Match<'_>) -> Option<Attr> {
         Some(match node.rule() {
             Rule::typeable => self.typeable(node)?,
-            Rule::integer => self.integer(node)?,
-            Rule::float => Attr::node(&FLOAT, &[Attr::string(node.text())]),
+            Rule::integer => self.plain_integer(node)?,
+            Rule::float => self.literal(node, Type::float(FloatKind::F64))?,
             Rule::string => Attr::string(unquote(node.text())),
             Rule::boolean => Attr::bool(node.text() == b"true"),
             Rule::unit => Attr::unit(),
-            Rule::count => self.count(node)?,
             Rule::list => Attr::list(&self.attributes(node)?),
-            Rule::dictionary | Rule::resources | Rule::resource_group => {
-                Attr::dict(&self.fields(node)?)
-            }
+            Rule::dictionary => Attr::dict(&self.fields(node)?),
+            Rule::resources => self.resources(node)?,
             Rule::symbol => Symbol::new(unquote(&node.text()[1..])).into(),
             Rule::symbols => self.symbols(node)?,
-            Rule::array => Attr::node(&ARRAY, &self.attributes(node)?),
-            Rule::distinct => Attr::node(&DISTINCT, &self.attributes(node)?),
+            Rule::array => self.array(node)?,
+            Rule::distinct => self.distinct(node)?,
             Rule::dialect_attribute => self.remembered(node, Self::dialect_term)?,
-            Rule::elements
-            | Rule::affine_map
-            | Rule::affine_set
-            | Rule::strided
-            | Rule::location => {
-                self.check_spelled(node)?;
-                Attr::node(&SPELLED, &[self.spelling(node)])
+            Rule::affine_map | Rule::affine_set => self.remembered(node, Self::affine)?,
+            Rule::strided => self.strided(node)?,
+            Rule::location => self.place(child(node, 0))?,
+            Rule::dense | Rule::sparse | Rule::dense_resource => {
+                return self.fail(node, "elements need a type, such as `: tensor<4xi32>`");
             }
             _ => self.ty(node)?.into(),
         })
-    }
-
-    fn integer(&self, node: Match<'_>) -> Option<Attr> {
-        if node.text().len() > MOST_DIGITS && !node.text().contains(&b'x') {
-            let message = format_args!("past the limit of {MOST_DIGITS} digits, write hexadecimal");
-            return self.fail(node, message);
-        }
-        Some(integer(node.text()))
     }
 
     pub(super) fn attributes(&mut self, node: Match<'_>) -> Option<Vec<Attr>> {
@@ -75,18 +59,6 @@ impl Reader<'_> {
         }
     }
 
-    /// Checks the names in an attribute that is kept as text.
-    fn check_spelled(&mut self, node: Match<'_>) -> Option<()> {
-        if matches!(node.rule(), Rule::affine_map | Rule::affine_set) {
-            let inputs: FxHashSet<_> = child(node, 0).children().map(Match::text).collect();
-            if let Some(name) = node.all(Rule::name).find(|name| !inputs.contains(name.text())) {
-                let message = format_args!("`{}` is no dimension or symbol here", name.as_str());
-                return self.fail(name, message);
-            }
-        }
-        node.all(Rule::dialect_attribute).try_for_each(|inner| self.dialect_term(inner).map(drop))
-    }
-
     fn symbols(&mut self, node: Match<'_>) -> Option<Attr> {
         let path = self.attributes(node)?;
         if self.wants_mentions {
@@ -96,55 +68,66 @@ impl Reader<'_> {
     }
 
     fn typeable(&mut self, node: Match<'_>) -> Option<Attr> {
-        let written = child(node, 0);
-        let mut value = self.attribute(written)?;
-        let Some(ty) = node.children().nth(1) else {
-            if written.rule() == Rule::elements {
-                return self.fail(written, "elements need a type, such as `: tensor<4xi32>`");
-            }
-            return Some(value);
-        };
+        let Some(ty) = node.children().nth(1) else { return self.attribute(child(node, 0)) };
         let ty = self.ty(ty)?;
-        let head = ty.head().as_str().strip_prefix("builtin.").unwrap_or_default();
-        let is_float = head.starts_with("bf") || head.starts_with("tf") || is_plain_float(head);
-        let fits = match written.rule() {
-            _ if head == "alias" => true,
-            Rule::integer if is_float => {
-                // The bits of a float, in hexadecimal.
-                value = Attr::node(&FLOAT, &[Attr::string(written.text())]);
-                written.text().starts_with(b"0x")
-            }
-            Rule::integer => integer_fits(value, head, ty),
-            Rule::float => is_float,
-            _ => true,
-        };
-        if !fits {
-            let (text, ty) = (written.as_str(), spell(Some(self.ir), ty.into()));
-            return self.fail(written, format_args!("`{text}` is not a value of type `{ty}`"));
-        }
-        Some(Attr::typed(value, ty))
+        self.literal(child(node, 0), ty)
     }
-}
 
-fn is_plain_float(head: &str) -> bool {
-    matches!(head.as_bytes(), [b'f', digit, ..] if digit.is_ascii_digit())
-}
-
-fn integer_fits(value: Attr, head: &str, ty: Type) -> bool {
-    let top_bits = |top: i64| 64 - i64::from((top ^ (top >> 63)).leading_zeros());
-    // How many bits it takes besides the sign.
-    let (bits, negative) = match value.kind() {
-        AttrKind::Int(number) => (top_bits(number), number < 0),
-        AttrKind::BigInt([lower @ .., top]) => {
-            (8 * lower.len() as i64 + top_bits(i64::from(*top as i8)), *top >= 0x80)
+    /// The attribute `node : ty`. `node` may be any attribute that is written without a type.
+    pub(super) fn literal(&mut self, node: Match<'_>, ty: Type) -> Option<Attr> {
+        if self.outline && is_unresolved(ty) {
+            return Some(Attr::typed(Attr::node(&SPELLED, &[self.spelling(node)]), ty));
         }
-        _ => return false,
-    };
-    let width = ty.params().first().and_then(|width| width.as_int()).unwrap_or(64);
-    match head {
-        "int" | "index" => bits + i64::from(negative) <= width,
-        "uint" => !negative && bits <= width,
-        "sint" => bits < width.max(1),
-        _ => false,
+        match node.rule() {
+            Rule::typeable if node.children().count() == 1 => self.literal(child(node, 0), ty),
+            Rule::integer | Rule::float => Some(self.number(node.span(), ty)?.attr(ty)),
+            Rule::dense | Rule::sparse | Rule::dense_resource => self.elements(node, ty),
+            Rule::string | Rule::dialect_attribute if ty != Type::none() => {
+                let value = self.attribute(node)?;
+                Some(if value.value_type().is_some() { value } else { Attr::typed(value, ty) })
+            }
+            _ => self.attribute(node),
+        }
+    }
+
+    fn array(&mut self, node: Match<'_>) -> Option<Attr> {
+        let element = self.ty(child(node, 0))?;
+        if self.outline && is_unresolved(element) {
+            return Some(Attr::node(&SPELLED, &[self.spelling(node)]));
+        } else if !element.bit_width().is_some_and(|width| width == 1 || width % 8 == 0) {
+            let message = "an array holds `i1`, or integers or floats of whole bytes";
+            return self.fail(child(node, 0), message);
+        }
+        // MLIR lets an element of any integer type be written in either reading.
+        let written_as = element.as_integer().map_or(element, |integer| Type::int(integer.width));
+        let value = |value: Match<'_>| match self.number(value.span(), written_as)? {
+            _ if written_as == Type::int(1) && value.rule() != Rule::boolean => {
+                self.fail(value, "expected `true` or `false`")
+            }
+            number if written_as == Type::int(1) => Some(number.attr(written_as)),
+            number => Some(number.attr(element)),
+        };
+        let values = node.children().skip(1).map(value).collect::<Option<Vec<_>>>()?;
+        Some(Attr::array(element, &values))
+    }
+
+    fn distinct(&mut self, node: Match<'_>) -> Option<Attr> {
+        let number = self.count(child(node, 0))?;
+        let inner = node.children().nth(1).map_or(Some(Attr::unit()), |it| self.attribute(it))?;
+        if *self.distinct.entry(number).or_insert(inner) != inner && !self.outline {
+            let message = format_args!("`distinct[{number}]` holds something else further up");
+            return self.fail(node, message);
+        }
+        Some(Attr::node(&DISTINCT, &[Attr::int(number), inner]))
+    }
+
+    fn strided(&self, node: Match<'_>) -> Option<Attr> {
+        let stride = |node: Match<'_>| match node.rule() {
+            Rule::dynamic => Some(DYNAMIC),
+            _ => small_integer(node.text())
+                .or_else(|| self.fail(node, "the number does not fit 63 bits")),
+        };
+        let strides = child(node, 0).children().map(stride).collect::<Option<_>>()?;
+        Some(Strided { strides, offset: node.children().nth(1).map_or(Some(0), stride)? }.attr())
     }
 }

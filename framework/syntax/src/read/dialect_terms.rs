@@ -7,6 +7,7 @@ use super::custom::Answers;
 use super::ops::Parts;
 use super::{Match, Reader, child};
 use crate::grammar::Rule;
+use crate::spelling::with_dotted_name;
 use crate::vocabulary::*;
 
 /// One level of nesting in another format can take several terms.
@@ -19,10 +20,10 @@ impl Reader<'_> {
         let dialect = match name.split_once('.') {
             Some((dialect, _)) => dialect,
             None if body.is_some() => name,
-            None => return self.alias_use(written, is_type),
+            None => return self.alias_use(written),
         };
         if dialect != "phiral" && !self.require_dialect(dialect, written.span())? {
-            let text = [self.spelling(node)];
+            let text = [Attr::string(with_dotted_name(self.spelling(node).as_bytes()?))];
             return Some(if is_type {
                 Type::new(&SPELLED, &text).into()
             } else {
@@ -31,7 +32,7 @@ impl Reader<'_> {
         }
         if dialect == "builtin" {
             return self.fail(written, "builtin types and attributes are written without a prefix");
-        } else if self.term_depth == DEEPEST_TERM {
+        } else if self.term_depth >= DEEPEST_TERM {
             return self.too_deep(written);
         }
         self.term_depth += 1;
@@ -41,27 +42,6 @@ impl Reader<'_> {
         };
         self.term_depth -= 1;
         term.filter(|&term| self.outline || self.is_sound(term, node.span()))
-    }
-
-    /// A type alias is replaced, since types must compare equal. An attribute alias is kept.
-    fn alias_use(&mut self, written: Match<'_>, is_type: bool) -> Option<Attr> {
-        let symbol = Symbol::named(Name::new(&written.text()[..1]), &written.text()[1..]);
-        let alias =
-            if is_type { Type::new(&ALIAS, &[symbol.into()]).into() } else { symbol.into() };
-        if self.outline {
-            return Some(alias);
-        } else if self.ir.symbol(symbol).is_none() {
-            return self.fail(written, format_args!("the alias `{symbol}` is not defined"));
-        } else if self.wants_mentions {
-            self.ir.mention(Subject::Symbol(symbol), written, false);
-        }
-        self.saw_alias |= !is_type;
-        if is_type { self.resolved(alias, written.span()) } else { Some(alias) }
-    }
-
-    pub(super) fn resolved(&self, term: Attr, span: Span) -> Option<Attr> {
-        let message = "an alias here refers to itself, or grows past the limit on its size";
-        self.ir.resolve_aliases(term).or_else(|| self.fail(span, message))
     }
 
     fn loaded_term(&mut self, node: Match<'_>, name: Name) -> Option<Attr> {
@@ -103,7 +83,7 @@ impl Reader<'_> {
     fn is_sound(&self, term: Attr, span: Span) -> bool {
         let head = term.as_type().map(Type::head).or_else(|| term.head());
         let syntax = head.and_then(|head| self.ir.interface::<Syntax>(head.dialect()));
-        syntax.is_none_or(|syntax| syntax.check(self.ir, term, span))
+        syntax.is_none_or(|syntax| syntax.check(self.ir, term, self.aliases.outermost_use.unwrap_or(span)))
     }
 
     /// The spelling of any term that has no other.
@@ -117,7 +97,7 @@ impl Reader<'_> {
         };
         let term = || {
             let &[head, rest] = &parameters[..] else { return None };
-            let head = head.as_name()?;
+            let head = head.as_name().filter(|head| head.dialect() != "builtin")?;
             Some(match (child(node, 0).text(), rest.kind()) {
                 (b"!phiral.type", AttrKind::List(items)) => Type::new(head, items).into(),
                 (b"#phiral.node", AttrKind::List(items)) => Attr::node(head, items),

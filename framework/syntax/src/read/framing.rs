@@ -1,7 +1,8 @@
 //! What stands at the top of an entity: aliases, resources and the ends of the outermost module.
 
-use phiral_sdk::{Attr, Field, InsertPoint, Name, OpSpec, SYM_NAME, Span, Subject, Symbol};
+use phiral_sdk::{Attr, Field, InsertPoint, Name, OpSpec, SYM_NAME, Span, Subject};
 
+use super::aliases::alias_symbol;
 use super::{Match, Reader, child};
 use crate::grammar::Rule;
 use crate::spelling::unquote;
@@ -46,7 +47,8 @@ impl Reader<'_> {
 
     fn frame(&mut self, name: impl Into<Name>, fields: &[Field], span: Span) {
         let end = InsertPoint::End(self.ir.top());
-        self.ir.create_op(end, OpSpec::new(name).attrs(fields).span(span));
+        let fields = [fields, self.used_aliases().as_slice()].concat();
+        self.ir.create_op(end, OpSpec::new(name).attrs(&fields).span(span));
     }
 
     fn alias(&mut self, node: Match<'_>) -> Option<()> {
@@ -54,16 +56,13 @@ impl Reader<'_> {
         if name.text().contains(&b'.') {
             return self.fail(name, "the name of an alias cannot contain `.`");
         }
-        let symbol = Symbol::named(Name::new(&name.text()[..1]), &name.text()[1..]);
+        let symbol = alias_symbol(name);
         if self.wants_mentions {
             self.ir.mention(Subject::Symbol(symbol), name, true);
         }
-        let value = self.attribute(child(node, 1))?;
-        self.frame(
-            &ALIAS,
-            &[Field::new(&SYM_NAME, symbol), Field::new(&VALUE, value)],
-            name.span(),
-        );
+        let mut fields = vec![Field::new(&SYM_NAME, symbol)];
+        fields.extend(self.alias_definition(child(node, 1))?);
+        self.frame(&ALIAS, &fields, name.span());
         Some(())
     }
 

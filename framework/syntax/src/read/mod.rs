@@ -1,17 +1,23 @@
 //! Builds the IR of one entity. A method that returns `None` has reported why.
 
+mod affine;
+mod aliases;
 mod attributes;
 mod custom;
 mod dialect_terms;
+mod elements;
 mod framing;
+mod locations;
 mod names;
+mod numbers;
 mod ops;
+mod resources;
 mod types;
 
 use std::fmt::Display;
 
 use phiral_sdk::grammar::{Node, Parser};
-use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Name, Source, Span, name};
+use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Source, Span, name};
 use rustc_hash::FxHashMap;
 
 use crate::grammar::Rule;
@@ -29,9 +35,9 @@ struct Reader<'a> {
     parsers: Vec<Parser<Rule>>,
     /// Names, dictionaries, signatures and dialects' terms by their text, which files repeat a great deal.
     known: FxHashMap<&'a [u8], Attr>,
-    /// By the name of an op, whether its dialect is loaded.
-    loaded: FxHashMap<Name, bool>,
-    saw_alias: bool,
+    aliases: aliases::Aliases,
+    /// What `distinct[n]` holds, by `n`.
+    distinct: FxHashMap<i64, Attr>,
     region_depth: usize,
     term_depth: usize,
 }
@@ -45,8 +51,8 @@ pub(crate) fn entity(ir: &mut Ir, source: Source<'_>) {
         names: names::Names::default(),
         parsers: Vec::new(),
         known: FxHashMap::default(),
-        loaded: FxHashMap::default(),
-        saw_alias: false,
+        aliases: aliases::Aliases::default(),
+        distinct: FxHashMap::default(),
         region_depth: 0,
         term_depth: 0,
         ir,
@@ -57,7 +63,7 @@ pub(crate) fn entity(ir: &mut Ir, source: Source<'_>) {
 impl<'a> Reader<'a> {
     #[cold]
     fn fail<T>(&self, span: impl Into<Span>, message: impl Display) -> Option<T> {
-        self.ir.error_at(span, message);
+        self.ir.error_at(self.aliases.outermost_use.unwrap_or(span.into()), message);
         None
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reader;
 use crate::print::spell;
-use crate::spelling::{decimal, decode_label};
+use crate::spelling::{without_spacing, decimal, decode_label};
 
 #[derive(Default)]
 pub(super) struct Names<'a> {
@@ -109,11 +109,8 @@ impl<'a> Reader<'a> {
         if actual == stated || stated == unstated() || self.outline {
             return Some(());
         }
-        // Types that are kept as text may differ in aliases and spacing alone.
-        let essence = |ty: Type| {
-            let resolved = self.ir.resolve_aliases(ty.into()).unwrap_or(ty.into());
-            spell(Some(self.ir), resolved).split_whitespace().collect::<String>()
-        };
+        // Types that are kept as text may differ in spacing alone.
+        let essence = |ty: Type| without_spacing(spell(Some(self.ir), ty.into()).as_bytes());
         if essence(actual) == essence(stated) {
             return Some(());
         }

@@ -47,8 +47,8 @@ impl Reader<'_> {
                 .fields
                 .push(Field::new(&ARGUMENT_LOCATIONS, Attr::list(&all.collect::<Vec<_>>())));
         }
-        if self.saw_alias && !self.outline && name != MODULE.get() {
-            self.resolve_for_dialect(name, &mut parts.fields, written.span())?;
+        if self.region_depth == 0 {
+            parts.fields.extend(self.used_aliases());
         }
         let spec = OpSpec::new(name).operands(&parts.operands).results(&parts.results);
         let spec = spec.attrs(&parts.fields).blocks(&parts.successors).span(span);
@@ -60,16 +60,6 @@ impl Reader<'_> {
         }
         let results = SmallVec::<[Value; 2]>::from_slice(self.ir.results(op));
         self.name_results(head, &results).map(|()| end)
-    }
-
-    /// A loaded dialect sees the attributes of its ops, and not their aliases.
-    fn resolve_for_dialect(&mut self, name: Name, fields: &mut [Field], span: Span) -> Option<()> {
-        if *self.loaded.entry(name).or_insert_with(|| self.ir.has_dialect(name.dialect())) {
-            for field in fields.iter_mut().filter(|field| field.name.dialect() != "builtin") {
-                field.value = self.resolved(field.value, span)?;
-            }
-        }
-        Some(())
     }
 
     fn name_results(&mut self, head: Match<'_>, results: &[Value]) -> Option<()> {
