@@ -39,7 +39,6 @@ names! {
     /// The bytes of a resource, as strings.
     BLOB = "builtin.blob";
     DISTINCT = "builtin.distinct";
-    NESTED_SYMBOL = "builtin.nested_symbol";
 }
 
 /// Whether `symbol` has the form `#name`.

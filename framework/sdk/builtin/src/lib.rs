@@ -32,7 +32,10 @@ pub const DYNAMIC: i64 = i64::MIN;
 
 /// The parameters of `attr`, if it is a node called `head`.
 #[inline]
-fn parameters(attr: phiral_abi::Attr, head: phiral_abi::Name) -> Option<&'static [phiral_abi::Attr]> {
+fn parameters(
+    attr: phiral_abi::Attr,
+    head: phiral_abi::Name,
+) -> Option<&'static [phiral_abi::Attr]> {
     (attr.head() == Some(head)).then(|| attr.items())
 }
 

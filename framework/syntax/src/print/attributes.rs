@@ -22,17 +22,15 @@ impl Speller<'_> {
                     self.ty(ty);
                 }
             }
-            (b"nested_symbol", [_, _, ..]) => {
-                for (index, &symbol) in items.iter().enumerate() {
-                    self.put(if index > 0 { "::" } else { "" });
-                    self.attribute(symbol);
-                }
-            }
             (b"array", _) => {
                 let (element, values) = attr.as_array()?;
                 self.put("array<");
                 self.ty(element);
-                self.enclosed([if values.is_empty() { "" } else { ": " }, ">"], values, Self::literal);
+                self.enclosed(
+                    [if values.is_empty() { "" } else { ": " }, ">"],
+                    values,
+                    Self::literal,
+                );
             }
             (b"distinct", &[number, inner]) => {
                 self.enclosed(["distinct[", "]"], &[number], Self::attribute);
@@ -60,7 +58,9 @@ impl Speller<'_> {
         } else if let Some(sparse) = Sparse::of(attr) {
             self.enclosed(["sparse<", ">"], &[sparse], Self::sparse);
         } else if let Some((key, _)) = attr.as_dense_resource() {
-            self.enclosed(["dense_resource<", ">"], &[key], |it, key| push_key(it.out, key.as_bytes()));
+            self.enclosed(["dense_resource<", ">"], &[key], |it, key| {
+                push_key(it.out, key.as_bytes())
+            });
         } else {
             self.attribute(attr);
         }
@@ -160,7 +160,9 @@ impl Speller<'_> {
             }
             Location::Named(name, inner) => {
                 push_quoted(self.out, name.as_bytes());
-                inner.into_iter().for_each(|inner| self.enclosed(["(", ")"], &[inner], Self::place));
+                inner
+                    .into_iter()
+                    .for_each(|inner| self.enclosed(["(", ")"], &[inner], Self::place));
             }
             Location::CallSite { callee, caller } => {
                 self.enclosed(["callsite(", " at "], &[callee], Self::place);
@@ -168,7 +170,9 @@ impl Speller<'_> {
             }
             Location::Fused(metadata, places) => {
                 self.put("fused");
-                metadata.into_iter().for_each(|it| self.enclosed(["<", ">"], &[it], Self::field_value));
+                metadata
+                    .into_iter()
+                    .for_each(|it| self.enclosed(["<", ">"], &[it], Self::field_value));
                 self.enclosed(["[", "]"], &places, Self::place);
             }
         }

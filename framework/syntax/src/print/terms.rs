@@ -122,7 +122,11 @@ impl<'a> Speller<'a> {
                 }
             }
             AttrKind::Record(head, fields) => self.record(head, fields),
-            _ => self.put("unit"),
+            AttrKind::Unit => self.put("unit"),
+            _ => {
+                let message = "this version of phiral cannot print an attribute of this kind";
+                self.ir.inspect(|ir| ir.error_at(0..0, message));
+            }
         }
     }
 
@@ -151,8 +155,11 @@ impl<'a> Speller<'a> {
     fn symbol(&mut self, symbol: Symbol) {
         let (space, text) = (symbol.space(), symbol.text());
         if symbol.number().is_none() && space == name!("@") {
-            self.put("@");
-            return push_key(self.out, text);
+            for (index, name) in symbol.path().enumerate() {
+                self.put(if index > 0 { "::@" } else { "@" });
+                push_key(self.out, name.text());
+            }
+            return;
         }
         let is_alias = |ir: &Ir| ir.symbol(symbol).and_then(Attr::head) == Some(ALIAS.get());
         if is_alias_symbol(symbol) && self.ir.is_none_or(is_alias) {

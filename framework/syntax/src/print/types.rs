@@ -49,13 +49,21 @@ impl Speller<'_> {
         self.put(if ty.has_rank() { "<" } else { "<*x" });
         for (size, is_scalable) in ty.shape().into_iter().zip(ty.scalable()) {
             self.put(if is_scalable { "[" } else { "" });
-            if size == DYNAMIC { self.put("?") } else { push_integer(self.out, size) }
+            if size == DYNAMIC {
+                self.put("?")
+            } else {
+                push_integer(self.out, size)
+            }
             self.put(if is_scalable { "]x" } else { "x" });
         }
         self.ty(ty.element());
         for &attr in &ty.ty().params()[2..] {
             self.put(", ");
-            if ty.kind() == ShapedKind::Tensor { self.field_value(attr) } else { self.attribute(attr) }
+            if ty.kind() == ShapedKind::Tensor {
+                self.field_value(attr)
+            } else {
+                self.attribute(attr)
+            }
         }
         self.put(">");
     }

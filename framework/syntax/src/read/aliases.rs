@@ -35,9 +35,7 @@ pub(super) fn alias_symbol(name: Match<'_>) -> Symbol {
 /// A name for a scalar would replace every equal one, also where syntax wants a number.
 fn deserves_name(value: Attr) -> bool {
     match value.kind() {
-        AttrKind::Type(ty) => {
-            !ty.is_scalar() && ty.as_function().is_none() && ty != Type::none()
-        }
+        AttrKind::Type(ty) => !ty.is_scalar() && ty.as_function().is_none() && ty != Type::none(),
         AttrKind::List(items) => !items.is_empty(),
         AttrKind::Dict(fields) => !fields.is_empty(),
         AttrKind::Node(..) => value.as_float().is_none() && value.big_integer_value().is_none(),
@@ -77,7 +75,11 @@ impl Reader<'_> {
         if self.outline && self.ir.symbol(symbol).is_none() {
             self.aliases.placeholders += 1;
             let is_type = written.rule() == Rule::type_name;
-            return Some(if is_type { Type::new(&ALIAS, &[symbol.into()]).into() } else { symbol.into() });
+            return Some(if is_type {
+                Type::new(&ALIAS, &[symbol.into()]).into()
+            } else {
+                symbol.into()
+            });
         }
         let value = self.alias_value(symbol, written.span())?;
         if !self.outline && deserves_name(value) && self.aliases.listed.insert(symbol) {
@@ -140,7 +142,8 @@ impl Reader<'_> {
         self.aliases.open.pop();
         (self.text, self.wants_mentions, self.aliases.outermost_use) = outer;
         if !is_within_limits(value?) {
-            return self.fail(span, format_args!("`{symbol}` grows past the limit on an alias's size"));
+            return self
+                .fail(span, format_args!("`{symbol}` grows past the limit on an alias's size"));
         }
         self.aliases.values.insert(symbol, value?);
         value

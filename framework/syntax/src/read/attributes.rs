@@ -1,7 +1,7 @@
 //! The builtin attributes, besides those that have a file of their own.
 
 use phiral_sdk::builtin::*;
-use phiral_sdk::{Attr, Field, Name, Subject, Symbol, Type};
+use phiral_sdk::{Attr, Field, NESTING_LIMIT, Name, Subject, Symbol, Type};
 
 use super::{Match, Reader, child};
 use crate::grammar::Rule;
@@ -60,11 +60,19 @@ impl Reader<'_> {
     }
 
     fn symbols(&mut self, node: Match<'_>) -> Option<Attr> {
-        let path = self.attributes(node)?;
-        if self.wants_mentions {
-            self.ir.mention(Subject::Symbol(path[0].as_symbol()?), child(node, 0), false);
+        if let Some(too_far) = node.children().nth(NESTING_LIMIT) {
+            return self.too_deep(too_far);
         }
-        Some(if let [only] = path[..] { only } else { Attr::node(&NESTED_SYMBOL, &path) })
+        let mut path = None;
+        for name in node.children() {
+            let leaf = Symbol::new(unquote(&name.text()[1..]));
+            let symbol = path.map_or(leaf, |table| leaf.inside(table));
+            if self.wants_mentions {
+                self.ir.mention(Subject::Symbol(symbol), name, false);
+            }
+            path = Some(symbol);
+        }
+        path.map(Attr::from)
     }
 
     fn typeable(&mut self, node: Match<'_>) -> Option<Attr> {

@@ -83,7 +83,9 @@ impl Reader<'_> {
     fn is_sound(&self, term: Attr, span: Span) -> bool {
         let head = term.as_type().map(Type::head).or_else(|| term.head());
         let syntax = head.and_then(|head| self.ir.interface::<Syntax>(head.dialect()));
-        syntax.is_none_or(|syntax| syntax.check(self.ir, term, self.aliases.outermost_use.unwrap_or(span)))
+        syntax.is_none_or(|syntax| {
+            syntax.check(self.ir, term, self.aliases.outermost_use.unwrap_or(span))
+        })
     }
 
     /// The spelling of any term that has no other.

@@ -47,7 +47,8 @@ impl Reader<'_> {
         let shaped = ty.as_shaped().filter(|it| is_resource || it.element_count().is_some());
         let Some(shaped) = shaped else {
             let ty = spell(Some(self.ir), ty.into());
-            return self.fail(node, format_args!("elements need a static shape, and `{ty}` has none"));
+            return self
+                .fail(node, format_args!("elements need a static shape, and `{ty}` has none"));
         };
         match (node.rule(), node.first()) {
             (Rule::dense_resource, Some(key)) => {
@@ -55,9 +56,9 @@ impl Reader<'_> {
             }
             (Rule::sparse, _) => self.sparse(node, shaped),
             (_, Some(literal)) => self.dense(literal, shaped).map(Attr::from),
-            (_, None) => Dense::new(ty, &[]).map(Attr::from).or_else(|| {
-                self.fail(node, "there are no elements, but the type has some")
-            }),
+            (_, None) => Dense::new(ty, &[])
+                .map(Attr::from)
+                .or_else(|| self.fail(node, "there are no elements, but the type has some")),
         }
     }
 
@@ -118,7 +119,9 @@ impl Reader<'_> {
                 _ if half.is_some() && !in_pair => {
                     return self.fail(span, "expected a complex number, such as `(1, 2)`");
                 }
-                b'"' if !holds_numbers => builder.push(Attr::string(unquote(self.text_at(span))))?,
+                b'"' if !holds_numbers => {
+                    builder.push(Attr::string(unquote(self.text_at(span))))?
+                }
                 _ => match self.number(span, scalar)? {
                     Number::Small(value) if is_narrow => builder.push_bits(value as u128),
                     Number::Small(value) => builder.push_integer(&value.into()),
@@ -131,7 +134,12 @@ impl Reader<'_> {
     }
 
     /// `"0x.."`, in which truth values are packed eight to a byte.
-    fn dense_bytes(&self, string: Match<'_>, mut builder: DenseBuilder, ty: Shaped) -> Option<Dense> {
+    fn dense_bytes(
+        &self,
+        string: Match<'_>,
+        mut builder: DenseBuilder,
+        ty: Shaped,
+    ) -> Option<Dense> {
         let (start, mut left) = (string.start()..string.start() + 1, ty.element_count()? as usize);
         let (size, is_packed) = (string.text().len() / 2, ty.element().bit_width() == Some(1));
         let fits = !is_packed || size == 2 + left.div_ceil(8);
@@ -147,7 +155,8 @@ impl Reader<'_> {
             _ => {}
         });
         if !is_hex {
-            return self.fail(start, "expected `0x` and pairs of hexadecimal digits in this string");
+            return self
+                .fail(start, "expected `0x` and pairs of hexadecimal digits in this string");
         }
         builder.finish().or_else(|| {
             let (size, ty) = (size - 2, spell(Some(self.ir), ty.ty().into()));
@@ -169,7 +178,8 @@ impl Reader<'_> {
         let count = indices.ty().static_size(0)?;
         let values = part(1, ty.element(), &[count])?;
         let shape = indices.ty().shape();
-        if values.ty().shape() != [count] || shape != [count, rank] && (shape.len(), rank) != (1, 1) {
+        if values.ty().shape() != [count] || shape != [count, rank] && (shape.len(), rank) != (1, 1)
+        {
             let message = format_args!("expected {rank} coordinates for each of a list of values");
             return self.fail(node, message);
         }

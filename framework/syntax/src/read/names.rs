@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reader;
 use crate::print::spell;
-use crate::spelling::{without_spacing, decimal, decode_label};
+use crate::spelling::{decimal, decode_label, without_spacing};
 
 #[derive(Default)]
 pub(super) struct Names<'a> {

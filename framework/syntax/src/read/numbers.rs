@@ -62,7 +62,9 @@ impl Reader<'_> {
             }
             ([b'0', b'x', ..], _, Some(kind)) => {
                 let bits = Some(self.big(span)?).filter(|it| it.bits() <= kind.width().into());
-                bits.and_then(|bits| Some(Number::Float(Float::from_bits(kind, bits.try_into().ok()?))))
+                bits.and_then(|bits| {
+                    Some(Number::Float(Float::from_bits(kind, bits.try_into().ok()?)))
+                })
             }
             (_, _, Some(_)) => {
                 advice = "; a float has a `.`, or is its bits in hexadecimal";

@@ -3,7 +3,6 @@
 use phiral_sdk::{Attr, Field, Name};
 
 use super::{Match, Reader, child};
-use crate::grammar::Rule;
 use crate::spelling::{hex_pieces, unquote};
 use crate::vocabulary::BLOB;
 

@@ -23,7 +23,8 @@ fn is_foreign_attribute(attr: Attr) -> bool {
 /// MLIR's dictionaries have no order, so inside a type they are sorted.
 fn sorted(attr: Attr) -> Attr {
     let AttrKind::Dict(fields) = attr.kind() else { return attr };
-    let mut fields: Vec<_> = fields.iter().map(|it| Field::new(it.name, sorted(it.value))).collect();
+    let mut fields: Vec<_> =
+        fields.iter().map(|it| Field::new(it.name, sorted(it.value))).collect();
     fields.sort_by_key(|field| field.name.as_bytes());
     Attr::dict(&fields)
 }

@@ -111,8 +111,12 @@ fn quotient(op: AffineOp, dividend: AffineExpr, divisor: i64) -> Option<AffineEx
 fn remainder(dividend: AffineExpr, modulus: i64) -> Option<AffineExpr> {
     match dividend.kind() {
         _ if dividend.is_multiple_of(modulus) => Some(AffineExpr::constant(0)),
-        AffineKind::Binary(Add, left, right) if left.is_multiple_of(modulus) => Some(right % modulus),
-        AffineKind::Binary(Add, left, right) if right.is_multiple_of(modulus) => Some(left % modulus),
+        AffineKind::Binary(Add, left, right) if left.is_multiple_of(modulus) => {
+            Some(right % modulus)
+        }
+        AffineKind::Binary(Add, left, right) if right.is_multiple_of(modulus) => {
+            Some(left % modulus)
+        }
         _ => {
             let (inner, first) = dividend.by_constant(Mod)?;
             (first > 0 && first % modulus == 0).then(|| inner % modulus)

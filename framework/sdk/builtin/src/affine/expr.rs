@@ -169,7 +169,9 @@ impl AffineExpr {
     /// Whether it multiplies and divides by numbers only.
     pub fn is_pure_affine(self) -> bool {
         !self.any(&mut |inner| match inner.kind() {
-            AffineKind::Binary(op, _, right) => op != AffineOp::Add && right.as_constant().is_none(),
+            AffineKind::Binary(op, _, right) => {
+                op != AffineOp::Add && right.as_constant().is_none()
+            }
             _ => false,
         })
     }

@@ -85,7 +85,8 @@ impl AffineMap {
     /// Whether its results are its dimensions, in order.
     pub fn is_identity(self) -> bool {
         let is_own = |(at, result): (usize, &AffineExpr)| result.as_dimension() == Some(at);
-        self.result_count() == self.dimension_count() && self.results().iter().enumerate().all(is_own)
+        self.result_count() == self.dimension_count()
+            && self.results().iter().enumerate().all(is_own)
     }
 
     /// Whether its results are its last dimensions, in order.

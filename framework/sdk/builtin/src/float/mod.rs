@@ -60,7 +60,9 @@ impl Float {
     pub fn from_f64(kind: FloatKind, value: f64) -> Self {
         match kind {
             FloatKind::F64 => Self { kind, bits: value.to_bits().into() },
-            FloatKind::F32 if !value.is_nan() => Self { kind, bits: (value as f32).to_bits().into() },
+            FloatKind::F32 if !value.is_nan() => {
+                Self { kind, bits: (value as f32).to_bits().into() }
+            }
             _ => Self::from_f64(FloatKind::F64, value).convert(kind, NEAREST).0,
         }
     }
@@ -138,7 +140,8 @@ impl Float {
         let whole = self.widened().abs().round_to_integral(Round::TowardZero).value;
         let cut = if whole.is_finite_non_zero() { (whole.ilogb() - 120).max(0) } else { 0 };
         let top = whole.scalbn(-cut).to_u128(128);
-        let magnitude = (top.status != Status::INVALID_OP).then(|| BigInt::from(top.value) << cut)?;
+        let magnitude =
+            (top.status != Status::INVALID_OP).then(|| BigInt::from(top.value) << cut)?;
         Some(if self.is_negative() { -magnitude } else { magnitude })
     }
 
@@ -196,12 +199,9 @@ impl Float {
     /// the digits would read back as another value: all decimals are read through `f64`.
     pub fn decimal(self) -> Option<String> {
         let wide = Some(self.widened()).filter(|wide| wide.is_finite())?;
-        let reads_back = |text: &str| {
-            text.parse().is_ok_and(|value| Self::from_f64(self.kind, value) == self)
-        };
-        let is_nearest = |text: &str| {
-            in_format!(self.kind, F => text.parse::<F>().is_ok_and(|it| it.to_bits() == self.bits))
-        };
+        let reads_back =
+            |text: &str| text.parse().is_ok_and(|value| Self::from_f64(self.kind, value) == self);
+        let is_nearest = |text: &str| in_format!(self.kind, F => text.parse::<F>().is_ok_and(|it| it.to_bits() == self.bits));
         let short = format!("{wide:#width$.6}", width = 0);
         if reads_back(&short) && (self.kind.width() <= 64 || is_nearest(&short)) {
             return Some(short);
