@@ -2,11 +2,12 @@
 
 use num_bigint::BigInt;
 use phiral_abi::{Attr, AttrKind, Name, Type, name};
+use phiral_arithmetic::Int;
 
 use crate::integer::{big_value, with_type, without_type};
-use crate::{AffineMap, BuiltinType, Dense, Float, IntegerSet, IntegerType, Sparse, parameters};
+use crate::{AffineMap, BuiltinType, Dense, FloatAttr, IntegerSet, IntegerType, Sparse, parameters};
 
-/// Builds and takes apart the builtin attributes. A view such as [`Float`] becomes an `Attr` by
+/// Builds and takes apart the builtin attributes. A view such as [`FloatAttr`] becomes an `Attr` by
 /// `into()`.
 pub trait BuiltinAttr: Copy {
     /// The low bits of `value`, as a constant of the integer or index type `ty`. For `i1` that is
@@ -14,6 +15,8 @@ pub trait BuiltinAttr: Copy {
     fn integer(value: i64, ty: Type) -> Attr;
     /// Likewise, for a value of any size.
     fn big_integer(value: &BigInt, ty: Type) -> Attr;
+    /// The bits of `value`, as a constant of the integer or index type `ty`.
+    fn from_int(value: &Int, ty: Type) -> Attr;
     /// `value : index`.
     fn index(value: i64) -> Attr;
     /// Zero as a constant of a scalar type, or of a statically shaped type of scalars.
@@ -32,8 +35,10 @@ pub trait BuiltinAttr: Copy {
     fn integer_value(self) -> Option<i64>;
     /// Likewise, for a value of any size.
     fn big_integer_value(self) -> Option<BigInt>;
+    /// The bits of an integer of any type, for arithmetic. An `index` has 64.
+    fn to_int(self) -> Option<Int>;
     /// The value, if it is a float.
-    fn as_float(self) -> Option<Float>;
+    fn as_float(self) -> Option<FloatAttr>;
     /// The element type and the values of an `array<..>`. Integers come without their type.
     fn as_array(self) -> Option<(Type, &'static [Attr])>;
     /// The values of an `array<..>` of integers.
@@ -58,6 +63,10 @@ impl BuiltinAttr for Attr {
         with_type(wrapped.unwrap_or_else(|| crate::integer::plain(value)), ty)
     }
 
+    fn from_int(value: &Int, ty: Type) -> Attr {
+        Self::big_integer(&value.to_big(true), ty)
+    }
+
     fn index(value: i64) -> Attr {
         Attr::typed(Attr::int(value), Type::index())
     }
@@ -67,7 +76,7 @@ impl BuiltinAttr for Attr {
             return Dense::new(ty, &[Self::zero(shaped.element())?]).map(Attr::from);
         }
         match ty.as_float() {
-            Some(kind) => Some(Float::from_f64(kind, 0.0).into()),
+            Some(kind) => Some(FloatAttr::from_f64(kind, 0.0).into()),
             None => IntegerType::of_constants(ty).map(|_| Self::integer(0, ty)),
         }
     }
@@ -113,9 +122,14 @@ impl BuiltinAttr for Attr {
         big_value(without_type(self))
     }
 
+    fn to_int(self) -> Option<Int> {
+        let width = IntegerType::of_constants(self.value_type()?)?.width;
+        (width > 0).then(|| Some(Int::from_big(width, &self.big_integer_value()?)))?
+    }
+
     #[inline]
-    fn as_float(self) -> Option<Float> {
-        Float::of(self)
+    fn as_float(self) -> Option<FloatAttr> {
+        FloatAttr::of(self)
     }
 
     #[inline]

@@ -7,7 +7,7 @@
 use num_bigint::{BigInt, Sign};
 use phiral_abi::{Attr, Type, name};
 
-use crate::{BuiltinAttr, BuiltinType, Float, Shaped, parameters};
+use crate::{BuiltinAttr, BuiltinType, FloatAttr, Shaped, parameters};
 
 /// In elements. It is a multiple of 8, since MLIR's text packs eight truth values to a byte.
 const CHUNK_LENGTH: usize = 1 << 16;
@@ -40,7 +40,7 @@ impl Storage {
     fn decode(self, bytes: &[u8]) -> Attr {
         let word = || bytes.iter().rev().fold(0u128, |word, &byte| word << 8 | u128::from(byte));
         match self.scalar.as_float() {
-            Some(kind) => Float::from_bits(kind, word()).into(),
+            Some(kind) => FloatAttr::from_bits(kind, word()).into(),
             None if self.width <= 64 => Attr::integer(word() as i64, self.scalar),
             None => Attr::big_integer(&BigInt::from_bytes_le(Sign::Plus, bytes), self.scalar),
         }

@@ -19,7 +19,7 @@ mod types;
 pub use affine::{AffineExpr, AffineKind, AffineMap, AffineOp, IntegerSet};
 pub use attributes::BuiltinAttr;
 pub use dense::{Dense, DenseBuilder, Sparse};
-pub use float::{Float, FloatKind, Round};
+pub use float::{FloatAttr, FloatKind, Round};
 pub use integer::{IntegerType, Signedness};
 pub use location::Location;
 pub use num_bigint::BigInt;

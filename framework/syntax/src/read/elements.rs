@@ -22,7 +22,7 @@ fn tokens(literal: Match<'_>) -> impl Iterator<Item = (u8, Span)> {
             let (start, first) = (at, *text.get(at)?);
             at += 1;
             match first {
-                b'/' => at = until(at, |byte| byte == b'\n'),
+                b'/' => at = until(at, |byte| matches!(byte, b'\n' | b'\r')),
                 b'"' => {
                     at = until(at, |byte| matches!(byte, b'"' | b'\\')) + 1;
                     while text[at - 1] == b'\\' {

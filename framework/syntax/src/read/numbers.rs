@@ -14,7 +14,7 @@ const MOST_DIGITS: usize = 20_000;
 pub(super) enum Number {
     Small(i64),
     Big(BigInt),
-    Float(Float),
+    Float(FloatAttr),
 }
 
 impl Number {
@@ -58,12 +58,12 @@ impl Reader<'_> {
             (_, _, Some(kind)) if text.contains(&b'.') => {
                 let value = str::from_utf8(text).ok()?.parse::<f64>().ok()?;
                 let has_sign = kind != FloatKind::F8E8M0FNU;
-                (has_sign || value >= 0.0).then(|| Number::Float(Float::from_f64(kind, value)))
+                (has_sign || value >= 0.0).then(|| Number::Float(FloatAttr::from_f64(kind, value)))
             }
             ([b'0', b'x', ..], _, Some(kind)) => {
                 let bits = Some(self.big(span)?).filter(|it| it.bits() <= kind.width().into());
                 bits.and_then(|bits| {
-                    Some(Number::Float(Float::from_bits(kind, bits.try_into().ok()?)))
+                    Some(Number::Float(FloatAttr::from_bits(kind, bits.try_into().ok()?)))
                 })
             }
             (_, _, Some(_)) => {

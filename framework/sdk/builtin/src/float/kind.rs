@@ -1,6 +1,7 @@
 //! The float types.
 
 use phiral_abi::{NameMap, StaticName, Type};
+use phiral_arithmetic::FloatFormat;
 
 macro_rules! kinds {
     ($($kind:ident = $word:literal, $width:literal, $precision:literal;)*) => {
@@ -60,6 +61,19 @@ impl FloatKind {
     #[inline]
     pub fn of(ty: Type) -> Option<Self> {
         KINDS.get(ty.head())
+    }
+
+    /// The same format in the sdk's arithmetic, if that has it.
+    pub fn format(self) -> Option<FloatFormat> {
+        Some(match self {
+            Self::BF16 => FloatFormat::BFloat,
+            Self::F16 => FloatFormat::Half,
+            Self::F32 => FloatFormat::Single,
+            Self::F64 => FloatFormat::Double,
+            Self::F80 => FloatFormat::X87,
+            Self::F128 => FloatFormat::Quad,
+            _ => return None,
+        })
     }
 
     /// The type.

@@ -1,15 +1,14 @@
-//! Floats of every format, with arithmetic that gives the same bits on every machine.
+//! Float constants of every format: their bits, their conversions and their spelling.
 
 mod kind;
 mod tiny;
 
-use std::cmp::Ordering;
 use std::fmt;
 
-use num_bigint::{BigInt, Sign};
 use phiral_abi::{Attr, AttrKind, name};
+use phiral_arithmetic::{Float as Number, FloatFormat};
 use rustc_apfloat::ieee::{self, Double, IeeeFloat, Quad, Semantics};
-use rustc_apfloat::{Float as Apfloat, FloatConvert, Status};
+use rustc_apfloat::{Float as Apfloat, FloatConvert};
 
 pub use kind::FloatKind;
 pub use rustc_apfloat::Round;
@@ -26,8 +25,7 @@ impl Semantics for TensorFloat {
     const EXP_BITS: usize = 8;
 }
 
-/// Evaluates `$body` with `$format` as the type that computes in `$kind`. A tiny format computes
-/// in `f64`, which has so many more bits that rounding twice does no harm.
+/// Evaluates `$body` with `$format` as the type that holds a `$kind`: `f64` for a tiny format.
 macro_rules! in_format {
     ($kind:expr, $format:ident => $body:expr) => {
         in_format!($kind, $format, $body; BF16 ieee::BFloat, F16 ieee::Half,
@@ -41,16 +39,15 @@ macro_rules! in_format {
     };
 }
 
-/// A value of a float type. `==` compares bits; [`compare`](Self::compare) compares numbers.
-///
-/// `+`, `-`, `*`, `/` and `%` take two values of one kind, and round to nearest.
+/// A constant of a float type; `==` compares bits. To compute, take its [`number`](Self::number),
+/// and bring the result back with [`nearest`](Self::nearest).
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Float {
+pub struct FloatAttr {
     kind: FloatKind,
     bits: u128,
 }
 
-impl Float {
+impl FloatAttr {
     /// The value whose encoding is the low bits of `bits`.
     pub fn from_bits(kind: FloatKind, bits: u128) -> Self {
         Self { kind, bits: bits & u128::MAX >> (128 - kind.width()) }
@@ -67,16 +64,22 @@ impl Float {
         }
     }
 
-    /// The nearest to an integer.
-    pub fn from_integer(kind: FloatKind, value: &BigInt) -> Self {
-        // Of the bits that are cut off, rounding needs to know only whether any is set.
-        let cut = value.bits().saturating_sub(128);
-        let sticky = value.trailing_zeros().is_some_and(|zeros| zeros < cut);
-        let top = u128::try_from(value.magnitude() >> cut).unwrap_or(0) | u128::from(sticky);
-        in_format!(kind, F => {
-            let magnitude = F::from_u128(top).value.scalbn(cut.min(1 << 20) as i32);
-            Self::lower(kind, if value.sign() == Sign::Minus { -magnitude } else { magnitude }, NEAREST)
-        })
+    /// The nearest to `number`.
+    pub fn nearest(kind: FloatKind, number: Number) -> Self {
+        let exact = FloatKind::ALL.iter().find(|kind| kind.format() == Some(number.format()));
+        match exact {
+            Some(&exact) => Self::from_bits(exact, number.to_bits()).convert(kind, NEAREST).0,
+            None => Self::from_f64(kind, number.to_f64()),
+        }
+    }
+
+    /// Its value, for arithmetic. A format that has none of its own computes in `f64`, which has
+    /// so many more bits that rounding `+`, `-`, `*` and `/` twice does no harm.
+    pub fn number(self) -> Number {
+        match self.kind.format() {
+            Some(format) => Number::from_bits(format, self.bits),
+            None => Number::from_f64(FloatFormat::Double, self.to_f64()),
+        }
     }
 
     /// The value of `attr`, if it is a float.
@@ -127,72 +130,13 @@ impl Float {
             let narrow: F = wide.convert_r(round, &mut false).value;
             Self::lower(kind, narrow, round)
         });
-        (result, result.widened().bitwise_eq(wide) && !self.is_signaling())
+        let is_signaling = in_format!(self.kind, F => self.lift::<F>().is_signaling());
+        (result, result.widened().bitwise_eq(wide) && !is_signaling)
     }
 
     /// The nearest `f64`.
     pub fn to_f64(self) -> f64 {
         f64::from_bits(self.convert(FloatKind::F64, NEAREST).0.bits as u64)
-    }
-
-    /// The value without its fraction, if it is finite.
-    pub fn to_integer(self) -> Option<BigInt> {
-        let whole = self.widened().abs().round_to_integral(Round::TowardZero).value;
-        let cut = if whole.is_finite_non_zero() { (whole.ilogb() - 120).max(0) } else { 0 };
-        let top = whole.scalbn(-cut).to_u128(128);
-        let magnitude =
-            (top.status != Status::INVALID_OP).then(|| BigInt::from(top.value) << cut)?;
-        Some(if self.is_negative() { -magnitude } else { magnitude })
-    }
-
-    /// The whole number that `round` chooses.
-    pub fn round(self, round: Round) -> Self {
-        in_format!(self.kind, F => {
-            Self::lower(self.kind, self.lift::<F>().round_to_integral(round).value, round)
-        })
-    }
-
-    /// `self * factor + addend`, rounded once.
-    pub fn mul_add(self, factor: Self, addend: Self) -> Self {
-        in_format!(self.kind, F => {
-            let result = self.lift::<F>().mul_add(factor.lift(), addend.lift());
-            Self::lower(self.kind, result.value, NEAREST)
-        })
-    }
-
-    /// The value without its sign.
-    pub fn abs(self) -> Self {
-        if self.is_negative() { -self } else { self }
-    }
-
-    /// The order of the two numbers. None if either is NaN.
-    pub fn compare(self, other: Self) -> Option<Ordering> {
-        self.widened().partial_cmp(&other.widened())
-    }
-
-    /// Whether it is NaN.
-    pub fn is_nan(self) -> bool {
-        self.widened().is_nan()
-    }
-
-    /// Whether it is a signaling NaN.
-    pub fn is_signaling(self) -> bool {
-        in_format!(self.kind, F => self.lift::<F>().is_signaling())
-    }
-
-    /// Whether it is an infinity.
-    pub fn is_infinite(self) -> bool {
-        self.widened().is_infinite()
-    }
-
-    /// Whether it is zero, of either sign.
-    pub fn is_zero(self) -> bool {
-        self.widened().is_zero()
-    }
-
-    /// Whether its sign is set, as it is for -0.
-    pub fn is_negative(self) -> bool {
-        self.widened().is_negative()
     }
 
     /// The decimal digits that MLIR prints for it. None where MLIR prints the bits, and where
@@ -211,33 +155,8 @@ impl Float {
     }
 }
 
-impl std::ops::Neg for Float {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        in_format!(self.kind, F => Self::lower(self.kind, -self.lift::<F>(), NEAREST))
-    }
-}
-
-macro_rules! operators {
-    ($($operator:ident $method:ident),*) => {$(
-        impl std::ops::$operator for Float {
-            type Output = Self;
-
-            fn $method(self, other: Self) -> Self {
-                in_format!(self.kind, F => {
-                    let result = std::ops::$operator::$method(self.lift::<F>(), other.lift::<F>());
-                    Self::lower(self.kind, result.value, NEAREST)
-                })
-            }
-        }
-    )*};
-}
-
-operators!(Add add, Sub sub, Mul mul, Div div, Rem rem);
-
-impl From<Float> for Attr {
-    fn from(float: Float) -> Self {
+impl From<FloatAttr> for Attr {
+    fn from(float: FloatAttr) -> Self {
         let mut bytes = [0; 17];
         bytes[..16].copy_from_slice(&float.bits.to_le_bytes());
         Self::typed(Self::node(name!("builtin.float"), &[Self::big_int(&bytes)]), float.kind.ty())
@@ -245,7 +164,7 @@ impl From<Float> for Attr {
 }
 
 /// As MLIR spells it, without its type.
-impl fmt::Display for Float {
+impl fmt::Display for FloatAttr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.decimal() {
             Some(decimal) => f.write_str(&decimal),
