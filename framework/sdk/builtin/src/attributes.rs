@@ -5,7 +5,9 @@ use phiral_abi::{Attr, AttrKind, Name, Type, name};
 use phiral_arithmetic::Int;
 
 use crate::integer::{big_value, with_type, without_type};
-use crate::{AffineMap, BuiltinType, Dense, FloatAttr, IntegerSet, IntegerType, Sparse, parameters};
+use crate::{
+    AffineMap, BuiltinType, Dense, FloatAttr, IntegerSet, IntegerType, Sparse, parameters,
+};
 
 /// Builds and takes apart the builtin attributes. A view such as [`FloatAttr`] becomes an `Attr` by
 /// `into()`.
