@@ -2,6 +2,8 @@
 
 mod abi;
 mod command_line;
+#[cfg(target_os = "linux")]
+mod crashes;
 mod files;
 mod incremental;
 mod interpreter;
@@ -18,6 +20,8 @@ mod mir;
 mod mlir;
 #[cfg(feature = "passes")]
 mod mve;
+#[cfg(target_os = "linux")]
+mod output_files;
 mod plugins;
 mod scaffold;
 mod scalar_like_llvm;

@@ -3,7 +3,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -117,4 +117,43 @@ fn it_loads_a_rebuilt_plugin_but_not_half_of_one() {
     fs::write(watch.path("plugin.so"), working).unwrap();
     assert!(watch.next().starts_with("rebuilt"));
     assert!(watch.output().contains("add i32 %x, 1"));
+}
+
+/// Builds `tests/c/misbehave.c` as `name`, with a pass that does `action`.
+fn build_pass(folder: &Path, name: &str, action: &str) {
+    let elsewhere = tempfile::tempdir().unwrap();
+    let flag = format!("-DACTION={action}");
+    let built = compile_c(&root().join("tests/c/misbehave.c"), elsewhere.path(), &[&flag]);
+    fs::copy(built, folder.join("draft")).unwrap();
+    fs::rename(folder.join("draft"), folder.join(name)).unwrap();
+}
+
+fn watch_with_a_pass() -> Watch {
+    let folder = tempfile::tempdir().unwrap();
+    build_pass(folder.path(), "plugin.so", "");
+    Watch::start(folder, &["--load-pass-plugin=plugin.so", "-passes=misbehave"])
+}
+
+#[test]
+fn a_plugin_that_was_rebuilt_while_the_input_was_away_is_loaded() {
+    let watch = watch_with_a_pass();
+    fs::remove_file(watch.path("in.ll")).unwrap();
+    assert!(watch.next().contains("cannot read"));
+    build_pass(watch.folder.path(), "plugin.so", r#"say("new code")"#);
+    assert!(watch.next().contains("cannot read"));
+    fs::write(watch.path("in.ll"), module(2)).unwrap();
+    assert!(watch.next().contains("new code"));
+}
+
+#[test]
+#[cfg(unix)]
+fn it_gives_up_on_a_pass_that_never_ends() {
+    let watch = watch_with_a_pass();
+    build_pass(watch.folder.path(), "plugin.so", r#"say("stuck"); for (;;) pause()"#);
+    assert_eq!(watch.lines.recv_timeout(PATIENCE).unwrap(), "stuck");
+    build_pass(watch.folder.path(), "plugin.so", r#"say("mended")"#);
+    let said = watch.next();
+    assert!(said.contains("starting afresh") && said.contains("mended"), "{said}");
+    fs::write(watch.path("in.ll"), module(2)).unwrap();
+    assert!(watch.next().contains("reused 1 of 2"));
 }

@@ -66,12 +66,15 @@ pub(crate) fn with_two_dashes(
         matches!(name, "help" | "version")
             || options().any(|option| option.get_long() == Some(name))
     };
-    // `-ofile` and `-j4` carry their value; a word that starts otherwise is a misspelt long option.
+    // `-j4` and `-oout.ll` carry their value. Any other word is a long option, known or not: to
+    // take `-opaque-pointers` for `-o paque-pointers` would write a file that nobody asked for.
     let starts_short = |name: &str| {
-        options().any(|it| {
-            it.get_action().takes_values()
-                && it.get_short().is_some_and(|short| name.starts_with(short))
-        })
+        let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        let takes_the_rest = |option: &clap::Arg| {
+            option.get_action().takes_values()
+                && option.get_short().is_some_and(|short| name.starts_with(short))
+        };
+        !(is_word && (name.contains('-') || name.starts_with('o'))) && options().any(takes_the_rest)
     };
     let may_get_a_dash = |name: &str| {
         options().any(|it| it.is_allow_hyphen_values_set() && it.get_long() == Some(name))

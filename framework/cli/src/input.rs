@@ -1,13 +1,12 @@
 //! From a file's name to a document.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use phiral_engine::{Diagnostic, Document, Options, Registry};
 
 use crate::failure::{Failure, Outcome};
-use crate::text_file::{as_text, read_in_halves};
+use crate::text_file::{as_text, read_file, read_stream};
 
 /// The file that a command reads.
 #[derive(Args, Clone)]
@@ -80,11 +79,9 @@ impl Input {
     }
 
     pub(crate) fn read(&self) -> Outcome<Vec<u8>> {
-        let mut piped = Vec::new();
         let bytes = match self.is_stdin() {
-            true => std::io::stdin().lock().read_to_end(&mut piped).map(|_| piped),
-            false if self.reading.jobs == Some(1) => std::fs::read(&self.path),
-            false => read_in_halves(&self.path),
+            true => read_stream(std::io::stdin().lock()),
+            false => read_file(&self.path, self.reading.jobs != Some(1)),
         };
         let bytes = bytes
             .map_err(|error| Failure::Error(format!("cannot read `{}`: {error}", self.name())))?;

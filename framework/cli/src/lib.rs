@@ -4,10 +4,14 @@
 
 mod arguments;
 mod commands;
+#[cfg(unix)]
+mod crash;
 mod failure;
 mod input;
 mod output;
 mod progress;
+mod replace;
+mod restart;
 mod signals;
 mod text_file;
 mod toolchain;
@@ -33,6 +37,8 @@ pub fn main_with(toolchain: MakeToolchain) -> ExitCode {
 }
 
 fn run(make_toolchain: Option<MakeToolchain>) -> ExitCode {
+    #[cfg(unix)]
+    crash::report_crashes();
     let command = Arguments::command();
     let words = commands::cc::end_own_options(&command, std::env::args_os().collect());
     let words = arguments::with_two_dashes(&command, words.into_iter());

@@ -4,14 +4,33 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
+/// A document holds no more.
+const MOST_BYTES: u64 = u32::MAX as u64;
+/// From this size on, a second thread is worth starting.
+const LARGE: u64 = 1 << 20;
+
+fn too_large() -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than the limit of 4 GiB")
+}
+
+/// Reads what has no size to ask for, and may have no end.
+pub(crate) fn read_stream(stream: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let length = stream.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    if length as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+pub(crate) fn read_file(path: &Path, may_use_threads: bool) -> io::Result<Vec<u8>> {
+    match std::fs::metadata(path)? {
+        found if !found.is_file() => read_stream(File::open(path)?),
+        found if found.len() > MOST_BYTES => Err(too_large()),
+        found if found.len() >= LARGE && may_use_threads => read_in_halves(path, &found),
+        _ => std::fs::read(path),
+    }
+}
+
 /// Reads a large file on two threads. Most of the time goes to the kernel handing out memory.
-pub(crate) fn read_in_halves(path: &Path) -> io::Result<Vec<u8>> {
-    const LARGE: u64 = 1 << 20;
-    let large =
-        |found: &std::fs::Metadata| found.is_file() && (LARGE..1 << 32).contains(&found.len());
-    let Some(found) = std::fs::metadata(path).ok().filter(large) else {
-        return std::fs::read(path);
-    };
+fn read_in_halves(path: &Path, found: &std::fs::Metadata) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; found.len() as usize];
     let middle = bytes.len() / 2;
     let (head, tail) = bytes.split_at_mut(middle);

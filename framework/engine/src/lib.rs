@@ -32,7 +32,7 @@ pub use error::Error;
 pub use facts::{FunctionFacts, LoopFacts};
 pub use inspect::{EntityView, SymbolView};
 pub use job::{Job, PassChecker, Printer, Verdict};
-pub use phiral_ir::{Mention, Severity};
+pub use phiral_ir::{Mention, Severity, describe_running_plugin};
 pub use pipeline::Pipeline;
 pub use registry::{Listing, PluginKind, Registry};
 pub use runner::{Change, Judgement};

@@ -2,13 +2,14 @@
 //!
 //! The loader gets a private copy, and never unloads it. A path that was loaded before would give
 //! the old code again, and a library that is overwritten or cut short while mapped raises SIGBUS.
+//! On Linux the copy is a file in memory that stays open, where a backtrace finds its symbols.
 #![allow(unsafe_code)]
 
 use std::io::Write;
 use std::path::Path;
 
 use object::{Object, ObjectKind, ObjectSegment};
-use phiral_ir::{Catalog, EntryPoint};
+use phiral_ir::{Activity, Catalog, EntryPoint};
 
 const ENTRY_POINT: &str = "phiral_plugin";
 
@@ -16,16 +17,20 @@ const ENTRY_POINT: &str = "phiral_plugin";
 pub(crate) fn load(catalog: &mut Catalog, path: &Path) -> Result<(), String> {
     let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
     check_whole_plugin(&bytes)?;
-    // The usual place for temporary files may forbid running code.
-    let beside = path.with_file_name(".");
-    let library = open_copy(&bytes, &std::env::temp_dir())
-        .or_else(|first_error| open_copy(&bytes, &beside).map_err(|_| first_error))?;
+    let name = &path.display().to_string();
+    Activity { kind: "plugin", name, origin: None, subject: None }
+        .during(|| register(catalog, &bytes, name))
+}
+
+fn register(catalog: &mut Catalog, bytes: &[u8], origin: &str) -> Result<(), String> {
+    // A system may have no `/proc`, or forbid running code from memory.
+    let library = open_in_memory(bytes).map_or_else(|| open_temporary_copy(bytes), Ok)?;
     let library = Box::leak(Box::new(library));
     // SAFETY: a library that exports this name promises this signature.
     let entry =
         *unsafe { library.get::<EntryPoint>(ENTRY_POINT) }.map_err(|error| cause(&error))?;
     // SAFETY: the user has chosen to trust this library, and it is never unloaded.
-    match unsafe { catalog.add_from(entry, &path.display().to_string()) }? {
+    match unsafe { catalog.add_from(entry, origin) }? {
         0 => Err("it registers nothing; does it call `phiral_sdk::register!`?".to_owned()),
         _ => Ok(()),
     }
@@ -55,7 +60,29 @@ fn check_whole_plugin(bytes: &[u8]) -> Result<(), String> {
     Ok(())
 }
 
-fn open_copy(bytes: &[u8], folder: &Path) -> Result<libloading::Library, String> {
+#[cfg(target_os = "linux")]
+fn open_in_memory(bytes: &[u8]) -> Option<libloading::Library> {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{MemfdFlags, memfd_create};
+
+    let mut copy = std::fs::File::from(memfd_create("phiral-plugin", MemfdFlags::CLOEXEC).ok()?);
+    copy.write_all(bytes).ok()?;
+    // By our number, since to a debugger `/proc/self` is the debugger.
+    let path = std::fs::canonicalize("/proc/self").ok()?.join(format!("fd/{}", copy.as_raw_fd()));
+    // SAFETY: the user has chosen to trust this library, initializers included.
+    let library = unsafe { open_now(&path) }.ok()?;
+    std::mem::forget(copy);
+    Some(library)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn open_in_memory(_: &[u8]) -> Option<libloading::Library> {
+    None
+}
+
+fn open_temporary_copy(bytes: &[u8]) -> Result<libloading::Library, String> {
+    let folder = &std::env::temp_dir();
     let write_copy = || {
         let mut names = tempfile::Builder::new();
         let mut copy = names

@@ -15,11 +15,44 @@ const STACK_BYTES: usize = 64 << 20;
 const MOST_DEFAULT_THREADS: usize = 32;
 const MOST_THREADS: usize = 256;
 
+/// How many threads leave most of a limited address space to the heap.
+fn threads_that_fit() -> usize {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, getrlimit};
+        let limits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
+        if let Some(bytes) = limits.into_iter().flatten().min() {
+            return (bytes / 8 / STACK_BYTES as u64).clamp(1, MOST_THREADS as u64) as usize;
+        }
+    }
+    MOST_THREADS
+}
+
+/// A pool of `threads`, or else of half as many as could be started, since others need some too.
+fn largest_pool(mut threads: usize) -> Result<ThreadPool, Error> {
+    loop {
+        let mut started = Vec::new();
+        let spawn = |thread: rayon::ThreadBuilder| {
+            let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+            builder.spawn(|| thread.run()).map(|handle| started.push(handle))
+        };
+        match ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build() {
+            Ok(pool) => return Ok(pool),
+            Err(error) if started.is_empty() => {
+                return Err(Error(format!("cannot start a thread: {error}")));
+            }
+            Err(_) => threads = started.len().div_ceil(2),
+        }
+        started.into_iter().for_each(|handle| drop(handle.join()));
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Workers(Arc<ThreadPool>);
 
 impl Workers {
-    /// The pool of this many threads, which documents share; 0 means one for each core.
+    /// The pool of this many threads, which documents share; 0 means one for each core. It has
+    /// fewer if the system allows no more, which changes no result.
     pub(crate) fn new(threads: usize) -> Result<Self, Error> {
         static POOLS: Mutex<BTreeMap<usize, Workers>> = Mutex::new(BTreeMap::new());
         let cores = || {
@@ -30,9 +63,7 @@ impl Workers {
         if let Some(workers) = pools.get(&threads) {
             return Ok(workers.clone());
         }
-        let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
-        let pool =
-            pool.map_err(|error| Error(format!("cannot start {threads} threads: {error}")))?;
+        let pool = largest_pool(threads.min(threads_that_fit()))?;
         Ok(pools.entry(threads).or_insert(Self(Arc::new(pool))).clone())
     }
 

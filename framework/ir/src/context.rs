@@ -2,10 +2,11 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
 use std::sync::Arc;
 
 use phiral_cfg::{Forest, Tree};
+use phiral_sdk::abi::guard;
 use phiral_sdk::{Attr, Name, Op, SYM_NAME, Span, Subject, Symbol, Value};
 use rustc_hash::FxHashMap;
 
@@ -206,7 +207,7 @@ impl<'a> Context<'a> {
         if self.is_interrupted.get() {
             return None;
         }
-        let outcome = panic::catch_unwind(AssertUnwindSafe(question));
+        let outcome = guard::catch_aloud(question);
         let keep = |payload: Box<dyn Any + Send>| {
             self.interruption.set(Some(payload));
             self.is_interrupted.set(true);

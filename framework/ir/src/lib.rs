@@ -15,6 +15,7 @@ pub use body::Body;
 pub use catalog::{AnalysisEntry, Catalog, DialectEntry, FormatEntry, OpEntry, PassEntry};
 pub use context::{Context, Services, Uncached};
 pub use flow::Question;
+pub use host::activity::{Activity, describe_running_plugin};
 pub use host::{EntryPoint, HOST_TABLE};
 pub use report::{Finding, Mention, Report, Severity};
 pub use verify::{verify, verify_edits};

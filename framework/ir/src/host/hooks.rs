@@ -7,6 +7,7 @@ use std::sync::Arc;
 use phiral_sdk::abi::{Context as Raw, Data, Slice};
 use phiral_sdk::{Block, Name, Op, Piece, Span, Traits, Type, Use, Value};
 
+use super::activity::Activity;
 use crate::{AnalysisEntry, Body, Context, DialectEntry, FormatEntry, PassEntry, Report};
 
 /// A plugin's own pointer.
@@ -71,6 +72,14 @@ macro_rules! call {
     };
 }
 
+/// Runs `call` as work of `entry` on `subject`, which a crash report then names.
+macro_rules! as_activity {
+    ($kind:literal, $entry:expr, $subject:expr, $call:expr) => {{
+        let (name, origin) = ($entry.name.as_str(), Some(&*$entry.origin));
+        Activity { kind: $kind, name, origin, subject: $subject }.during(|| $call)
+    }};
+}
+
 impl DialectEntry {
     /// Its reference page; a bare title if it offers none.
     pub fn reference(&self) -> String {
@@ -88,7 +97,12 @@ impl FormatEntry {
 
     /// The entity at the start of `rest`. If the format gives no answer, that is all of it.
     pub fn split(&self, rest: &[u8], previous_kind: u32) -> Piece {
-        let piece = call!(self.hooks, split(Slice::new(rest), previous_kind));
+        let piece = as_activity!(
+            "format",
+            self,
+            None,
+            call!(self.hooks, split(Slice::new(rest), previous_kind))
+        );
         let whole = Piece { length: rest.len(), kind: 0, has_body: true };
         piece.filter(|piece| (1..=rest.len()).contains(&piece.length)).unwrap_or(whole)
     }
@@ -128,7 +142,8 @@ impl<'a> Context<'a> {
     pub fn run_pass(&mut self, pass: &PassEntry, options: &[(Name, Name)], function: Option<Op>) {
         let function = function.unwrap_or(Op::NONE);
         *self.options.get_mut() = options.to_vec();
-        call!(pass.hooks, run(self.as_raw(), function));
+        let subject = self.body().symbol_of(function);
+        as_activity!("pass", pass, subject, call!(pass.hooks, run(self.as_raw(), function)));
         self.edit("run", |_| true, |body| body.journal = None);
         self.settle(self.body().span(function), || {
             format!("the pass `{}` ({})", pass.name, pass.origin)
@@ -137,14 +152,25 @@ impl<'a> Context<'a> {
 
     /// Parses one entity into the body.
     pub fn parse(&mut self, format: &FormatEntry, text: &[u8], kind: u32, outline: bool) {
-        call!(format.hooks, parse(self.as_raw(), Slice::new(text), kind, outline));
+        as_activity!(
+            "format",
+            format,
+            None,
+            call!(format.hooks, parse(self.as_raw(), Slice::new(text), kind, outline))
+        );
         self.settle(Span::default(), || format.culprit());
     }
 
     /// The text of top-level ops.
     pub fn print(&self, format: &FormatEntry, ops: &[Op], kind: u32) -> Vec<u8> {
         let text = self.capture(|| {
-            call!(format.hooks, print(self.as_raw(), Slice::new(ops), kind));
+            let subject = ops.first().and_then(|&op| self.body().symbol_of(op));
+            as_activity!(
+                "format",
+                format,
+                subject,
+                call!(format.hooks, print(self.as_raw(), Slice::new(ops), kind))
+            );
         });
         self.settle(ops.first().map_or_else(Span::default, |&op| self.body().span(op)), || {
             format.culprit()
@@ -153,7 +179,17 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn verify_dialect(&self, dialect: &DialectEntry, ops: &[Op]) {
-        call!(dialect.hooks, verify(self.as_raw(), Slice::new(ops)));
+        let outermost = std::iter::successors(Some(ops[0]), |&op| {
+            self.body().owner_of(self.body().op(op).block).some()
+        })
+        .last();
+        let subject = outermost.and_then(|op| self.body().symbol_of(op));
+        as_activity!(
+            "dialect",
+            dialect,
+            subject,
+            call!(dialect.hooks, verify(self.as_raw(), Slice::new(ops)))
+        );
         self.settle(self.body().span(ops[0]), || {
             format!("the dialect `{}` ({})", dialect.name, dialect.origin)
         });
@@ -167,7 +203,13 @@ impl<'a> Context<'a> {
         RUNNING_ANALYSES.with_borrow_mut(|running| running.push(analysis.name));
         let _running = Running;
         let result = self.capture(|| {
-            call!(analysis.hooks, run(self.as_raw(), function));
+            let subject = self.body().symbol_of(function);
+            as_activity!(
+                "analysis",
+                analysis,
+                subject,
+                call!(analysis.hooks, run(self.as_raw(), function))
+            );
         });
         self.settle(self.body().span(function), || analysis.culprit());
         result
@@ -179,7 +221,16 @@ impl<'a> Context<'a> {
             if self.is_in_dialect(function, analysis.dialect.as_deref()) {
                 let result = self.analysis(analysis.name, function);
                 if !self.has_errors() {
-                    call!(analysis.hooks, describe(self.as_raw(), function, Slice::new(&result)));
+                    let subject = self.body().symbol_of(function);
+                    as_activity!(
+                        "analysis",
+                        analysis,
+                        subject,
+                        call!(
+                            analysis.hooks,
+                            describe(self.as_raw(), function, Slice::new(&result))
+                        )
+                    );
                 }
                 self.settle(self.body().span(function), || analysis.culprit());
             }

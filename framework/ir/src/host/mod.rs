@@ -19,6 +19,7 @@ macro_rules! slots {
 }
 
 pub(crate) mod access;
+pub(crate) mod activity;
 mod edit;
 pub(crate) mod hooks;
 mod read;

@@ -1,6 +1,7 @@
 //! Stops a panic at the edge of a plugin, and tells the host what it said.
 
 use std::cell::{Cell, RefCell};
+use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
@@ -20,17 +21,36 @@ pub fn install_panic_hook() {
     INSTALLED.call_once(|| {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
-            if GUARDS.get() == 0 || std::env::var_os("PHIRAL_BACKTRACE").is_some() {
+            let is_guarded = GUARDS.get() > 0 && cfg!(panic = "unwind");
+            // A second panic before the first is caught ends the process, with nobody to report.
+            let unreported = LAST_PANIC.take();
+            if let Some(first) = &unreported {
+                let _ = writeln!(std::io::stderr(), "a plugin {first}");
+            }
+            let wants_backtrace = std::env::var_os("PHIRAL_BACKTRACE").is_some();
+            if !is_guarded || unreported.is_some() || wants_backtrace {
                 previous(panic);
             }
-            let cause = panic.payload_as_str().unwrap_or("no message");
-            let place = panic.location().map(|at| format!(" at {at}")).unwrap_or_default();
-            LAST_PANIC.set(Some(format!("panicked{place}: {cause}")));
+            if is_guarded {
+                let cause = panic.payload_as_str().unwrap_or("no message");
+                let place = panic.location().map(|at| format!(" at {at}")).unwrap_or_default();
+                LAST_PANIC.set(Some(format!("panicked{place}: {cause}")));
+            }
         }));
     });
 }
 
-/// Runs `hook`. An error holds the panic's message, or nothing after an interruption.
+/// Runs `work`, whose panic no error will report, so that it is printed at once.
+#[inline]
+pub fn catch_aloud<R>(work: impl FnOnce() -> R) -> std::thread::Result<R> {
+    let guards = GUARDS.replace(0);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    GUARDS.set(guards);
+    outcome
+}
+
+/// Runs `hook`. An error holds the panic's message, or nothing after an interruption. The
+/// caller must report it.
 pub fn catch<R>(hook: impl FnOnce() -> R) -> Result<R, Option<String>> {
     GUARDS.set(GUARDS.get() + 1);
     let outcome = panic::catch_unwind(AssertUnwindSafe(hook));

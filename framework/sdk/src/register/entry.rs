@@ -73,7 +73,7 @@ macro_rules! plain_trampoline {
         unsafe extern "C" fn $name(data: $crate::abi::Data, $($argument: $type),*) -> $result {
             // SAFETY: the host hands back the `data` of our own record, which lives for good.
             let $own: &'static $kind = unsafe { &*data.cast() };
-            $crate::abi::guard::catch(|| $body).unwrap_or($fallback)
+            $crate::abi::guard::catch_aloud(|| $body).unwrap_or($fallback)
         }
     };
 }

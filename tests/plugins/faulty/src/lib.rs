@@ -7,7 +7,22 @@ fn first_op(ir: &Ir, function: Op) -> Op {
 }
 
 register!(
+    Pass::on_functions("object", "Reports an error with notes", |ir, function| {
+        ir.error(first_op(ir, function), "this is not wanted");
+        ir.attach_note_at(ir.span(function), "in this function");
+        ir.attach_note("write something else");
+    }),
     Pass::on_functions("panic", "Panics", |_, _| panic!("out of ideas")),
+    Pass::on_functions("panic-twice", "Panics again while it unwinds", |_, _| {
+        struct Brittle;
+        impl Drop for Brittle {
+            fn drop(&mut self) {
+                panic!("and out of luck");
+            }
+        }
+        let _brittle = Brittle;
+        panic!("out of ideas")
+    }),
     Pass::on_functions("erase-used", "Erases an op that is still used", |ir, function| {
         ir.erase(first_op(ir, function));
     }),

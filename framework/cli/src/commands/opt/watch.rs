@@ -1,14 +1,77 @@
 //! `phiral opt --watch`.
+//!
+//! One thread builds, and another waits for changes. A plugin that never returns cannot be
+//! stopped, so if a change is not taken up in time, the second thread starts the process afresh.
 
-use std::time::Instant;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use phiral_engine::Document;
 
 use super::Opt;
-use super::changes::Changes;
+use super::changes::{Changed, Changes};
 use crate::arguments::Plugins;
 use crate::failure::{Failure, Outcome};
+use crate::input::Input;
 use crate::output::say;
+use crate::restart::restart;
+
+/// How long an outdated build may go on, beyond the time of the slowest that has finished.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// What the two threads share.
+#[derive(Default)]
+struct Mailbox {
+    state: Mutex<State>,
+    has_changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// The changes that no build has taken up yet.
+    pending: Option<Changed>,
+    slowest_build: Duration,
+}
+
+impl Mailbox {
+    /// While this is held, the process is not started afresh.
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take(&self) -> Changed {
+        let waited = self.has_changed.wait_while(self.lock(), |state| state.pending.is_none());
+        let changed = waited.unwrap_or_else(PoisonError::into_inner).pending.take();
+        self.has_changed.notify_all();
+        changed.unwrap_or_default()
+    }
+
+    /// Hands over each change, and gives up on a build that keeps one waiting.
+    fn serve(&self, mut changes: Changes, input: &Input, plugins: &Plugins) {
+        loop {
+            let changed = changes.wait();
+            let mut state = self.lock();
+            let pending = state.pending.get_or_insert_default();
+            pending.input |= changed.input;
+            pending.plugins |= changed.plugins;
+            self.has_changed.notify_all();
+            let patience = PATIENCE + state.slowest_build;
+            let waited =
+                self.has_changed.wait_timeout_while(state, patience, |it| it.pending.is_some());
+            let (_state, waited) = waited.unwrap_or_else(PoisonError::into_inner);
+            if !waited.timed_out() {
+                continue;
+            }
+            // A new process would end if its first start failed.
+            let failure =
+                plugins.registry().and_then(|_| input.read()).err().unwrap_or_else(|| {
+                    say("the last build has not finished: starting afresh\n");
+                    Failure::Error(format!("cannot start afresh: {}", restart()))
+                });
+            failure.report();
+        }
+    }
+}
 
 impl Opt {
     /// Ends only on bad usage, or if the first start fails.
@@ -21,27 +84,35 @@ impl Opt {
             return Err(Failure::usage("--watch cannot write to the file that it watches"));
         }
         // Watch first, so that no change between reading and waiting is missed.
-        let mut changes = Changes::watch(&self.input.path, plugins.libraries());
+        let changes = Changes::watch(&self.input.path, plugins.libraries());
+        let mailbox: &Mailbox = Box::leak(Box::default());
+        let (input, libraries) = (self.input.clone(), plugins.clone());
+        std::thread::Builder::new()
+            .spawn(move || mailbox.serve(changes, &input, &libraries))
+            .map_err(|error| Failure::Error(format!("cannot start a thread: {error}")))?;
+
         let mut started = Instant::now();
         let mut document = self.start(plugins)?;
-        let mut update = Ok(());
+        let (mut update, mut plugins_are_stale) = (Ok(()), false);
         loop {
-            if let Err(failure) = update.and_then(|()| self.rebuild(&document, started)) {
+            if let Err(failure) = update.and_then(|()| self.rebuild(&document, started, mailbox)) {
                 failure.report();
                 say("not rebuilt: the last good output stays; waiting for a change\n");
             }
-            let changed = changes.wait();
+            let changed = mailbox.take();
             started = Instant::now();
-            update = match changed.plugins.then(|| self.start(plugins)) {
+            // They stay stale until a start succeeds, whatever made the last one fail.
+            plugins_are_stale |= changed.plugins;
+            update = match plugins_are_stale.then(|| self.start(plugins)) {
                 Some(Ok(restarted)) => {
-                    document = restarted;
+                    (document, plugins_are_stale) = (restarted, false);
                     Ok(())
                 }
                 Some(Err(failure)) if !changed.input => Err(failure),
-                broken_plugin => {
-                    broken_plugin.and_then(Result::err).map(Failure::report);
-                    self.input.read().and_then(|text| Ok(document.set_text(text)?))
-                }
+                failed_start => self.input.read().and_then(|text| {
+                    failed_start.and_then(Result::err).map(Failure::report);
+                    Ok(document.set_text(text)?)
+                }),
             };
         }
     }
@@ -55,9 +126,11 @@ impl Opt {
         Ok(document)
     }
 
-    fn rebuild(&self, document: &Document, started: Instant) -> Outcome<()> {
+    fn rebuild(&self, document: &Document, started: Instant, mailbox: &Mailbox) -> Outcome<()> {
         let build = document.build();
         let counts = document.take_query_counts();
+        let mut state = mailbox.lock();
+        state.slowest_build = state.slowest_build.max(started.elapsed());
         self.deliver(document, &build, counts)?;
         let (total, redone) =
             (document.entity_count(), counts.verified.max(counts.transformed).max(counts.printed));
