@@ -20,7 +20,14 @@ fn the_layout_of_llc_comes_back_line_for_line() {
 
 #[test]
 fn nothing_is_lost_through_the_generic_form() {
-    for name in ["everything.mir", "by-hand.mir", "dce.mir", "assigning-phi.mir"] {
+    for name in [
+        "everything.mir",
+        "by-hand.mir",
+        "dce.mir",
+        "assigning-phi.mir",
+        "call-tables.mir",
+        "as-llc-prints.mir",
+    ] {
         let generic = phiral(&["opt", "-x", "mir", "--emit=generic", "-"], case(name)).ok();
         let back = phiral(&["opt", "-x", "mlir", "--emit=mir", "-"], generic).ok();
         assert_eq!(back, phiral(READ, case(name)).ok(), "{name}");
@@ -81,4 +88,27 @@ fn damaged_text_gets_an_error_or_is_read() {
     }
     let errors = phiral(READ, damaged).failed(1);
     assert!(errors.contains("error: expected") && !errors.contains("panicked"), "{errors}");
+}
+
+#[test]
+fn what_only_llc_would_write_comes_back() {
+    let text = case("as-llc-prints.mir");
+    let body = |text: &str| text.split_once("body:").unwrap().1.replace("  \n", "\n");
+    assert_eq!(body(&phiral(READ, &text).ok()), body(&text));
+}
+
+#[test]
+fn a_carriage_return_alone_is_refused() {
+    for text in ["# note\r---\rname: f\r", "name: f\nbody: |\n  bb.0: ; note\r    RET 0\n"] {
+        assert!(phiral(READ, text).failed(1).contains("carriage return"));
+    }
+}
+
+#[test]
+fn a_claim_that_has_become_untrue_is_withdrawn() {
+    let text = "name: f\nnoPhis: false\nnoVRegs: false\nbody: |\n  bb.0:\n    %0:r = A\n  bb.1:\n    %1:r = PHI %0, %bb.0\n";
+    let generic = phiral(&["opt", "-x", "mir", "--emit=generic"], text).ok();
+    assert_eq!(generic.matches("= false").count(), 2, "{generic}");
+    let back = phiral(&["opt", "-x", "mlir", "--emit=mir"], generic.replace("= false", "= true"));
+    assert_eq!(back.ok(), phiral(READ, text).ok());
 }

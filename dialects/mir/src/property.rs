@@ -45,6 +45,11 @@ pub(crate) fn truth(value: Attr) -> Option<bool> {
     }
 }
 
+/// Whether it is one of YAML's words for nothing, which may stand for an empty list.
+pub(crate) fn is_null(value: Attr) -> bool {
+    matches!(bare(value).as_bytes(), Some(b"~" | b"null" | b"Null" | b"NULL"))
+}
+
 /// The `id` of an entry of `registers:`.
 #[inline]
 pub(crate) fn register_number(entry: Attr) -> Option<u32> {
@@ -62,7 +67,8 @@ pub(crate) fn register_class(entry: Attr) -> Option<Name> {
     bare(bare(entry).field(name!("class"))?).as_name()
 }
 
-fn restyle(old: Attr, collection: Attr) -> Attr {
+/// `collection` in brackets if `old` is.
+pub(crate) fn restyle(old: Attr, collection: Attr) -> Attr {
     if bare(old) == old { collection } else { flow(collection) }
 }
 

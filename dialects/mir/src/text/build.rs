@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::scan::{BlockText, Body, InstructionText, Mention, part};
 use super::yaml::Document;
-use super::{Result, fault, values, write_integer};
+use super::{Result, fault, mentions, small_number, values, write_integer};
 use crate::Flags;
 use crate::block::{IR_NAME, LISTED, LIVE_INS, PROBABILITIES, PROPERTIES, SuccessorGuess};
 use crate::opcodes::{ASSIGNING, Facts};
@@ -18,6 +18,7 @@ use crate::slots::{DEFS, OPERANDS, PlainSlots, RegisterSlot, Slot};
 pub(super) fn body(
     ir: &mut Ir,
     function: Op,
+    source: &[u8],
     document: &Document,
     mut body: Body<'_>,
 ) -> Result<()> {
@@ -39,6 +40,9 @@ pub(super) fn body(
         for instruction in &body.instructions[text.instructions.clone()] {
             maker.instruction(instruction, end);
         }
+    }
+    if wants_mentions {
+        maker.mention_in_properties(source, document);
     }
     Ok(())
 }
@@ -150,6 +154,27 @@ struct Parts {
 }
 
 impl Maker<'_> {
+    /// The YAML names registers and blocks too, as in `liveins` and `jumpTable`.
+    fn mention_in_properties(&self, source: &[u8], document: &Document) {
+        let blocks: FxHashMap<u32, Block> =
+            self.body.blocks.iter().map(|(block, text)| (text.number, *block)).collect();
+        let parts = [0..document.body.start, document.body.end..source.len()];
+        for place in parts.into_iter().flat_map(|part| mentions::names(source, part, b"%")) {
+            let name = &source[place.start + 1..place.end];
+            if let Some(rest) = name.strip_prefix(b"bb.") {
+                let digits = rest.split(|&byte| byte == b'.').next().unwrap_or(rest);
+                if let Some(&block) = small_number(digits).and_then(|number| blocks.get(&number)) {
+                    let end = place.end - (rest.len() - digits.len());
+                    self.ir.mention(Subject::Block(block), place.start..end, false);
+                }
+            } else if let Some(register) = self.body.registers.known(name)
+                && let Some(value) = self.values[register as usize]
+            {
+                self.ir.mention(Subject::Value(value), place, false);
+            }
+        }
+    }
+
     fn instruction(&mut self, text: &InstructionText, end: Op) {
         let (mut parts, mut name) = (self.parts(text), text.name);
         if text.facts.contains(Facts::PHI) && parts.defined.is_empty() {

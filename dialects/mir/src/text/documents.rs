@@ -75,6 +75,11 @@ pub(super) fn content(entity: &[u8]) -> Option<Range<usize>> {
     (skip_comments(&entity[..end], start) < end).then_some(start..end)
 }
 
+/// YAML ends a line there, and the readers here do not.
+pub(super) fn lone_carriage_return(text: &[u8]) -> Option<usize> {
+    memchr_iter(b'\r', text).find(|at| !matches!(text.get(at + 1), None | Some(b'\n' | b'\r')))
+}
+
 pub(super) fn detect(text: &[u8]) -> u32 {
     let first = &text[skip_comments(text, 0)..];
     let has_body = || memmem::find(first, b"\nbody:").is_some();

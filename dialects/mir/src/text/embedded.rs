@@ -141,11 +141,11 @@ impl<'a> Tokens<'a> {
     }
 }
 
-fn unquoted(token: &[u8]) -> &[u8] {
+pub(super) fn unquoted(token: &[u8]) -> &[u8] {
     token.strip_prefix(b"\"").and_then(|inner| inner.strip_suffix(b"\"")).unwrap_or(token)
 }
 
-fn unescaped(mut text: &[u8]) -> Vec<u8> {
+pub(super) fn unescaped(mut text: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(text.len());
     while let [first, rest @ ..] = text {
         let hex = |pair: &[u8]| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok();

@@ -4,8 +4,11 @@
 //! the body's statements and learns about its registers; `build` then makes the ops.
 
 mod build;
+mod call_tables;
+mod claims;
 mod documents;
 mod embedded;
+mod mentions;
 mod names;
 mod phrases;
 mod print;
@@ -35,19 +38,30 @@ pub const FORMAT: Format =
 struct Fault {
     span: Span,
     message: String,
+    related: Option<(Span, &'static str)>,
 }
 
 type Result<T> = std::result::Result<T, Fault>;
 
 #[cold]
 fn fault<T>(span: impl Into<Span>, message: impl ToString) -> Result<T> {
-    Err(Fault { span: span.into(), message: message.to_string() })
+    Err(Fault { span: span.into(), message: message.to_string(), related: None })
+}
+
+#[cold]
+fn defined_twice<T>(span: Span, earlier: Span, message: impl ToString) -> Result<T> {
+    Err(Fault {
+        span,
+        message: message.to_string(),
+        related: Some((earlier, "first defined here")),
+    })
 }
 
 const TRUTH_VALUED: &[&str] = &[
     "isSSA",
     "noPhis",
     "noVRegs",
+    "hasFakeUses",
     "legalized",
     "regBankSelected",
     "selected",
@@ -55,14 +69,23 @@ const TRUTH_VALUED: &[&str] = &[
 ];
 
 fn parse(ir: &mut Ir, source: Source<'_>) {
+    if let Some(at) = documents::lone_carriage_return(source.text) {
+        return ir.error_at(
+            at..at + 1,
+            "a carriage return alone ends this line: save the file with LF or CRLF",
+        );
+    }
     let Some(content) = documents::content(source.text) else { return };
     let reader = Reader::new(&source.text[..content.end], content.start);
-    let read = match source.kind {
-        documents::MODULE => embedded::read(ir, reader),
-        _ => read_function(ir, reader, source),
-    };
-    if let Err(Fault { span, message }) = read {
+    let is_module = source.kind == documents::MODULE;
+    if ir.wants_mentions() {
+        mentions::globals(ir, source.text, content, if is_module { b"@$" } else { b"@" });
+    }
+    let read =
+        if is_module { embedded::read(ir, reader) } else { read_function(ir, reader, source) };
+    if let Err(Fault { span, message, related }) = read {
         ir.error_at(span, message);
+        related.into_iter().for_each(|(span, note)| ir.attach_note_at(span, note));
     }
 }
 
@@ -84,10 +107,15 @@ fn read_function(ir: &mut Ir, reader: Reader<'_>, source: Source<'_>) -> Result<
     }
     if ir.wants_mentions() {
         ir.mention(Subject::Symbol(Symbol::new(&name)), entry.span, true);
+        let rows = document.entry(name!("calledGlobals")).into_iter().flat_map(|it| &it.items);
+        mentions::callees(ir, source.text, rows.map(|row| row.start as usize..row.end as usize));
     }
     check_truth_values(&document)?;
     let body = scan::body(ir, source.text, &document)?;
-    build::body(ir, function, &document, body)
+    claims::check(&document, &body)?;
+    build::body(ir, function, source.text, &document, body)?;
+    ir.view(function).into_iter().for_each(|function| call_tables::attach(ir, function));
+    Ok(())
 }
 
 fn check_truth_values(document: &Document) -> Result<()> {

@@ -23,6 +23,7 @@ pub(super) struct Names<'a> {
     pub(super) registers: HandleMap<Value, RegisterName<'a>>,
     pub(super) blocks: HandleMap<Block, u32>,
     owners: FxHashMap<Label<'a>, Value>,
+    has_nameless: bool,
     /// The function's properties, with the classes that its registers have now.
     pub(super) properties: Attr,
 }
@@ -30,7 +31,7 @@ pub(super) struct Names<'a> {
 impl<'a> Names<'a> {
     pub(super) fn new(ir: &'a Ir, body: Region, properties: Attr) -> Self {
         let (registers, blocks, owners) = Default::default();
-        let mut names = Self { ir, registers, blocks, owners, properties };
+        let mut names = Self { ir, registers, blocks, owners, has_nameless: false, properties };
         names.number_blocks(body);
         let ops: Vec<Op> = ir.blocks(body).flat_map(|block| ir.ops(block)).collect();
         names.owners.reserve(ops.len());
@@ -40,10 +41,15 @@ impl<'a> Names<'a> {
             reads.filter(|&&value| ir.as_constant(value).is_some() && !is_nothing(ir, value));
         let values = pooled.chain(ops.iter().flat_map(|&op| ir.results(op)));
         let nameless: Vec<Value> = values.copied().filter(|&value| names.claim(value)).collect();
+        names.has_nameless = !nameless.is_empty();
         let declared = names.update_properties();
         names.number_registers(&nameless, &declared);
         ops.iter().for_each(|&op| names.note_leading_defs(op));
         names
+    }
+
+    pub(super) fn has_registers(&self) -> bool {
+        self.has_nameless || !self.owners.is_empty()
     }
 
     fn number_blocks(&mut self, body: Region) {

@@ -3,7 +3,7 @@
 use phiral_sdk::{Attr, Block, Field, Ir, Label, Op, OpView, StaticName, Value, name};
 
 use super::names::Names;
-use super::{phrases, write_integer, yaml};
+use super::{call_tables, claims, phrases, write_integer, yaml};
 use crate::block::{IR_NAME, LISTED, LIVE_INS, PROBABILITIES, PROPERTIES, SuccessorGuess};
 use crate::instruction::{ANNOTATIONS, BUNDLED, DEBUG_LOCATION, FLAGS, MEMORY};
 use crate::slots::Decoder;
@@ -24,8 +24,10 @@ const FLAG_WORDS: &[(Flags, &str)] = &[
 pub(super) fn function(ir: &Ir, function: Function, out: &mut Vec<u8>) {
     let body = ir.body(function.op());
     let names = Names::new(ir, body, function.properties(ir));
+    let properties = claims::withdraw(ir, body, names.properties, names.has_registers());
+    let properties = call_tables::with_positions(ir, body, properties);
     out.extend_from_slice(b"---\n");
-    if yaml::write_properties(&with_name(names.properties, function.name(ir)), out).is_none() {
+    if yaml::write_properties(&with_name(properties, function.name(ir)), out).is_none() {
         ir.error(function, "its `properties` cannot be written as YAML");
     }
     if ir.entry_block(body).is_some() {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::Rule;
 use super::yaml::Document;
-use super::{Result, fault, small_number};
+use super::{Result, defined_twice, fault, small_number};
 use crate::property;
 use crate::register::typed_register;
 
@@ -60,7 +60,11 @@ pub(super) struct Registers<'a> {
 impl<'a> Registers<'a> {
     pub(super) fn declared_in(document: &Document) -> Result<Self> {
         let mut registers = Self::default();
-        let Some(table) = document.entry(name!("registers")) else { return Ok(registers) };
+        let Some(table) =
+            document.entry(name!("registers")).filter(|it| !property::is_null(it.value))
+        else {
+            return Ok(registers);
+        };
         let entries = property::bare(table.value).items();
         if entries.is_empty() && property::text(table.value).is_some()
             || !property::bare(table.value).fields().is_empty()
@@ -82,10 +86,20 @@ impl<'a> Registers<'a> {
                 return fault(span, format_args!("`{class}` cannot name a register class"));
             }
             if registers.declared.insert(number, class).is_some() {
-                return fault(span, format_args!("`%{number}` is listed twice"));
+                let first =
+                    entries.iter().position(|&it| property::register_number(it) == Some(number));
+                let earlier = table.items[first.unwrap_or(0)];
+                return defined_twice(span, earlier, format_args!("`%{number}` is listed twice"));
             }
         }
         Ok(registers)
+    }
+
+    /// The register called `name`, if the body has it.
+    pub(super) fn known(&self, name: &[u8]) -> Option<RegisterIndex> {
+        small_number(name)
+            .map_or_else(|| self.named.get(name), |it| self.numbered.get(&it))
+            .copied()
     }
 
     /// The register that is spelled `text`, with its sigil.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::grammar::Rule;
 use super::registers::{RegisterIndex, Registers};
 use super::yaml::Document;
-use super::{Result, fault, phrases, small_number};
+use super::{Result, defined_twice, fault, phrases, small_number};
 use crate::Flags;
 use crate::instruction::{ANNOTATIONS, BUNDLED, DEBUG_LOCATION, FLAGS, MEMORY};
 use crate::opcodes::{self, Facts};
@@ -161,7 +161,10 @@ impl<'a> Scanner<'a, '_> {
         let create = || (self.ir.create_block(), Some(node.span()));
         let (block, undefined) = self.blocks.entry(number).or_insert_with(create);
         if defines && undefined.take().is_none() {
-            return fault(node.span(), format_args!("the block `%bb.{number}` is defined twice"));
+            let earlier = self.body.blocks.iter().find(|(_, text)| text.number == number);
+            let earlier = earlier.map(|(_, text)| text.span).unwrap_or_default();
+            let message = format_args!("the block `%bb.{number}` is defined twice");
+            return defined_twice(node.span(), earlier, message);
         }
         if self.wants_mentions {
             self.ir.mention(Subject::Block(*block), node.start()..inner(node).end(), defines);
@@ -175,7 +178,7 @@ impl<'a> Scanner<'a, '_> {
         let text = BlockText {
             number: number(inner(label))?,
             span: label.span(),
-            ir_name: label.find(Rule::name).map(|name| Attr::string(name.text())),
+            ir_name: label.find(Rule::block_name).map(|name| Attr::string(name.text())),
             properties: node.children().skip(1).map(phrases::read).collect(),
             instructions: first..first,
             ..BlockText::default()

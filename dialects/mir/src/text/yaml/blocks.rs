@@ -27,11 +27,20 @@ impl Reader<'_> {
             }
             let key_start = self.at;
             let key = self.key(&mut keys)?;
-            let span =
+            let mut span =
                 self.rest_of_line(if self.is_at_line_end() { key_start } else { self.at }).into();
             if key == name!("body") {
                 document.body = self.body(column, span)?;
                 continue;
+            }
+            if key == name!("name") && !self.is_at_line_end() {
+                // A rename replaces this span, so it is the scalar alone.
+                self.parent_column = column;
+                let (start, line_start) = (self.at, self.line_start);
+                if self.whole_scalar_text(false).is_ok() {
+                    span = (start..self.at).into();
+                }
+                (self.at, self.line_start) = (start, line_start);
             }
             let value = self.value(column, true)?;
             document.entries.push(Entry {
@@ -160,6 +169,7 @@ impl Reader<'_> {
                 &[Attr::string(self.unindented(&literal))],
             ));
         }
+        self.parent_column = parent;
         let value = self.flow_value(false)?;
         self.skip_spaces();
         if !self.is_at_line_end() {

@@ -1,8 +1,9 @@
 //! The YAML in brackets and braces, which may run over several lines.
 
-use phiral_sdk::{Attr, Field};
+use phiral_sdk::{Attr, Field, name};
 use smallvec::SmallVec;
 
+use super::scalars::plain_length;
 use super::{Keys, Reader};
 use crate::property::flow;
 use crate::text::{Result, fault};
@@ -47,13 +48,29 @@ impl Reader<'_> {
             reader.at += 1;
             reader.skip_blanks();
             let is_empty = matches!(reader.peek(), None | Some(b',' | b'}'));
-            fields.push(Field::new(
-                key,
-                if is_empty { Attr::unit() } else { reader.flow_value(true)? },
-            ));
+            let start = reader.at;
+            let mut value = if is_empty { Attr::unit() } else { reader.flow_value(true)? };
+            if (key == name!("name") || key == name!("callee")) && value.as_bytes().is_some() {
+                value = reader.name_with_commas(start).unwrap_or(value);
+            }
+            fields.push(Field::new(key, value));
             Ok(())
         })?;
         Ok(flow(Attr::dict(&fields)))
+    }
+
+    /// `llc` leaves a name with commas unquoted. The one from `start` goes on up to the next key.
+    fn name_with_commas(&mut self, start: usize) -> Option<Attr> {
+        let first_end = self.at;
+        while let [b',', rest @ ..] = &self.text[self.at..] {
+            let length = plain_length(rest, true);
+            let part = rest[..length].trim_ascii_end();
+            if part.is_empty() || !matches!(rest.get(length), Some(b',' | b'}')) {
+                break;
+            }
+            self.at += 1 + part.len();
+        }
+        (self.at > first_end).then(|| Attr::string(&self.text[start..self.at]))
     }
 
     /// Items after dashes inside braces. It is no standard YAML, but `llc` writes and reads it.

@@ -52,6 +52,8 @@ pub(super) struct Reader<'a> {
     at: usize,
     line_start: usize,
     depth: usize,
+    /// The column of the key or the dash whose value is being read.
+    parent_column: usize,
     /// The places of the items of the outermost sequence that is being read.
     item_spans: Vec<Span>,
 }
@@ -59,7 +61,7 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub(super) fn new(text: &'a [u8], at: usize) -> Self {
         let line_start = memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1);
-        Self { text, at, line_start, depth: 0, item_spans: Vec::new() }
+        Self { text, at, line_start, depth: 0, parent_column: 0, item_spans: Vec::new() }
     }
 
     #[inline]

@@ -67,7 +67,7 @@ fn remembered(spelling: &[u8], make: impl FnOnce() -> Attr) -> Attr {
 impl<'a> Reader<'a> {
     pub(super) fn scalar(&mut self, in_flow: bool) -> Result<Attr> {
         let start = self.at;
-        let text = self.scalar_text(in_flow)?;
+        let text = self.whole_scalar_text(in_flow)?;
         Ok(remembered(&self.text[start..self.at], || match &*text {
             text if matches!(self.text[start], b'\'' | b'"') => property::quoted(text),
             b"true" => Attr::bool(true),
@@ -79,6 +79,42 @@ impl<'a> Reader<'a> {
     pub(super) fn flow_key(&mut self) -> Result<Name> {
         let key = property::bare(self.scalar(true)?);
         Ok(key.as_name().unwrap_or_else(|| Name::new(property::text(key).unwrap_or_default())))
+    }
+
+    /// A scalar with the lines in which it goes on.
+    #[inline]
+    pub(super) fn whole_scalar_text(&mut self, in_flow: bool) -> Result<Cow<'a, [u8]>> {
+        let is_plain = !matches!(self.peek(), Some(b'\'' | b'"'));
+        let mut text = self.scalar_text(in_flow)?;
+        while is_plain && let Some((breaks, line)) = self.continuation(in_flow) {
+            let (joint, count) = if breaks == 1 { (b' ', 1) } else { (b'\n', breaks - 1) };
+            text.to_mut().extend(std::iter::repeat_n(joint, count).chain(line.iter().copied()));
+        }
+        Ok(text)
+    }
+
+    /// Takes the next line of a plain scalar. Returns the number of breaks before it, and its text.
+    #[inline]
+    fn continuation(&mut self, in_flow: bool) -> Option<(usize, &'a [u8])> {
+        let rest = self.text[self.at..].trim_ascii_start();
+        let start = self.text.len() - rest.len();
+        let gap = &self.text[self.at..start];
+        let line_start = self.at + gap.iter().rposition(|&byte| byte == b'\n')? + 1;
+        let is_apart = match in_flow {
+            true => self.is_indicator(start, b'-'),
+            false => start - line_start <= self.parent_column,
+        };
+        if is_apart || rest.starts_with(b"#") {
+            return None;
+        }
+        let length = plain_length(rest, in_flow);
+        let line = rest[..length].trim_ascii_end();
+        // A key here is a mistake, which the caller reports.
+        if line.is_empty() || rest.get(length) == Some(&b':') {
+            return None;
+        }
+        (self.at, self.line_start) = (start + line.len(), line_start);
+        Some((gap.iter().filter(|&&byte| byte == b'\n').count(), line))
     }
 
     pub(super) fn scalar_text(&mut self, in_flow: bool) -> Result<Cow<'a, [u8]>> {
@@ -116,6 +152,12 @@ impl<'a> Reader<'a> {
             self.at += length + 1;
             match rest[length] {
                 b'\n' => self.fold_lines(&rest[..length], &mut text),
+                b'\\' if matches!(self.text[self.at..], [b'\n', ..] | [b'\r', b'\n', ..]) => {
+                    text.extend_from_slice(&rest[..length]);
+                    self.line_start = self.line_end(self.at) + 1;
+                    self.at = self.line_start;
+                    self.skip_spaces();
+                }
                 b'\\' => {
                     text.extend_from_slice(&rest[..length]);
                     text.extend_from_slice(self.escape()?.encode_utf8(&mut [0; 4]).as_bytes());
