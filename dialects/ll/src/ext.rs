@@ -84,7 +84,7 @@ impl IrExt for Ir {
             return;
         }
         let names = self.attrs(op).iter().map(|field| field.name);
-        for name in names.filter(|&name| Flags::from_name(name).is_some()).collect::<Vec<_>>() {
+        for name in names.filter(|&name| Flags::of_attribute(name).is_some()).collect::<Vec<_>>() {
             self.remove_attr(op, name);
         }
         for field in flags.fields() {

@@ -1,20 +1,25 @@
 //! Poison-generating and fast-math flags. On an op, each is a unit attribute.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign};
+use std::ops::BitOr;
 
 use phiral_sdk::{Attr, Field, Name, NameMap, StaticName};
 
 use crate::Opcode;
 
-/// A set of an instruction's flags.
+/// A set of an instruction's flags. `inbounds` contains `nusw`, so remove flags with
+/// [`without`](Self::without).
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Flags(u16);
 
 macro_rules! flags {
     ($($flag:ident $keyword:literal = $bits:expr;)*) => {
-        impl Flags {
-            $(#[doc = concat!("`", $keyword, "`.")] pub const $flag: Self = Self($bits);)*
+        bitflags::bitflags! {
+            impl Flags: u16 {
+                $(#[doc = concat!("`", $keyword, "`.")] const $flag = $bits;)*
+            }
+        }
 
+        impl Flags {
             /// Each flag with its keyword, in the order that LLVM prints them.
             pub(crate) const KEYWORDS: &[(&str, Self)] = &[$(($keyword, Self::$flag)),*];
         }
@@ -51,14 +56,17 @@ impl Flags {
 
     /// The flag that the attribute `name` sets.
     #[inline]
-    pub(crate) fn from_name(name: Name) -> Option<Self> {
+    pub(crate) fn of_attribute(name: Name) -> Option<Self> {
         BY_NAME.get(name)
     }
 
     /// The flags among an op's attributes.
     #[inline]
     pub fn from_fields(fields: &[Field]) -> Self {
-        fields.iter().filter_map(|field| Self::from_name(field.name)).fold(Self::NONE, Self::bitor)
+        fields
+            .iter()
+            .filter_map(|field| Self::of_attribute(field.name))
+            .fold(Self::NONE, Self::bitor)
     }
 
     /// The flags that `opcode` may have. Fast-math flags also need a floating-point type.
@@ -75,18 +83,6 @@ impl Flags {
             Phi | Select | Call => Self::FAST,
             _ => Self::NONE,
         }
-    }
-
-    /// Whether all of `wanted` are set. `inbounds` contains `nusw`.
-    #[inline]
-    pub const fn contains(self, wanted: Self) -> bool {
-        self.0 & wanted.0 == wanted.0
-    }
-
-    /// Whether none is set.
-    #[inline]
-    pub const fn is_empty(self) -> bool {
-        self.0 == 0
     }
 
     /// The set without `unwanted`. To drop `nusw` is to drop `inbounds`, and the other way round.
@@ -115,31 +111,6 @@ impl Flags {
         let nonzero = |bits: u16| (bits != 0).then_some(bits);
         std::iter::successors(nonzero(bits), move |bits| nonzero(bits & (bits - 1)))
             .map(|bits| bits.trailing_zeros() as usize)
-    }
-}
-
-impl BitOr for Flags {
-    type Output = Self;
-
-    #[inline]
-    fn bitor(self, more: Self) -> Self {
-        Self(self.0 | more.0)
-    }
-}
-
-impl BitOrAssign for Flags {
-    #[inline]
-    fn bitor_assign(&mut self, more: Self) {
-        self.0 |= more.0;
-    }
-}
-
-impl BitAnd for Flags {
-    type Output = Self;
-
-    #[inline]
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
     }
 }
 

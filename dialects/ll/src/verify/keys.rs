@@ -103,7 +103,7 @@ impl Verifier<'_> {
         let mut checked = CheckedField { field, flag: Flags::NONE, is_ruled_attachment: false };
         if let Some(form) = FORMS.get(field.name) {
             self.check_form(form, field)?;
-        } else if let Some(flag) = Flags::from_name(field.name) {
+        } else if let Some(flag) = Flags::of_attribute(field.name) {
             checked.flag = flag;
         } else if keys::attachment_kind(field.name).is_some() {
             self.check_node(field.value)?;
@@ -117,7 +117,7 @@ impl Verifier<'_> {
         if !allowed.contains(site.flags) {
             let is_refused = |flag: Flags| !allowed.contains(flag);
             let refused =
-                site.attrs.iter().find(|it| Flags::from_name(it.name).is_some_and(is_refused));
+                site.attrs.iter().find(|it| Flags::of_attribute(it.name).is_some_and(is_refused));
             fail!("`{opcode}` cannot be `{}`", refused.map_or("", |field| field.name.as_str()));
         }
         if !(site.flags & Flags::FAST).is_empty()

@@ -46,7 +46,7 @@ impl Survey {
                 Some(Key::Location) => survey.location = Some(value),
                 Some(Key::Access) => survey.is_volatile_or_atomic = true,
                 Some(Key::Plain) => {}
-                None if let Some(flag) = Flags::from_name(name) => survey.flags |= flag,
+                None if let Some(flag) = Flags::of_attribute(name) => survey.flags |= flag,
                 None => survey.has_attachments |= keys::attachment_kind(name).is_some(),
             }
         }
