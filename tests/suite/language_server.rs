@@ -1,6 +1,9 @@
 //! `phiral lsp`, driven as an editor drives it.
 #![cfg(feature = "passes")]
 
+mod protocol;
+mod rename;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
@@ -42,7 +45,7 @@ struct Editor {
 }
 
 impl Editor {
-    fn open(extension: &str, text: &str, arguments: &[&str]) -> Self {
+    fn start(arguments: &[&str]) -> Self {
         let mut command = Command::new(PHIRAL);
         command
             .arg("lsp")
@@ -64,24 +67,29 @@ impl Editor {
                 header.clear();
             }
         });
-        let mut editor = Self {
-            child,
-            messages,
-            uri: format!("file:///x.{extension}"),
-            text: text.to_owned(),
-            version: 0,
-        };
-        assert_eq!(
-            editor.ask("initialize", json!({"capabilities": {}}))["result"]["serverInfo"]["name"],
-            "phiral"
-        );
-        editor.send(&json!({"method": "initialized", "params": {}}).to_string());
-        let item = json!({"uri": editor.uri, "languageId": "", "version": 0, "text": text});
-        editor.send(
+        Self { child, messages, uri: String::new(), text: String::new(), version: 0 }
+    }
+
+    /// An editor that can do all that the server can use.
+    fn open(extension: &str, text: &str, arguments: &[&str]) -> Self {
+        let abilities = json!({
+            "hover": {"contentFormat": ["markdown", "plaintext"]},
+            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+        });
+        Self::start(arguments).show(&format!("file:///x.{extension}"), text, abilities)
+    }
+
+    fn show(mut self, uri: &str, text: &str, abilities: Value) -> Self {
+        (self.uri, self.text) = (uri.to_owned(), text.to_owned());
+        let answer = self.ask("initialize", json!({"capabilities": {"textDocument": abilities}}));
+        assert_eq!(answer["result"]["serverInfo"]["name"], "phiral");
+        self.send(&json!({"method": "initialized", "params": {}}).to_string());
+        let item = json!({"uri": uri, "languageId": "", "version": 0, "text": text});
+        self.send(
             &json!({"method": "textDocument/didOpen", "params": {"textDocument": item}})
                 .to_string(),
         );
-        editor
+        self
     }
 
     fn send(&mut self, body: &str) {

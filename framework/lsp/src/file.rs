@@ -1,40 +1,57 @@
 //! An open file, and the version of it that one request works on.
+//!
+//! A URI is kept as the editor spelled it and never parsed, since editors differ in what they escape.
 
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use lsp_types::{Position, TextDocumentContentChangeEvent, TextDocumentItem, Uri};
+use lsp_types::{Position, TextDocumentContentChangeEvent};
 use phiral_engine::{Document, Snapshot};
+use serde_json::{Value, json};
 
 use crate::Settings;
 use crate::lines::Lines;
 
+/// What all spellings of `uri` have in common.
+pub(crate) fn unescaped(uri: &str) -> Vec<u8> {
+    percent_encoding::percent_decode_str(uri).collect()
+}
+
+/// The path in `uri`. A file's has no query, and may hold a `?` or a `#` as it is.
+pub(crate) fn path_of(uri: &str) -> String {
+    let (scheme, rest) = uri.split_once(':').unwrap_or(("file", uri));
+    let path = if scheme == "file" { rest } else { rest.split(['?', '#']).next().unwrap_or(rest) };
+    String::from_utf8_lossy(&unescaped(path.strip_prefix("//").unwrap_or(path))).into_owned()
+}
+
 pub(crate) struct OpenFile {
     document: Document,
     lines: Arc<Lines>,
-    uri: Uri,
-    version: i32,
+    uri: String,
+    version: Value,
 }
 
 impl OpenFile {
-    pub(crate) fn new(settings: &Settings, item: TextDocumentItem) -> Result<Self, String> {
-        let (registry, text) = (&settings.registry, item.text.into_bytes());
+    pub(crate) fn new(settings: &Settings, uri: &str, item: &Value) -> Result<Self, String> {
+        let text = item["text"].as_str().ok_or("it has no text")?.as_bytes().to_vec();
+        let (registry, language_id) =
+            (&settings.registry, item["languageId"].as_str().unwrap_or(""));
         // A buffer that was never saved has no extension, but the editor may know its language.
-        let by_editor =
-            format!("file.{}", if item.language_id == "llvm" { "ll" } else { &item.language_id });
-        let path = Path::new(item.uri.path().as_str());
+        let by_editor = format!("file.{}", if language_id == "llvm" { "ll" } else { language_id });
+        let path = path_of(uri);
+        let path = Path::new(&path);
         let path = if path.extension().is_some() { path } else { Path::new(&by_editor) };
         let language = registry.language_of(path, &text).ok_or("no file format is loaded")?;
         let lines = Arc::new(Lines::new(&text));
         let document = Document::new(registry, language, text, &settings.options)
             .map_err(|error| error.to_string())?;
-        Ok(Self { document, lines, uri: item.uri, version: item.version })
+        Ok(Self { document, lines, uri: uri.to_owned(), version: item["version"].clone() })
     }
 
     pub(crate) fn change(
         &mut self,
-        version: i32,
+        version: Value,
         changes: Vec<TextDocumentContentChangeEvent>,
     ) -> Result<(), String> {
         self.version = version;
@@ -47,7 +64,8 @@ impl OpenFile {
             };
             let [start, end] =
                 [range.start, range.end].map(|at| self.lines.offset(self.document.text(), at));
-            let replaced = start.min(end)..start.max(end);
+            let (replaced, text) =
+                in_whole_characters(self.document.text(), start.min(end)..start.max(end), &text);
             self.document
                 .edit(replaced.clone(), text.as_bytes())
                 .map_err(|error| error.to_string())?;
@@ -67,7 +85,7 @@ impl OpenFile {
         work: impl FnOnce(&View<'_>) -> R + Send + 'static,
     ) -> impl FnOnce() -> Option<R> + Send + 'static {
         let (snapshot, lines) = (Snapshot::clone(&self.document), Arc::clone(&self.lines));
-        let (uri, version) = (self.uri.clone(), self.version);
+        let (uri, version) = (self.uri.clone(), self.version.clone());
         move || {
             snapshot.unless_cancelled(move |snapshot| {
                 work(&View { snapshot, lines: &lines, uri, version })
@@ -76,11 +94,21 @@ impl OpenFile {
     }
 }
 
+/// An edit may part the two UTF-16 units of a character. The half that stays becomes the
+/// replacement character.
+fn in_whole_characters(text: &[u8], range: Range<usize>, new: &str) -> (Range<usize>, String) {
+    let is_boundary = |&at: &usize| text.get(at).is_none_or(|byte| !(0x80..0xc0).contains(byte));
+    let start = (0..=range.start).rfind(is_boundary).unwrap_or(0);
+    let end = (range.end..=text.len()).find(is_boundary).unwrap_or(text.len());
+    let half = |is_parted: bool| if is_parted { "\u{fffd}" } else { "" };
+    (start..end, [half(start < range.start), new, half(end > range.end)].concat())
+}
+
 pub(crate) struct View<'a> {
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) lines: &'a Lines,
-    pub(crate) uri: Uri,
-    pub(crate) version: i32,
+    pub(crate) uri: String,
+    pub(crate) version: Value,
 }
 
 impl View<'_> {
@@ -89,9 +117,12 @@ impl View<'_> {
     }
 
     pub(crate) fn range(&self, bytes: &Range<usize>) -> lsp_types::Range {
-        let [start, end] = [bytes.start, bytes.end]
-            .map(|offset| self.lines.position(self.snapshot.text(), offset));
+        let [start, end] = [bytes.start, bytes.end].map(|offset| self.lines.position(offset));
         lsp_types::Range::new(start, end)
+    }
+
+    pub(crate) fn location(&self, bytes: &Range<usize>) -> Value {
+        json!({"uri": self.uri, "range": self.range(bytes)})
     }
 
     pub(crate) fn text(&self, bytes: &Range<usize>) -> String {

@@ -2,15 +2,21 @@
 //!
 //! This crate is internal to phiral: `phiral lsp` is its interface.
 
+mod editor;
 mod features;
 mod file;
+mod inbox;
 mod lines;
 mod server;
 mod transport;
 
 use std::io::{self, BufRead, Write};
 
+use lsp_server::{ErrorCode, Message};
 use phiral_engine::{Options, Registry};
+
+use crate::server::Server;
+use crate::transport::{Client, Refusal};
 
 /// What the command line gives the server.
 pub struct Settings {
@@ -30,18 +36,25 @@ pub fn serve(
     input: &mut dyn BufRead,
     output: Box<dyn Write + Send>,
 ) -> io::Result<bool> {
-    let client = transport::Client::new(output);
-    let mut server = server::Server::new(settings, client.clone());
-    while let Some(payload) = transport::read_payload(input)? {
-        match serde_json::from_slice(&payload) {
-            Ok(lsp_server::Message::Notification(notification))
-                if notification.method == "exit" =>
-            {
-                break;
+    let client = Client::new(output);
+    let mut next = || -> io::Result<Option<Message>> {
+        let is_exit = |it: &Message| matches!(it, Message::Notification(it) if it.method == "exit");
+        Ok(inbox::receive(input, &client)?.filter(|message| !is_exit(message)))
+    };
+    let initialize = loop {
+        match next()? {
+            None => return Ok(false),
+            Some(Message::Request(request)) if request.method == "initialize" => break request,
+            Some(Message::Request(early)) => {
+                let cause = "`initialize` must come first".to_owned();
+                client.answer(&early.id, Err(Refusal(ErrorCode::ServerNotInitialized, cause)));
             }
-            Ok(message) => server.handle(message),
-            Err(error) => client.refuse_unreadable(&payload, &error),
+            Some(_) => {}
         }
+    };
+    let mut server = Server::new(settings, client.clone(), &initialize);
+    while let Some(message) = next()? {
+        server.handle(message);
     }
     Ok(server.finish())
 }

@@ -1,68 +1,101 @@
 //! Between byte offsets and the protocol's positions: lines that end in LF, CRLF or CR, and
 //! columns in UTF-16 units.
+//!
+//! An index cannot be edited, so the text is cut into chunks of whole lines with an index each, and
+//! an edit indexes again only the chunks that it touches.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use line_index::{LineCol, LineIndex, TextSize, WideEncoding, WideLineCol};
 use lsp_types::Position;
 
-/// Where each line starts.
-#[derive(Clone, PartialEq, Debug)]
-pub(crate) struct Lines(Vec<u32>);
+/// A chunk ends at the first LF past this many bytes.
+const CHUNK_BYTES: usize = if cfg!(test) { 8 } else { 64 << 10 };
 
-/// The starts of the lines that the bytes in `range` end.
-fn starts_after(text: &[u8], range: Range<usize>) -> impl Iterator<Item = u32> {
-    let ends =
-        memchr::memchr2_iter(b'\n', b'\r', &text[range.clone()]).map(move |at| range.start + at);
-    ends.filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at as u32 + 1)
+#[derive(Clone)]
+struct Chunk {
+    start: usize,
+    first_line: u32,
+    index: Arc<LineIndex>,
 }
 
-/// How many UTF-16 units the character that starts with this byte has; 0 for its later bytes.
-fn units(byte: u8) -> u32 {
-    match byte {
-        0x80..0xc0 => 0,
-        0xf0.. => 2,
-        _ => 1,
+impl Chunk {
+    fn line_and_column(&self, offset: usize) -> LineCol {
+        // An offset inside a character means its start.
+        let before = (0..=offset - self.start).rev().map(|it| TextSize::new(it as u32));
+        let found = before.filter_map(|offset| self.index.try_line_col(offset)).next();
+        found.unwrap_or(LineCol { line: 0, col: 0 })
     }
+}
+
+/// The chunks of a text, of which there is at least one.
+#[derive(Clone)]
+pub(crate) struct Lines(Vec<Chunk>);
+
+/// The index knows only LF.
+fn index_of(chunk: &[u8]) -> LineIndex {
+    let mut bytes = chunk.to_vec();
+    for at in memchr::memchr_iter(b'\r', chunk).filter(|at| chunk.get(at + 1) != Some(&b'\n')) {
+        bytes[at] = b'\n';
+    }
+    LineIndex::new(&String::from_utf8_lossy(&bytes))
 }
 
 impl Lines {
     pub(crate) fn new(text: &[u8]) -> Self {
-        Self([0].into_iter().chain(starts_after(text, 0..text.len())).collect())
+        let empty = Chunk { start: 0, first_line: 0, index: Arc::new(index_of(b"")) };
+        let mut lines = Self(vec![empty]);
+        lines.edit(text, &(0..0), text.len());
+        lines
     }
 
     /// `text` is the result of putting `inserted` bytes in the place of `replaced`.
     pub(crate) fn edit(&mut self, text: &[u8], replaced: &Range<usize>, inserted: usize) {
-        // Whether a CR just before the edit ends a line depends on what follows it.
-        let from = replaced.start.saturating_sub(1);
-        let first = self.0.partition_point(|&start| start as usize <= from);
-        let last = self.0.partition_point(|&start| start as usize <= replaced.end);
-        let shift = (inserted as u32).wrapping_sub(replaced.len() as u32);
-        self.0[last..].iter_mut().for_each(|start| *start = start.wrapping_add(shift));
-        self.0.splice(first..last, starts_after(text, from..replaced.start + inserted));
+        let touched = self.chunk_at(replaced.start)..self.chunk_at(replaced.end) + 1;
+        let moved = |offset: usize| offset - replaced.len() + inserted;
+        let end = self.0.get(touched.end).map_or(text.len(), |next| moved(next.start));
+        let Chunk { mut start, mut first_line, .. } = self.0[touched.start];
+        let mut fresh = Vec::new();
+        while start < end || fresh.is_empty() {
+            let least = end.min(start + CHUNK_BYTES);
+            let next = memchr::memchr(b'\n', &text[least..end]).map_or(end, |at| least + at + 1);
+            let index = Arc::new(index_of(&text[start..next]));
+            let lines = index.line_col(index.len()).line;
+            fresh.push(Chunk { start, first_line, index });
+            (start, first_line) = (next, first_line + lines);
+        }
+        let old_line = self.0.get(touched.end).map_or(0, |next| next.first_line);
+        for later in &mut self.0[touched.end..] {
+            later.start = moved(later.start);
+            later.first_line = later.first_line - old_line + first_line;
+        }
+        self.0.splice(touched, fresh);
     }
 
-    pub(crate) fn line_of(&self, offset: usize) -> u32 {
-        self.0.partition_point(|&start| start as usize <= offset) as u32 - 1
+    fn chunk_at(&self, offset: usize) -> usize {
+        self.0.partition_point(|chunk| chunk.start <= offset) - 1
     }
 
-    pub(crate) fn position(&self, text: &[u8], offset: usize) -> Position {
-        let offset = offset.min(text.len());
-        let line = self.line_of(offset);
-        Position::new(
-            line,
-            text[self.0[line as usize] as usize..offset].iter().copied().map(units).sum(),
-        )
+    pub(crate) fn position(&self, offset: usize) -> Position {
+        let chunk = &self.0[self.chunk_at(offset)];
+        let place = chunk.line_and_column(offset);
+        let column = chunk.index.to_wide(WideEncoding::Utf16, place).map_or(0, |wide| wide.col);
+        Position::new(chunk.first_line + place.line, column)
     }
 
-    /// A position past the end of its line, or of the text, means that end.
+    /// A position past the end of its line, or of the text, means that end. One between the two
+    /// units of a character gives an offset inside that character.
     pub(crate) fn offset(&self, text: &[u8], position: Position) -> usize {
-        let Some(&start) = self.0.get(position.line as usize) else { return text.len() };
-        let mut column = 0;
-        let is_before = |&&byte: &&u8| {
-            column += units(byte);
-            column <= position.character && !matches!(byte, b'\n' | b'\r')
-        };
-        start as usize + text[start as usize..].iter().take_while(is_before).count()
+        let chunk = &self.0[self.0.partition_point(|it| it.first_line <= position.line) - 1];
+        let line = position.line - chunk.first_line;
+        let Some(range) = chunk.index.line(line) else { return text.len() };
+        let start = chunk.start + usize::from(range.start());
+        let bytes = &text[start..][..usize::from(range.len())];
+        let line_end = bytes.iter().rev().take_while(|byte| matches!(byte, b'\n' | b'\r')).count();
+        let wide = WideLineCol { line, col: position.character };
+        let column = chunk.index.to_utf8(WideEncoding::Utf16, wide).map_or(u32::MAX, |it| it.col);
+        start + (column as usize).min(bytes.len() - line_end)
     }
 }
 
@@ -75,25 +108,38 @@ mod tests {
         let text = "a\r\né😀x\ry".as_bytes();
         let lines = Lines::new(text);
         for (offset, line, column) in [(0, 0, 0), (3, 1, 0), (5, 1, 1), (9, 1, 3), (11, 2, 0)] {
-            assert_eq!(lines.position(text, offset), Position::new(line, column));
+            assert_eq!(lines.position(offset), Position::new(line, column));
             assert_eq!(lines.offset(text, Position::new(line, column)), offset);
         }
+        assert_eq!(lines.position(7), Position::new(1, 1));
         assert_eq!(lines.offset(text, Position::new(0, 99)), 1);
         assert_eq!(lines.offset(text, Position::new(9, 0)), text.len());
     }
 
     #[test]
-    fn editing_equals_counting_again() {
+    fn editing_equals_counting_from_the_start() {
         let mut random = fastrand::Rng::with_seed(1);
         let (mut text, mut lines) = (Vec::new(), Lines::new(b""));
-        for _ in 0..5000 {
+        for _ in 0..400 {
             let start = random.usize(..=text.len());
-            let replaced = start..random.usize(start..=text.len().min(start + 5));
+            let replaced = start..random.usize(start..=text.len().min(start + 12));
             let inserted: Vec<u8> =
-                (0..random.usize(..5)).map(|_| b"\r\na"[random.usize(..3)]).collect();
+                (0..random.usize(..14)).map(|_| b"\r\na"[random.usize(..3)]).collect();
             text.splice(replaced.clone(), inserted.iter().copied());
             lines.edit(&text, &replaced, inserted.len());
-            assert_eq!(lines, Lines::new(&text));
+            let mut expected = Position::new(0, 0);
+            for offset in 0..=text.len() {
+                assert_eq!(lines.position(offset), expected);
+                if !text[offset.saturating_sub(1)..].starts_with(b"\r\n") {
+                    assert_eq!(lines.offset(&text, expected), offset);
+                }
+                expected = match text[offset..] {
+                    [b'\r', b'\n', ..] | [b'a', ..] => {
+                        Position::new(expected.line, expected.character + 1)
+                    }
+                    _ => Position::new(expected.line + 1, 0),
+                };
+            }
         }
     }
 }

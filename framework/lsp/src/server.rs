@@ -7,39 +7,44 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use lsp_server::{ErrorCode, Message, Notification, Request};
+use lsp_types::MessageType;
 use lsp_types::notification::{self as said, Notification as _, PublishDiagnostics};
 use lsp_types::request::{self as asked, Request as _};
-use lsp_types::{MessageType, PublishDiagnosticsParams, Uri};
 use serde_json::{Value, json};
 
 use crate::Settings;
+use crate::editor::Editor;
 use crate::features::{completion, diagnostics, hover, navigation, outline, pipeline, rename};
-use crate::file::{OpenFile, View};
+use crate::file::{OpenFile, View, unescaped};
 use crate::transport::{Client, Refusal};
+
+const PANICKED: &str = "an internal error; see the log";
 
 /// What a request may use besides its file.
 pub(crate) struct Shared {
     pub(crate) settings: Settings,
+    pub(crate) editor: Editor,
     pub(crate) client: Client,
     pub(crate) previews: pipeline::Previews,
 }
 
-type Handler<R> = fn(
-    &Shared,
-    &View<'_>,
-    <R as asked::Request>::Params,
-) -> Result<<R as asked::Request>::Result, Refusal>;
+type Handler<R> = fn(&Shared, &View<'_>, <R as asked::Request>::Params) -> Result<Value, Refusal>;
 
 pub(crate) struct Server {
     shared: Arc<Shared>,
-    files: HashMap<String, OpenFile>,
+    /// By their [`unescaped`] URI.
+    files: HashMap<Vec<u8>, OpenFile>,
     threads: Vec<JoinHandle<()>>,
     is_shut_down: bool,
 }
 
 impl Server {
-    pub(crate) fn new(settings: Settings, client: Client) -> Self {
-        let shared = Arc::new(Shared { settings, client, previews: pipeline::Previews::default() });
+    /// Answers `initialize`.
+    pub(crate) fn new(settings: Settings, client: Client, initialize: &Request) -> Self {
+        let editor = Editor::new(&initialize.params["capabilities"]);
+        client.answer(&initialize.id, Ok(capabilities(&editor)));
+        let previews = pipeline::Previews::default();
+        let shared = Arc::new(Shared { settings, editor, client, previews });
         Self { shared, files: HashMap::new(), threads: Vec::new(), is_shut_down: false }
     }
 
@@ -52,11 +57,11 @@ impl Server {
                     self.shared.client.answer(&id, answer);
                 }
             }
+            Message::Notification(_) if self.is_shut_down => {}
             Message::Notification(notification) => {
                 let method = notification.method.clone();
                 let outcome = catch_unwind(AssertUnwindSafe(|| self.notification(notification)));
-                if let Err(cause) = outcome.unwrap_or_else(|_| Err("an internal error".to_owned()))
-                {
+                if let Err(cause) = outcome.unwrap_or_else(|_| Err(PANICKED.to_owned())) {
                     self.shared
                         .client
                         .show(MessageType::ERROR, format!("phiral: `{method}` failed: {cause}"));
@@ -83,8 +88,7 @@ impl Server {
                 Err(Refusal(ErrorCode::InvalidRequest, "the server is shut down".to_owned()))
             }
             asked::Initialize::METHOD => {
-                self.shared.previews.note_capabilities(&request.params["capabilities"]);
-                Ok(Some(capabilities()))
+                Err(Refusal(ErrorCode::InvalidRequest, "the server is initialized".to_owned()))
             }
             asked::Shutdown::METHOD => {
                 self.wait_for_threads();
@@ -128,42 +132,52 @@ impl Server {
 
     fn start<R: asked::Request + 'static>(
         &mut self,
-        request: Request,
+        mut request: Request,
         handler: Handler<R>,
     ) -> Result<Option<Value>, Refusal> {
         let uri = request.params["textDocument"]["uri"]
             .as_str()
             .or(request.params["arguments"][0].as_str());
         let uri = uri.ok_or_else(|| Refusal::invalid("the request names no document"))?;
-        let file =
-            self.files.get(uri).ok_or_else(|| Refusal::invalid(format!("`{uri}` is not open")))?;
+        let file = self
+            .files
+            .get(&unescaped(uri))
+            .ok_or_else(|| Refusal::invalid(format!("`{uri}` is not open")))?;
+        // A handler has its URI from the view, and these might not pass for one.
+        for (pointer, blank) in
+            [("/textDocument/uri", json!("")), ("/context/diagnostics", json!([]))]
+        {
+            request.params.pointer_mut(pointer).into_iter().for_each(|it| *it = blank.clone());
+        }
         let params: R::Params = serde_json::from_value(request.params).map_err(Refusal::invalid)?;
         let (shared, client) = (Arc::clone(&self.shared), self.shared.client.clone());
-        let task =
-            file.task(move |view| handler(&shared, view, params).map(|result| json!(result)));
-        self.threads.push(std::thread::spawn(move || {
+        let task = file.task(move |view| handler(&shared, view, params));
+        self.spawn(move || {
             let answer = match catch_unwind(AssertUnwindSafe(task)) {
                 Ok(Some(answer)) => answer,
                 Ok(None) => {
                     Err(Refusal(ErrorCode::ContentModified, "the document has changed".to_owned()))
                 }
-                Err(_) => Err(Refusal(
-                    ErrorCode::InternalError,
-                    "an internal error; see the log".to_owned(),
-                )),
+                Err(_) => Err(Refusal(ErrorCode::InternalError, PANICKED.to_owned())),
             };
             client.answer(&request.id, answer);
-        }));
+        })
+        .map_err(Refusal::failed)?;
         Ok(None)
+    }
+
+    fn spawn(&mut self, work: impl FnOnce() + Send + 'static) -> Result<(), String> {
+        let thread = std::thread::Builder::new().spawn(work);
+        self.threads.push(thread.map_err(|error| format!("cannot start a thread: {error}"))?);
+        Ok(())
     }
 
     fn notification(
         &mut self,
-        Notification { method, params }: Notification,
+        Notification { method, mut params }: Notification,
     ) -> Result<(), String> {
-        fn read<N: said::Notification>(params: Value) -> Result<N::Params, String> {
-            serde_json::from_value(params).map_err(|error| error.to_string())
-        }
+        let item = params.get_mut("textDocument").map(Value::take).unwrap_or_default();
+        let uri = item["uri"].as_str().ok_or("it names no document");
         match method.as_str() {
             said::Initialized::METHOD => {
                 let complaints = self.shared.settings.complaints.iter();
@@ -172,30 +186,21 @@ impl Server {
                 });
             }
             said::DidOpenTextDocument::METHOD => {
-                let item = read::<said::DidOpenTextDocument>(params)?.text_document;
-                let uri = item.uri.clone();
-                let replaced =
-                    self.files.insert(uri.to_string(), OpenFile::new(&self.shared.settings, item)?);
-                replaced.into_iter().for_each(OpenFile::close);
-                self.publish_diagnostics(&uri);
+                let file = OpenFile::new(&self.shared.settings, uri?, &item)?;
+                self.files.insert(unescaped(uri?), file).into_iter().for_each(OpenFile::close);
+                self.publish_diagnostics(uri?)?;
             }
             said::DidChangeTextDocument::METHOD => {
-                let change = read::<said::DidChangeTextDocument>(params)?;
-                let file = self
-                    .files
-                    .get_mut(change.text_document.uri.as_str())
-                    .ok_or("the document is not open")?;
-                file.change(change.text_document.version, change.content_changes)?;
-                self.publish_diagnostics(&change.text_document.uri);
+                let file =
+                    self.files.get_mut(&unescaped(uri?)).ok_or("the document is not open")?;
+                let changes = serde_json::from_value(params["contentChanges"].take());
+                file.change(item["version"].clone(), changes.map_err(|error| error.to_string())?)?;
+                self.publish_diagnostics(uri?)?;
             }
             said::DidCloseTextDocument::METHOD => {
-                let uri = read::<said::DidCloseTextDocument>(params)?.text_document.uri;
-                self.files.remove(uri.as_str()).into_iter().for_each(OpenFile::close);
-                self.shared.client.notify::<PublishDiagnostics>(PublishDiagnosticsParams::new(
-                    uri,
-                    Vec::new(),
-                    None,
-                ));
+                self.files.remove(&unescaped(uri?)).into_iter().for_each(OpenFile::close);
+                let none = json!({"uri": uri?, "diagnostics": []});
+                self.shared.client.notify::<PublishDiagnostics>(none);
             }
             _ => {}
         }
@@ -203,17 +208,23 @@ impl Server {
     }
 
     /// They are sent while the snapshot is held, which an edit waits for, so versions stay in order.
-    fn publish_diagnostics(&mut self, uri: &Uri) {
-        let client = self.shared.client.clone();
-        let publish =
-            move |view: &View<'_>| client.notify::<PublishDiagnostics>(diagnostics::of(view));
-        if let Some(task) = self.files.get(uri.as_str()).map(|file| file.task(publish)) {
-            self.threads.push(std::thread::spawn(move || task().unwrap_or_default()));
-        }
+    fn publish_diagnostics(&mut self, uri: &str) -> Result<(), String> {
+        let (shared, client) = (Arc::clone(&self.shared), self.shared.client.clone());
+        let publish = move |view: &View<'_>| {
+            shared.client.notify::<PublishDiagnostics>(diagnostics::of(&shared.editor, view));
+        };
+        let task = self.files[&unescaped(uri)].task(publish);
+        self.spawn(move || {
+            if catch_unwind(AssertUnwindSafe(task)).is_err() {
+                client.show(MessageType::ERROR, format!("phiral: checking failed: {PANICKED}"));
+            }
+        })
     }
 }
 
-fn capabilities() -> Value {
+fn capabilities(editor: &Editor) -> Value {
+    let rename =
+        if editor.prepares_renames { json!({"prepareProvider": true}) } else { json!(true) };
     json!({
         "serverInfo": {"name": "phiral", "version": env!("CARGO_PKG_VERSION")},
         "capabilities": {
@@ -222,7 +233,7 @@ fn capabilities() -> Value {
             "definitionProvider": true,
             "referencesProvider": true,
             "documentHighlightProvider": true,
-            "renameProvider": {"prepareProvider": true},
+            "renameProvider": rename,
             "hoverProvider": true,
             "completionProvider": {"triggerCharacters": ["%", "@", "!", "#", "^", "$"]},
             "documentSymbolProvider": true,

@@ -1,11 +1,12 @@
 //! Completion of the names that start as the one being typed does.
 
 use lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionList, CompletionParams, CompletionResponse,
-    CompletionTextEdit, TextEdit,
+    CompletionItem, CompletionItemKind, CompletionList, CompletionParams, CompletionTextEdit,
+    TextEdit,
 };
 use phiral_engine::{EntityView, Mention};
 use phiral_sdk::Subject;
+use serde_json::{Value, json};
 
 use super::names::SIGILS;
 use crate::file::View;
@@ -22,14 +23,14 @@ pub(crate) fn complete(
     _: &Shared,
     view: &View<'_>,
     params: CompletionParams,
-) -> Result<Option<CompletionResponse>, Refusal> {
+) -> Result<Value, Refusal> {
     let (snapshot, cursor) = (view.snapshot, view.offset(params.text_document_position.position));
     let (text, before) = (snapshot.text(), &snapshot.text()[..cursor]);
     let word = before.iter().rev().take_while(|&&byte| is_in_word(byte)).count();
     let Some(start) =
         cursor.checked_sub(word + 1).filter(|&start| SIGILS.contains(&char::from(text[start])))
     else {
-        return Ok(None);
+        return Ok(Value::Null);
     };
     let typed = view.text(&(start..cursor));
     let locals = snapshot
@@ -55,7 +56,7 @@ pub(crate) fn complete(
             ..CompletionItem::default()
         })
         .collect();
-    Ok(Some(CompletionList { is_incomplete: items.len() == MOST_ITEMS, items }.into()))
+    Ok(json!(CompletionList { is_incomplete: items.len() == MOST_ITEMS, items }))
 }
 
 /// The entity's values and blocks, spelled as their uses are, or would be.

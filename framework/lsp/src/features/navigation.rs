@@ -2,10 +2,11 @@
 
 use lsp_types::{
     DocumentHighlight, DocumentHighlightKind, DocumentHighlightParams, GotoDefinitionParams,
-    GotoDefinitionResponse, Location, ReferenceParams,
+    ReferenceParams,
 };
+use serde_json::{Value, json};
 
-use super::names::Named;
+use super::names::{Named, Occurrence};
 use crate::file::View;
 use crate::server::Shared;
 use crate::transport::Refusal;
@@ -14,24 +15,25 @@ pub(crate) fn definition(
     _: &Shared,
     view: &View<'_>,
     params: GotoDefinitionParams,
-) -> Result<Option<GotoDefinitionResponse>, Refusal> {
+) -> Result<Value, Refusal> {
     let named =
         Named::at(view.snapshot, view.offset(params.text_document_position_params.position));
     let found = named.and_then(|named| named.definition(view.snapshot));
-    Ok(found.map(|range| Location::new(view.uri.clone(), view.range(&range)).into()))
+    Ok(json!(found.map(|range| view.location(&range))))
 }
 
 pub(crate) fn references(
     _: &Shared,
     view: &View<'_>,
     params: ReferenceParams,
-) -> Result<Option<Vec<Location>>, Refusal> {
-    Ok(Named::at(view.snapshot, view.offset(params.text_document_position.position)).map(|named| {
+) -> Result<Value, Refusal> {
+    let named = Named::at(view.snapshot, view.offset(params.text_document_position.position));
+    Ok(named.map_or(Value::Null, |named| {
         let wanted = named
             .everywhere(view.snapshot)
             .into_iter()
             .filter(|it| params.context.include_declaration || !it.defines);
-        wanted.map(|it| Location::new(view.uri.clone(), view.range(&it.range))).collect()
+        wanted.map(|it| view.location(&it.range)).collect()
     }))
 }
 
@@ -40,20 +42,13 @@ pub(crate) fn highlights(
     _: &Shared,
     view: &View<'_>,
     params: DocumentHighlightParams,
-) -> Result<Option<Vec<DocumentHighlight>>, Refusal> {
-    Ok(Named::at(view.snapshot, view.offset(params.text_document_position_params.position)).map(
-        |named| {
-            let kind = |defines: bool| {
-                if defines { DocumentHighlightKind::WRITE } else { DocumentHighlightKind::READ }
-            };
-            named
-                .nearby
-                .iter()
-                .map(|it| DocumentHighlight {
-                    range: view.range(&it.range),
-                    kind: Some(kind(it.defines)),
-                })
-                .collect()
-        },
-    ))
+) -> Result<Value, Refusal> {
+    let offset = view.offset(params.text_document_position_params.position);
+    let highlight = |it: &Occurrence| {
+        let kind =
+            if it.defines { DocumentHighlightKind::WRITE } else { DocumentHighlightKind::READ };
+        json!(DocumentHighlight { range: view.range(&it.range), kind: Some(kind) })
+    };
+    let named = Named::at(view.snapshot, offset);
+    Ok(named.map_or(Value::Null, |named| named.nearby.iter().map(highlight).collect()))
 }

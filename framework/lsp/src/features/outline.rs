@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use lsp_types::{
-    DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse, FoldingRange, FoldingRangeParams,
-    SymbolKind,
+    DocumentSymbol, DocumentSymbolParams, FoldingRange, FoldingRangeParams, SymbolKind,
 };
 use phiral_engine::{EntityView, Snapshot};
 use phiral_sdk::{Block, Label, Subject};
+use serde_json::{Value, json};
 
 use crate::file::View;
 use crate::server::Shared;
@@ -119,19 +119,33 @@ fn as_symbol(view: &View<'_>, Part { name, kind, detail, range, parts }: Part) -
 }
 
 pub(crate) fn symbols(
-    _: &Shared,
+    shared: &Shared,
     view: &View<'_>,
     _: DocumentSymbolParams,
-) -> Result<Option<DocumentSymbolResponse>, Refusal> {
-    let symbols = top_level(view.snapshot).into_iter().map(|part| as_symbol(view, part));
-    Ok(Some(DocumentSymbolResponse::Nested(symbols.collect())))
+) -> Result<Value, Refusal> {
+    let (parts, mut flat) = (top_level(view.snapshot), Vec::new());
+    if shared.editor.nests_symbols {
+        return Ok(parts.into_iter().map(|part| json!(as_symbol(view, part))).collect());
+    }
+    flatten(view, &parts, "", &mut flat);
+    Ok(flat.into())
+}
+
+fn flatten(view: &View<'_>, parts: &[Part], container: &str, flat: &mut Vec<Value>) {
+    for Part { name, kind, range, parts, .. } in parts {
+        let location = view.location(range);
+        flat.push(
+            json!({"name": name, "kind": kind, "location": location, "containerName": container}),
+        );
+        flatten(view, parts, name, flat);
+    }
 }
 
 pub(crate) fn folds(
-    _: &Shared,
+    shared: &Shared,
     view: &View<'_>,
     _: FoldingRangeParams,
-) -> Result<Option<Vec<FoldingRange>>, Refusal> {
+) -> Result<Value, Refusal> {
     let mut ranges: Vec<Range<usize>> =
         blocks(view.snapshot).into_iter().map(|block| block.range).collect();
     // A run of small definitions of one sort, such as all metadata, folds as one.
@@ -141,9 +155,10 @@ pub(crate) fn folds(
     ranges.extend(runs.filter_map(|run| Some(run.first()?.range.start..run.last()?.range.end)));
     ranges.sort_by_key(|range| range.start);
     let folds = ranges.iter().map(|range| FoldingRange {
-        start_line: view.lines.line_of(range.start),
-        end_line: view.lines.line_of(range.end.saturating_sub(1)),
+        start_line: view.lines.position(range.start).line,
+        end_line: view.lines.position(range.end.saturating_sub(1)).line,
         ..FoldingRange::default()
     });
-    Ok(Some(folds.filter(|fold| fold.start_line < fold.end_line).collect()))
+    let folds = folds.filter(|fold| fold.start_line < fold.end_line);
+    Ok(folds.take(shared.editor.most_folds).map(|fold| json!(fold)).collect())
 }

@@ -1,53 +1,40 @@
 //! The command that shows one function after a pipeline, and the code action that offers it.
 
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use lsp_types::{
-    CodeActionParams, CodeActionResponse, Command, ExecuteCommandParams, MessageType, Position,
-};
+use lsp_types::{CodeActionParams, Command, ExecuteCommandParams, MessageType, Position};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use phiral_engine::Pipeline;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use crate::file::View;
+use crate::file::{View, path_of};
 use crate::server::Shared;
 use crate::transport::{Client, Refusal};
 
 /// Its arguments are the document's URI, a position or a function's name, and perhaps a pipeline.
 pub(crate) const COMMAND: &str = "phiral.showAfterPipeline";
 
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
 /// The files in which the editor shows results. They go when the server ends.
 #[derive(Default)]
 pub(crate) struct Previews {
-    editor_opens_files: AtomicBool,
     requests: AtomicUsize,
     files: Mutex<Vec<NamedTempFile>>,
 }
 
 impl Previews {
-    pub(crate) fn note_capabilities(&self, capabilities: &Value) {
-        self.editor_opens_files
-            .store(capabilities["window"]["showDocument"]["support"] == true, Ordering::Relaxed);
-    }
-
     fn show(&self, client: &Client, language: &str, text: &str) -> std::io::Result<()> {
-        if !self.editor_opens_files.load(Ordering::Relaxed) {
-            client.show(MessageType::INFO, text.to_owned());
-            return Ok(());
-        }
         // As text: one function alone would be full of errors about what it refers to.
         let mut file = tempfile::Builder::new()
             .prefix("after-")
             .suffix(&format!(".{language}.txt"))
             .tempfile()?;
         file.write_all(text.as_bytes())?;
-        let escape = |&byte: &u8| match byte.is_ascii_alphanumeric() || b"/._-".contains(&byte) {
-            true => char::from(byte).to_string(),
-            false => format!("%{byte:02X}"),
-        };
-        let path: String = file.path().as_os_str().as_encoded_bytes().iter().map(escape).collect();
+        let path = percent_encode(file.path().as_os_str().as_encoded_bytes(), ESCAPED);
         let id = self.requests.fetch_add(1, Ordering::Relaxed);
         let params = json!({"uri": format!("file://{path}"), "takeFocus": true});
         client.send(json!({"id": id, "method": "window/showDocument", "params": params}));
@@ -60,7 +47,7 @@ pub(crate) fn offer(
     shared: &Shared,
     view: &View<'_>,
     params: CodeActionParams,
-) -> Result<Option<CodeActionResponse>, Refusal> {
+) -> Result<Value, Refusal> {
     let (offset, passes) = (view.offset(params.range.start), &shared.settings.passes);
     let is_in_function =
         view.snapshot.symbols().any(|it| it.has_body && it.range.contains(&offset));
@@ -70,14 +57,17 @@ pub(crate) fn offer(
         COMMAND.to_owned(),
         Some(arguments),
     );
-    Ok(is_in_function.then(|| vec![command.into()]))
+    // It is of no kind, so an editor that asks for certain kinds does not want it.
+    let is_wanted =
+        params.context.only.is_none_or(|kinds| kinds.iter().any(|it| it.as_str().is_empty()));
+    Ok(json!((is_in_function && is_wanted).then_some([command])))
 }
 
 pub(crate) fn execute(
     shared: &Shared,
     view: &View<'_>,
     params: ExecuteCommandParams,
-) -> Result<Option<Value>, Refusal> {
+) -> Result<Value, Refusal> {
     let (snapshot, argument) =
         (view.snapshot, |index: usize| params.arguments.get(index).unwrap_or(&Value::Null));
     if params.command != COMMAND {
@@ -101,8 +91,15 @@ pub(crate) fn execute(
     let pipeline = Pipeline::parse(passes, snapshot.registry()).map_err(Refusal::invalid)?;
     let text = snapshot.preview(offset, &pipeline);
     let text =
-        text.map_err(|errors| Refusal::failed(snapshot.render(view.uri.path().as_str(), &errors)))?;
+        text.map_err(|errors| Refusal::failed(snapshot.render(&path_of(&view.uri), &errors)))?;
     let text = String::from_utf8_lossy(&text);
-    shared.previews.show(&shared.client, snapshot.language(), &text).map_err(Refusal::failed)?;
-    Ok(Some(json!(text)))
+    if shared.editor.opens_files {
+        shared
+            .previews
+            .show(&shared.client, snapshot.language(), &text)
+            .map_err(Refusal::failed)?;
+    } else {
+        shared.client.show(MessageType::INFO, text.to_string());
+    }
+    Ok(json!(text))
 }
