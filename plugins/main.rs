@@ -16,15 +16,18 @@ phiral_sdk::register!(phiral_mir::DIALECT, phiral_mir::FORMAT);
 /// A pass registers itself, but only if something names its crate.
 #[cfg(feature = "passes")]
 mod passes {
+    use phiral_canonicalize as _;
     use phiral_cse as _;
     use phiral_dce as _;
     use phiral_fold as _;
     use phiral_indvars as _;
     use phiral_lcssa as _;
+    use phiral_licm as _;
     use phiral_loop_simplify as _;
     use phiral_mem2reg as _;
     use phiral_mve_gather_scatter as _;
     use phiral_scalar_evolution as _;
+    use phiral_sccp as _;
     use phiral_shuffle_fold as _;
     use phiral_si_i1_copies as _;
     use phiral_sink_operands as _;

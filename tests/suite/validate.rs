@@ -183,6 +183,9 @@ properties! {
     cse_keeps_meaning: "cse", { repeats: 8 };
     dce_keeps_meaning: "dce", {};
     fold_keeps_meaning: "fold", {};
+    canonicalize_keeps_meaning: "canonicalize", { branches: 6 };
+    sccp_keeps_meaning: "mem2reg,sccp", { branches: 6, memory: 8 };
+    licm_keeps_meaning: "licm", { loops: 6 };
     indvars_keeps_meaning: "indvars", { loops: 6, vectors: 0, floats: 0 };
     loop_forms_keep_meaning: "loop-simplify,lcssa", { loops: 6 };
     sink_operands_keeps_meaning: "sink-operands", { vectors: 14, branches: 5 };

@@ -1,9 +1,7 @@
 //! What the dialect registers with the host.
 
-use phiral_sdk::interfaces::PhiRules;
-use phiral_sdk::{Attachment, Dialect, Methods, Type};
+use phiral_sdk::{Dialect, Type};
 
-use crate::merging::Merging;
 use crate::{Constant, TypeExt, TypeKind, opcode};
 
 /// The `ll` dialect, for an executable or a library to register.
@@ -16,7 +14,7 @@ pub const DIALECT: Dialect = Dialect::new("ll", "LLVM IR", opcode::DEFINITIONS)
     .fold(crate::fold::fold)
     .undefined(|ir, ty, _| Some(Constant::undef(ty).value(ir)))
     .drop_debug_use(crate::debug::drop_debug_use)
-    .interfaces(&[Attachment::new("ll.func", &Methods::<dyn PhiRules>::of(&Merging))])
+    .interfaces(crate::interfaces::ATTACHMENTS)
     .describe_type(describe_type);
 
 /// The flags, and the attachments that only promise something or guide a heuristic.

@@ -30,6 +30,7 @@ mod effects;
 mod ext;
 mod flags;
 mod fold;
+mod interfaces;
 mod intrinsics;
 pub mod keys;
 mod layout;

@@ -3,7 +3,7 @@
 
 use phiral_sdk::{Attr, Ir, Name, Symbol, name};
 
-use crate::{Constant, Opcode, keys};
+use crate::{Constant, Metadata, Opcode, keys};
 
 /// `@`: functions, globals, aliases and ifuncs.
 #[inline]
@@ -75,4 +75,29 @@ pub fn opcode(summary: Attr) -> Option<Opcode> {
 /// The initializer of a global, or the target of an alias or an ifunc.
 pub fn initializer(ir: &Ir, global: Symbol) -> Option<Constant> {
     Constant::from_attr(value(ir, global)?)
+}
+
+/// The linkage of the global value that `summary` describes, such as `internal`.
+pub(crate) fn linkage(summary: Attr) -> &'static str {
+    summary.field(&keys::LINKAGE).and_then(Attr::as_str).unwrap_or("external")
+}
+
+/// Whether the linker or the loader may replace the definition by one that means something else.
+pub(crate) fn is_interposable(ir: &Ir, summary: Attr) -> bool {
+    let is_asked_for = |&flag: &Attr| match Metadata::resolved(ir, flag) {
+        Metadata::Tuple(&[_, key, setting]) => {
+            key == name!("SemanticInterposition").as_attr()
+                && !Constant::from_attr(setting).is_some_and(Constant::is_zero)
+        }
+        _ => false,
+    };
+    let flags = || value(ir, Symbol::named(metadata_space(), "llvm.module.flags"));
+    match linkage(summary) {
+        "weak" | "linkonce" | "common" | "extern_weak" => true,
+        "internal" | "private" => false,
+        _ => {
+            summary.field(&keys::DSO_LOCAL).or(summary.field(&keys::VISIBILITY)).is_none()
+                && flags().is_some_and(|flags| flags.items().iter().any(is_asked_for))
+        }
+    }
 }

@@ -19,6 +19,8 @@ mod view;
 
 pub use declaration::Declaration;
 #[doc(inline)]
+pub use phiral_analysis as dataflow;
+#[doc(inline)]
 pub use phiral_builtin_terms as builtin;
 #[doc(inline)]
 pub use phiral_rewrite::*;

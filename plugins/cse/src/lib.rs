@@ -1,12 +1,24 @@
-//! `cse`: replaces a pure op by an equal one that dominates it, in any dialect.
+//! `cse`: replaces an op by an equal one that dominates it, in any dialect. It must be pure, or
+//! only read memory that nothing has written in between.
+//!
+//! ```text
+//! %a = load %p; %b = load %p; use %a, %b   =>   %a = load %p; use %a, %a
+//! ```
 //!
 //! Blocks are visited in the dominator tree's preorder, and an op's regions right after the op.
 //! A block is open from its visit to the end of its subtree, and never again, so the table needs
 //! no scopes: an entry counts while its block is open, and is overwritten afterwards.
 
+mod memory;
+
+use std::hash::BuildHasher;
+
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use phiral_sdk::{Block, HandleSet, Ir, Op, Pass, Region, Traits};
+use rustc_hash::FxBuildHasher;
+
+use memory::{Memory, Version};
 
 phiral_sdk::register!(Pass::on_functions("cse", "Merges ops that compute the same thing", run));
 
@@ -15,6 +27,8 @@ enum Step {
     Open(Block),
     /// Visit this op and the rest of its block.
     Resume(Op),
+    /// The regions of this op are done.
+    Leave(Op, Version),
     Close(Block),
     /// From here on, only ops that were seen under this op, or none, are in sight.
     Within(Op),
@@ -25,6 +39,8 @@ struct Seen {
     op: Op,
     /// The innermost op around it that values cannot be carried into.
     barrier: Op,
+    /// The memory that it read, unless it is pure.
+    version: Option<Version>,
 }
 
 struct Eliminator {
@@ -32,20 +48,26 @@ struct Eliminator {
     open: HandleSet<Block>,
     steps: Vec<Step>,
     barrier: Op,
+    memory: Memory,
     merged: usize,
 }
 
-fn run(ir: &mut Ir, function: Op) {
-    let (table, open) = (HashTable::new(), HandleSet::default());
-    let mut pass = Eliminator { table, open, steps: Vec::new(), barrier: function, merged: 0 };
-    pass.schedule_regions(ir, function);
+fn run(ir: &mut Ir, root: Op) {
+    let (table, open, memory) = (HashTable::new(), HandleSet::default(), Memory::default());
+    let mut pass = Eliminator { table, open, steps: Vec::new(), barrier: root, memory, merged: 0 };
+    pass.schedule_regions(ir, root);
     while let Some(step) = pass.steps.pop() {
         match step {
             Step::Open(block) => {
                 pass.open.insert(block);
+                pass.memory.enter_block(ir, block);
                 pass.steps.extend(ir.first_op(block).map(Step::Resume));
             }
             Step::Resume(op) => pass.visit_from(ir, op),
+            Step::Leave(owner, version) => {
+                pass.memory.leave_regions(version);
+                pass.steps.extend(ir.next_op(owner).map(Step::Resume));
+            }
             Step::Close(block) => _ = pass.open.remove(block),
             Step::Within(barrier) => pass.barrier = barrier,
         }
@@ -58,41 +80,54 @@ impl Eliminator {
         let mut next = Some(first);
         while let Some(op) = next {
             next = ir.next_op(op);
+            let traits = ir.traits(op);
             if !ir.regions(op).is_empty() {
-                self.steps.extend(next.map(Step::Resume));
+                self.steps.push(Step::Leave(op, self.memory.enter_regions(ir, op)));
                 return self.schedule_regions(ir, op);
             }
-            if can_merge(ir, op)
-                && let Some(earlier) = self.find_or_remember(ir, op)
-            {
+            let gives_values = !ir.results(op).is_empty() && !traits.contains(Traits::TERMINATOR);
+            let version = match traits.contains(Traits::PURE) {
+                false if gives_values && memory::only_reads(ir, op) => Some(self.memory.read()),
+                true if gives_values => None,
+                _ => {
+                    self.memory.pass(ir, op);
+                    continue;
+                }
+            };
+            if let Some(earlier) = self.find_or_remember(ir, op, version) {
                 merge(ir, earlier, op);
                 self.merged += 1;
             }
         }
     }
 
-    fn find_or_remember(&mut self, ir: &Ir, op: Op) -> Option<Op> {
-        let (hash, barrier) = (ir.computation_hash(op) ^ spread(self.barrier), self.barrier);
+    fn find_or_remember(&mut self, ir: &Ir, op: Op, version: Option<Version>) -> Option<Op> {
+        let (hash, barrier) = (
+            ir.computation_hash(op) ^ FxBuildHasher.hash_one((self.barrier, version)),
+            self.barrier,
+        );
         let matches = |seen: &Seen| {
-            seen.hash == hash && seen.barrier == barrier && ir.computes_same(seen.op, op)
+            seen.hash == hash
+                && (seen.barrier, seen.version) == (barrier, version)
+                && ir.computes_same(seen.op, op)
         };
         match self.table.entry(hash, matches, |seen| seen.hash) {
-            Entry::Vacant(vacant) => _ = vacant.insert(Seen { hash, op, barrier }),
+            Entry::Vacant(vacant) => _ = vacant.insert(Seen { hash, op, barrier, version }),
             Entry::Occupied(mut occupied) => {
-                let earlier = &mut occupied.get_mut().op;
-                if ir.block_of(*earlier).is_some_and(|block| self.open.contains(block)) {
-                    return Some(*earlier);
+                let seen = occupied.get_mut();
+                let is_open = ir.block_of(seen.op).is_some_and(|block| self.open.contains(block));
+                if is_open {
+                    return Some(seen.op);
                 }
-                *earlier = op;
+                seen.op = op;
             }
         }
         None
     }
 
     fn schedule_regions(&mut self, ir: &Ir, owner: Op) {
-        let traits = ir.traits(owner);
         // An unknown op may well be isolated.
-        if traits.contains(Traits::ISOLATED) || traits.contains(Traits::UNREGISTERED) {
+        if ir.traits(owner).intersects(Traits::ISOLATED | Traits::UNREGISTERED) {
             self.steps.push(Step::Within(self.barrier));
             self.barrier = owner;
         }
@@ -119,17 +154,6 @@ impl Eliminator {
         }
         self.steps.extend(path.into_iter().map(Step::Close));
         self.steps.extend(ir.blocks(region).filter(|&block| !tree.contains(block)).flat_map(alone));
-    }
-}
-
-fn spread(barrier: Op) -> u64 {
-    (phiral_sdk::Handle::index(barrier) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-fn can_merge(ir: &Ir, op: Op) -> bool {
-    !ir.results(op).is_empty() && {
-        let traits = ir.traits(op);
-        traits.contains(Traits::PURE) && !traits.contains(Traits::TERMINATOR)
     }
 }
 

@@ -50,7 +50,7 @@ fn by_strict_lane<const N: usize>(
     })
 }
 
-fn int(constant: Constant) -> Option<Int> {
+pub(super) fn int(constant: Constant) -> Option<Int> {
     constant.ty.int_width().filter(|&width| width <= WIDEST).and_then(|_| constant.to_int())
 }
 

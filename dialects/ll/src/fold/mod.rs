@@ -1,13 +1,17 @@
 //! Folding: an existing value, or a constant, that refines an instruction's result.
 
+mod addresses;
 mod arithmetic;
 mod constants;
+mod evaluate;
 mod vectors;
 
 use phiral_sdk::{Ir, Op, Type, Value};
 
 use crate::FloatPredicate;
 use crate::prelude::*;
+
+pub(crate) use evaluate::{common, evaluate};
 
 /// A fold's answer. Folds only read, and a constant is pooled at the end.
 #[derive(Clone, Copy)]

@@ -1,9 +1,19 @@
-//! Patterns, conversions and SSA construction. Plugins reach these through `phiral-sdk`.
+//! Patterns, conversions, SSA construction, and the edits that generic passes share. Plugins reach
+//! these through `phiral-sdk`.
 
+pub mod control_flow;
 mod conversion;
+mod dead_code;
+mod folding;
 mod patterns;
+mod region_copy;
+mod region_flow;
 mod ssa;
 
 pub use conversion::{Conversion, Lowering};
+pub use dead_code::eliminate_dead_code;
+pub use folding::fold_op;
 pub use patterns::{Outcome, Patterns};
+pub use region_copy::{Mapping, RegionCopy};
+pub use region_flow::RegionFlow;
 pub use ssa::{DialectPhis, MergePoints, PhiBuilder, SsaUpdater};

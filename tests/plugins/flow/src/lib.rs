@@ -1,5 +1,7 @@
 //! `flow`: a dialect with block arguments and nested regions, and passes that exercise the sdk's
-//! SSA updater and pattern driver on it.
+//! SSA updater and pattern driver on it. The generic passes know it by its interfaces alone.
+
+mod interfaces;
 
 use phiral_sdk::{
     Block, Dialect, InsertPoint, Ir, MergePoints, Op, OpView, Pass, Patterns, Rewriter, SsaUpdater,
@@ -33,10 +35,30 @@ phiral_sdk::define_ops! {
     SetOp = "flow.set" { operands(value) }
     /// Reads the function's one variable.
     GetOp = "flow.get" { results(value) }
+    /// A number.
+    NumberOp = "flow.number" { results(result) attributes(value) traits(SPECULATABLE) }
+    /// Divides, and traps on zero.
+    DivideOp = "flow.divide" { operands(lhs, rhs) results(quotient, remainder) traits(PURE) }
+    /// Goes to its first successor unless the condition is zero.
+    BranchOp = "flow.branch" { operands(condition; values) successors(; targets) traits(TERMINATOR, FORWARDS_OPERANDS) }
+    /// Runs its region once.
+    OnceOp = "flow.once" { results(; outputs) regions(body) traits(RECURSIVE_EFFECTS) }
+    /// Calls a function.
+    CallOp = "flow.call" { operands(; arguments) results(; outputs) attributes(callee) }
+    /// Ends a function.
+    ReturnOp = "flow.return" { operands(; values) traits(TERMINATOR) }
+    /// Makes a cell of memory.
+    CellOp = "flow.cell" { results(cell) }
+    /// Reads a cell.
+    ReadOp = "flow.read" { operands(cell) results(value) }
+    /// Writes a cell.
+    WriteOp = "flow.write" { operands(cell, value) }
 }
 
 phiral_sdk::register!(
-    Dialect::new("flow", "Control flow for tests", OPS).undefined(undefined),
+    Dialect::new("flow", "Control flow for tests", OPS)
+        .undefined(undefined)
+        .interfaces(interfaces::ATTACHMENTS),
     Pass::on_functions("flow-ssa", "Puts the variable into SSA form", promote),
     Pass::on_functions("flow-simplify", "Removes double negations", |ir, function| {
         let patterns = Patterns::new().with("builds, then declines", build_and_decline);

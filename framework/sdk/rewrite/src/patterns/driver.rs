@@ -3,6 +3,7 @@
 
 use super::worklist::Worklist;
 use super::{Outcome, Patterns};
+use crate::fold_op;
 use phiral_views::{Ir, Label, Op, Value};
 
 const REWRITES_PER_OP: usize = 64;
@@ -70,7 +71,8 @@ impl Driver<'_> {
             self.erased += ir.erase_if_dead(op);
             return true;
         }
-        let fired = if fold(ir, op) { Some(self.tallies.len() - 1) } else { self.rewrite(ir, op) };
+        let fired =
+            if fold_op(ir, op) { Some(self.tallies.len() - 1) } else { self.rewrite(ir, op) };
         if let Some(index) = fired {
             self.rewrites += 1;
             self.tallies[index].fired += 1;
@@ -108,17 +110,6 @@ impl Driver<'_> {
         let cause = "they may be undoing each other";
         ir.warning(at, format!("stopped at the limit of {count} rewrites, with these patterns still firing: {names}; {cause}"));
     }
-}
-
-fn fold(ir: &mut Ir, op: Op) -> bool {
-    let &[result] = ir.results(op) else { return false };
-    if !ir.is_used(result) {
-        return false;
-    }
-    let Some(value) = ir.fold(op).filter(|&value| value != result) else { return false };
-    ir.replace_uses(result, value);
-    ir.erase_if_dead(op);
-    true
 }
 
 /// Replaces `op`, and erases at once what only it used, so that the next pattern counts uses right.

@@ -1,0 +1,24 @@
+//! How generic passes see the dialect.
+
+mod control;
+mod values;
+
+use phiral_sdk::interfaces::{Branch, Call, Callable, Constants, Jumps, MemoryEffects, PhiRules};
+use phiral_sdk::{Attachment, Methods};
+
+use crate::merging::Merging;
+
+/// Implements each interface for all the ops that it suits.
+struct Ll;
+
+pub(crate) const ATTACHMENTS: &[Attachment] = &[
+    Attachment::new("ll", &Methods::<dyn Branch>::of(&Ll)),
+    Attachment::new("ll", &Methods::<dyn Jumps>::of(&Ll)),
+    Attachment::new("ll", &Methods::<dyn Constants>::of(&Ll)),
+    Attachment::new("ll.call", &Methods::<dyn Call>::of(&Ll)),
+    Attachment::new("ll.invoke", &Methods::<dyn Call>::of(&Ll)),
+    Attachment::new("ll.func", &Methods::<dyn Callable>::of(&Ll)),
+    Attachment::new("ll.func", &Methods::<dyn PhiRules>::of(&Merging)),
+    Attachment::new("ll.load", &Methods::<dyn MemoryEffects>::of(&Ll)),
+    Attachment::new("ll.store", &Methods::<dyn MemoryEffects>::of(&Ll)),
+];

@@ -1,0 +1,56 @@
+//! Sparse forward dataflow: one fact for each value, found together with the code that can run.
+//!
+//! The solver follows values through branches, phis and the regions of ops, by their
+//! [interfaces](phiral_views::interfaces). An analysis only supplies the lattice.
+
+mod solver;
+
+use phiral_views::{Attr, Block, HandleMap, HandleSet, Ir, Op, Value};
+
+/// A lattice of facts, and how ops act on it. A value starts without a fact, and then only rises.
+pub trait Dataflow {
+    /// What is known of one value.
+    type Fact: Clone + PartialEq;
+
+    /// What holds of a value that nothing is seen to flow into: a parameter, a loop's counter, a
+    /// pooled constant.
+    fn boundary(&mut self, ir: &Ir, value: Value) -> Self::Fact;
+
+    /// The facts of the results of `op`. Results past the end of the list get their
+    /// [`boundary`](Self::boundary).
+    fn transfer(&mut self, ir: &Ir, op: Op, operands: &[Self::Fact]) -> Vec<Self::Fact>;
+
+    /// A fact of `value` that covers both. It may change only a few times for each value.
+    fn join(&mut self, ir: &Ir, value: Value, old: &Self::Fact, new: &Self::Fact) -> Self::Fact;
+
+    /// The constant that `fact` stands for, which may decide a branch.
+    fn constant(&self, _fact: &Self::Fact) -> Option<Attr> {
+        None
+    }
+
+    /// Solves the analysis for all inside `root`, except what is inside isolated ops.
+    fn solve(&mut self, ir: &Ir, root: Op) -> Solution<Self::Fact>
+    where
+        Self: Sized,
+    {
+        solver::solve(self, ir, root)
+    }
+}
+
+/// The fixed point of a [`Dataflow`].
+pub struct Solution<Fact> {
+    facts: HandleMap<Value, Fact>,
+    live: HandleSet<Block>,
+}
+
+impl<Fact> Solution<Fact> {
+    /// What holds of `value`; none if it is never computed.
+    pub fn fact(&self, value: Value) -> Option<&Fact> {
+        self.facts.get(value)
+    }
+
+    /// Whether control may reach `block`.
+    pub fn is_live(&self, block: Block) -> bool {
+        self.live.contains(block)
+    }
+}

@@ -1,0 +1,84 @@
+//! `canonicalize`: folds, each op's own patterns and simpler control flow, to a fixed point, in
+//! any dialect.
+//!
+//! ```text
+//! %r = if true { yield 2 * %x } else { yield 0 }   =>   %r = %x * 2
+//! ```
+
+mod allocations;
+mod blocks;
+mod constants;
+mod regions;
+
+use phiral_sdk::interfaces::Canonicalize;
+use phiral_sdk::{
+    Ir, Name, Op, OpView, Pass, Patterns, Region, Rewriter, Traits, eliminate_dead_code,
+};
+
+phiral_sdk::register!(Pass::on_functions(
+    "canonicalize",
+    "Brings ops and control flow into their simplest form",
+    run
+));
+
+/// Each step follows its own chains of consequences to the end, so real code needs a few rounds.
+const MOST_ROUNDS: usize = 32;
+
+fn run(ir: &mut Ir, root: Op) {
+    let patterns = Patterns::new()
+        .with("constants moved right", move_constant_right)
+        .with("own patterns applied", apply_own_patterns)
+        .with("regions dissolved", |rw, AnyOp(op)| regions::dissolve(rw, op))
+        .with("passed values bypassed", |rw, AnyOp(op)| regions::bypass_passed_values(rw, op));
+    constants::gather(ir, root);
+    for _ in 0..MOST_ROUNDS {
+        patterns.apply(ir, root);
+        let mut has_changed = constants::gather(ir, root);
+        let mut regions: Vec<Region> = ir.regions(root).to_vec();
+        while let Some(region) = regions.pop() {
+            has_changed |= blocks::simplify(ir, region);
+            has_changed |= allocations::erase_unread(ir, region);
+            let ops = ir.blocks(region).flat_map(|block| ir.ops(block));
+            let owners = ops.filter(|&op| !ir.declared_traits(op).contains(Traits::ISOLATED));
+            regions.extend(owners.flat_map(|op| ir.regions(op)));
+        }
+        has_changed |= eliminate_dead_code(ir, root);
+        if !has_changed {
+            return;
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct AnyOp(Op);
+
+impl From<AnyOp> for Op {
+    fn from(view: AnyOp) -> Self {
+        view.0
+    }
+}
+
+impl OpView for AnyOp {
+    fn of(_: &Ir, op: Op) -> Option<Self> {
+        Some(Self(op))
+    }
+
+    fn names() -> Vec<Name> {
+        Vec::new()
+    }
+}
+
+fn move_constant_right(rw: &mut Rewriter<'_>, AnyOp(op): AnyOp) -> bool {
+    let &[lhs, rhs] = rw.operands(op) else { return false };
+    let is_misordered = rw.constant_value(lhs).is_some()
+        && rw.constant_value(rhs).is_none()
+        && rw.has(op, Traits::COMMUTATIVE);
+    if is_misordered {
+        rw.set_operands(op, &[rhs, lhs]);
+    }
+    is_misordered
+}
+
+fn apply_own_patterns(rw: &mut Rewriter<'_>, AnyOp(op): AnyOp) -> bool {
+    rw.op_interface::<dyn Canonicalize>(op).is_some_and(|own| own.canonicalize(rw, op))
+}
