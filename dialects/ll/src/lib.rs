@@ -21,6 +21,7 @@ macro_rules! cached {
     }};
 }
 
+mod aliasing;
 mod attributes;
 mod builder;
 mod constant;
@@ -47,6 +48,7 @@ pub mod types;
 mod verify;
 mod views;
 
+pub use aliasing::{AliasScope, TbaaTag, TbaaType};
 pub use attributes::{Attribute, AttributeSet};
 pub use builder::Build;
 pub use constant::{Constant, ConstantKind, Constants, Expression, InlineAsm};

@@ -1,6 +1,6 @@
 //! What LLVM knows of an intrinsic whatever its declaration says: its effects and its signature.
 //!
-//! The table covers the target-independent intrinsics in common use. Any other `llvm.*` function
+//! The table covers the target-independent intrinsics. Any other `llvm.*` function
 //! is taken at its declaration's word.
 
 mod convergent;

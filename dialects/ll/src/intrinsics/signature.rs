@@ -4,7 +4,7 @@
 //!
 //! | Pattern | Matches |
 //! |---|---|
-//! | `i32`, `void`, `token`, `metadata` | that type |
+//! | `i32`, `double`, `ptr`, `void`, `token`, `metadata` | that type |
 //! | `_` | any type |
 //! | a capital | one type throughout: `I` `J` integers or vectors of them, `N` `M` scalar integers, `F` `G` floats or vectors of them, `V` `W` vectors, `P` `Q` `R` pointers, `T` anything |
 //! | `V.lane`, `V.mask`, `V.pointers` | an element of `V`; `i1`s in its shape; pointers in its shape |
@@ -41,6 +41,8 @@ fn matches(pattern: &str, ty: Type, bindings: &Bindings) -> bool {
     match pattern.as_bytes() {
         b"_" => true,
         b"void" => ty.is_void(),
+        b"ptr" => ty == types::ptr(),
+        b"double" => ty == types::float(crate::FloatKind::Double),
         b"token" => ty == types::token(),
         b"metadata" => ty == types::metadata(),
         [b'i', ..] => ty.int_width().is_some_and(|width| pattern[1..].parse() == Ok(width)),
@@ -66,7 +68,13 @@ fn fits(signature: &str, function: Signature) -> bool {
     let fixed = signature.trim_end_matches(" ...");
     let patterns = || fixed.split(' ').map(|pattern| pattern.trim_end_matches('!'));
     let pairs = || patterns().zip(std::iter::once(function.result).chain(function.params.iter()));
-    let variables = pairs().filter(|(pattern, _)| pattern.len() == 1);
+    let result = patterns().next().and_then(|it| it.strip_prefix('{')?.strip_suffix('}'));
+    let fields = match function.result.kind() {
+        TypeKind::Struct { fields, .. } => fields,
+        _ => crate::Types::default(),
+    };
+    let members = result.into_iter().flat_map(|it| it.split(',')).zip(fields.iter());
+    let variables = pairs().chain(members).filter(|(pattern, _)| pattern.len() == 1);
     let bindings: Bindings = variables.map(|(pattern, ty)| (pattern.as_bytes()[0], ty)).collect();
     function.variadic == (fixed.len() < signature.len())
         && patterns().count() == function.params.len() + 1

@@ -4,6 +4,7 @@
 //! that LLVM printed comes back as it was.
 
 mod convention;
+pub(crate) mod dwarf;
 mod entity;
 mod escape;
 mod float;

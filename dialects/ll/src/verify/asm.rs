@@ -10,8 +10,9 @@ use crate::prelude::*;
 impl Verifier<'_> {
     pub(super) fn check_inline_asm(&self, call: &Call<'_>, asm: InlineAsm) -> Check {
         ensure!(!call.signature.variadic, "inline assembly cannot be variadic");
+        ensure!(call.site.opcode != Opcode::CallBr || !asm.unwind, "a `callbr` cannot unwind");
         let text = asm.constraints.as_bytes();
-        let (mut outputs, mut inputs, mut labels) = (0, 0, 0);
+        let (mut stated, mut outputs, mut inputs, mut labels) = (0, 0, 0, 0);
         let (mut past_outputs, mut past_inputs) = (false, false);
         for constraint in text.split(|&byte| byte == b',').filter(|_| !text.is_empty()) {
             let shown = String::from_utf8_lossy(constraint);
@@ -24,6 +25,13 @@ impl Verifier<'_> {
             ensure!(codes.count() > 0 && is_closed, "the constraint `{shown}` is incomplete");
             let is_late = if prefix == b'=' { past_outputs } else { past_inputs && prefix != b'~' };
             ensure!(!is_late, "`{shown}` is out of place: outputs come first, and clobbers last");
+            let tied = std::str::from_utf8(rest).ok().and_then(|it| it.parse::<usize>().ok());
+            ensure!(
+                tied.is_none_or(|it| prefix == b' ' && it < stated),
+                "`{shown}` names no output"
+            );
+            ensure!(prefix != b'~' || rest.starts_with(b"{"), "the clobber `{shown}` needs braces");
+            stated += usize::from(prefix == b'=');
             past_outputs |= prefix != b'=';
             past_inputs |= prefix == b'~';
             match (prefix, rest.starts_with(b"*")) {

@@ -1,122 +1,184 @@
 //! The metadata that is attached to instructions, functions and globals.
 
-use phiral_sdk::{Attr, Field, Name, NameMap, Type, name};
+use phiral_sdk::{Attr, Field, Name, NameMap, name};
 
-use super::{Check, Site, Verifier, quoted, role_key};
-use crate::Metadata;
+use super::ranges::check_ranges;
+use super::{Check, Site, Verifier, is_one_of, role_key};
+use crate::aliasing::{is_node, operands};
 use crate::prelude::*;
-
-fn integer(term: Attr) -> Option<Constant> {
-    Constant::from_attr(term).filter(|constant| constant.as_big_int().is_some())
-}
+use crate::{DataLayout, FloatKind};
 
 /// The kinds of attachment that have rules, beyond holding a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
+    Tbaa,
+    Scopes,
+    AccessGroups,
     Range,
+    AddressSpaces,
     NonNull,
+    NoFree,
     Align,
     Dereferenceable,
     InvariantGroup,
+    Captures,
     FpMath,
-    CallProfile,
     Profile,
+    MemoryProfile,
+    CallStack,
+    CalleeTypes,
+    AllocationToken,
     Annotation,
-    Scopes,
+    Relaxations,
 }
 
 static KINDS: NameMap<Kind> = NameMap::new(&[
+    ("!tbaa", Kind::Tbaa),
+    ("!alias.scope", Kind::Scopes),
+    ("!noalias", Kind::Scopes),
+    ("!llvm.access.group", Kind::AccessGroups),
     ("!range", Kind::Range),
+    ("!noalias.addrspace", Kind::AddressSpaces),
     ("!nonnull", Kind::NonNull),
+    ("!nofree", Kind::NoFree),
     ("!align", Kind::Align),
     ("!dereferenceable", Kind::Dereferenceable),
     ("!dereferenceable_or_null", Kind::Dereferenceable),
     ("!invariant.group", Kind::InvariantGroup),
+    ("!captures", Kind::Captures),
     ("!fpmath", Kind::FpMath),
-    ("!memprof", Kind::CallProfile),
-    ("!callsite", Kind::CallProfile),
     ("!prof", Kind::Profile),
+    ("!memprof", Kind::MemoryProfile),
+    ("!callsite", Kind::CallStack),
+    ("!callee_type", Kind::CalleeTypes),
+    ("!alloc_token", Kind::AllocationToken),
     ("!annotation", Kind::Annotation),
-    ("!alias.scope", Kind::Scopes),
-    ("!noalias", Kind::Scopes),
+    ("!mmra", Kind::Relaxations),
 ]);
+
+const CAPTURES: &str = "address address_is_null provenance read_provenance";
 
 pub(super) fn has_rules(attachment: Name) -> bool {
     KINDS.get(attachment).is_some()
+}
+
+fn are_strings(items: &[Attr]) -> bool {
+    items.iter().all(|item| item.as_bytes().is_some())
+}
+
+fn only_constant(items: &[Attr]) -> Option<Constant> {
+    if let [item] = *items { Constant::from_attr(item) } else { None }
 }
 
 impl Verifier<'_> {
     #[inline(never)]
     pub(super) fn check_attachments(&mut self, site: &Site<'_>) -> Check {
         for &Field { name, value } in site.attrs {
-            if let Some(kind) = KINDS.get(name) {
-                self.check_attachment(site, kind, name, value)?;
+            let Some(kind) = KINDS.get(name) else { continue };
+            if let Some(place) = self.proper_place(site, kind) {
+                fail!("`{name}` belongs on {place}");
+            }
+            match kind {
+                Kind::Profile => self.check_profile(site, value)?,
+                Kind::Range if self.seen_pairs.insert((value, site.result.into())) => {
+                    check_ranges(name, self.tuple(value), site.result.scalar(), false)?;
+                }
+                _ if self.seen_pairs.insert(role_key(name, value)) => {
+                    self.check_attached_node(kind, name, value)?;
+                }
+                _ => {}
             }
         }
         Ok(())
     }
 
-    fn check_attachment(&mut self, site: &Site<'_>, kind: Kind, name: Name, node: Attr) -> Check {
+    /// Where `kind` belongs, if that is not on `site`.
+    fn proper_place(&self, site: &Site<'_>, kind: Kind) -> Option<&'static str> {
+        use Opcode::*;
         let (opcode, ty) = (site.opcode, site.result);
-        let loads_pointer = opcode == Opcode::Load && ty.is_pointer();
+        let accesses = matches!(opcode, Load | Store | CmpXchg | AtomicRmw | Call);
+        let loads_pointer = || opcode == Load && ty.is_pointer();
         let (applies, place) = match kind {
-            Kind::Range => (opcode == Opcode::Load || opcode.is_call(), "a load or a call"),
-            Kind::NonNull | Kind::Align => (loads_pointer, "a load of a pointer"),
+            Kind::Tbaa => (accesses || opcode == VaArg, "a memory access or a `call`"),
+            Kind::AddressSpaces => (accesses, "a memory access or a `call`"),
+            Kind::Relaxations => {
+                (accesses || opcode == Fence || opcode.is_call(), "a memory access or a call")
+            }
+            Kind::Range => (matches!(opcode, Load | Call | Invoke), "a load or a call"),
+            Kind::NonNull | Kind::Align => (loads_pointer(), "a load of a pointer"),
+            Kind::NoFree => (opcode == IntToPtr && ty.is_pointer(), "an `inttoptr`"),
             Kind::Dereferenceable => (
-                loads_pointer || opcode == Opcode::IntToPtr,
+                matches!(opcode, Load | IntToPtr) && ty.is_pointer(),
                 "a load of a pointer, or an `inttoptr`",
             ),
-            Kind::InvariantGroup => {
-                (matches!(opcode, Opcode::Load | Opcode::Store), "a load or a store")
+            Kind::InvariantGroup => (matches!(opcode, Load | Store), "a load or a store"),
+            Kind::Captures => {
+                (opcode == Store && site.types[0].is_pointer(), "a store of a pointer")
             }
             Kind::FpMath => (self.holds_floats(ty), "an instruction that gives floats"),
-            Kind::CallProfile => (opcode.is_call(), "a call"),
-            Kind::Profile => return self.check_branch_weights(site, node),
-            Kind::Annotation | Kind::Scopes => (true, ""),
+            Kind::MemoryProfile | Kind::CallStack | Kind::CalleeTypes | Kind::AllocationToken => {
+                (opcode.is_call(), "a call")
+            }
+            Kind::Profile | Kind::Annotation | Kind::Scopes | Kind::AccessGroups => (true, ""),
         };
-        ensure!(applies, "`{name}` belongs on {place}");
-        if kind == Kind::Range {
-            let is_new = self.seen_pairs.insert((node, ty.into()));
-            return if is_new { check_ranges(self.tuple(node), ty.scalar()) } else { Ok(()) };
-        }
-        if !self.seen_pairs.insert(role_key(name, node)) {
-            return Ok(());
+        (!applies).then_some(place)
+    }
+
+    fn check_attached_node(&mut self, kind: Kind, name: Name, node: Attr) -> Check {
+        if kind == Kind::Tbaa {
+            return self.check_tbaa_tag(node);
         }
         let items = self.tuple(node);
-        let number = || items.first().and_then(|&item| integer(item)).filter(|_| items.len() == 1);
-        let number = || number().filter(|number| number.ty == types::i64())?.as_u64();
-        let is_node = |&item: &Attr| {
-            matches!(Metadata::of(item), Metadata::Reference(_) | Metadata::Tuple(_))
-        };
+        let number = || only_constant(items).filter(|it| it.ty == types::i64())?.as_u64();
+        let each =
+            |test: &dyn Fn(Attr) -> bool| !items.is_empty() && items.iter().all(|&it| test(it));
         let (holds, contents) = match kind {
-            Kind::NonNull => (items.is_empty(), "nothing"),
-            Kind::Align => {
-                (number().is_some_and(u64::is_power_of_two), "one `i64`, a power of two")
-            }
+            Kind::Scopes => return self.check_scopes(items),
+            Kind::AccessGroups => return self.check_access_groups(node),
+            Kind::AddressSpaces => return check_ranges(name, items, types::i32(), false),
+            Kind::NonNull | Kind::NoFree => (items.is_empty(), "nothing"),
+            Kind::Align => (
+                number().is_some_and(|bytes| bytes.is_power_of_two() && bytes <= 1 << 32),
+                "one `i64`, a power of two up to 2^32",
+            ),
             Kind::Dereferenceable => (number().is_some(), "one `i64`"),
-            Kind::Annotation | Kind::CallProfile => (!items.is_empty(), "at least one operand"),
-            Kind::Scopes => (items.iter().all(is_node), "scopes, which are nodes"),
+            Kind::FpMath => (only_constant(items).is_some_and(is_accuracy), "one positive `float`"),
+            Kind::Captures => (
+                each(&|item| item.as_str().is_some_and(|word| is_one_of(word, CAPTURES))),
+                "the names of what is captured",
+            ),
+            Kind::CallStack => (self.is_call_stack(node), "at least one integer"),
+            Kind::MemoryProfile => (
+                each(&|item| self.is_allocation_context(item)),
+                "nodes of a call stack and a string",
+            ),
+            Kind::CalleeTypes => {
+                (items.iter().all(|&it| self.is_generalized_type(it)), "generalized type nodes")
+            }
+            Kind::AllocationToken => (
+                matches!(items, [name, flag] if name.as_bytes().is_some()
+                    && Constant::from_attr(*flag).is_some_and(|flag| flag.ty.is_int())),
+                "a type's name and an integer",
+            ),
+            Kind::Annotation => (
+                each(&|item| are_strings(operands(self.ir, item).unwrap_or(&[item]))),
+                "at least one string, or tuple of strings",
+            ),
+            Kind::Relaxations => {
+                let is_tag = |items: &[Attr]| items.len() == 2 && are_strings(items);
+                let is_list =
+                    || items.iter().all(|&item| is_node(item) && is_tag(self.tuple(item)));
+                (is_tag(items) || is_list(), "a pair of strings, or a list of such pairs")
+            }
             _ => return Ok(()),
         };
         ensure!(holds, "`{name}` must hold {contents}");
         Ok(())
     }
 
-    fn check_branch_weights(&self, site: &Site<'_>, node: Attr) -> Check {
-        let [kind, rest @ ..] = self.tuple(node) else { fail!("`!prof` cannot be empty") };
-        let wanted = match site.opcode {
-            _ if kind.as_bytes() != Some(b"branch_weights") => return Ok(()),
-            Opcode::Br | Opcode::Switch | Opcode::IndirectBr => self.ir.block_refs(site.op).len(),
-            Opcode::Select => 2,
-            _ => return Ok(()),
-        };
-        let given = rest.iter().filter(|weight| weight.as_bytes().is_none()).count();
-        ensure!(
-            given == wanted,
-            "this `{}` needs {wanted} branch weights, not {given}",
-            site.opcode
-        );
-        Ok(())
+    fn is_generalized_type(&self, node: Attr) -> bool {
+        matches!(self.tuple(node), [offset, name, ..] if crate::aliasing::number(*offset) == Some(0)
+            && name.as_bytes().is_some_and(|name| name.ends_with(b".generalized")))
     }
 
     /// The attachments of a function or a global, each as its `!kind` and its node.
@@ -129,11 +191,15 @@ impl Verifier<'_> {
                 fail!("an attachment is a list of its kind and its node")
             };
             self.check_node(node)?;
-            if kind == name!("!associated") {
-                let is_pointer =
-                    |item: Attr| Constant::from_attr(item).is_some_and(|c| c.ty.is_pointer());
-                let fits = matches!(*self.tuple(node), [item] if is_pointer(item));
-                ensure!(fits, "`!associated` must hold one pointer");
+            if kind == name!("!associated") || kind == name!("!implicit.ref") {
+                let own = self.ir.symbol_of(site.op);
+                let is_other = |it: Constant| it.ty.is_pointer() && it.as_global() != own;
+                let fits = only_constant(self.tuple(node)).is_some_and(is_other);
+                ensure!(fits, "`{kind}` must hold one pointer, to another global");
+            } else if kind == name!("!absolute_symbol") {
+                let space = site.attr(&keys::ADDRSPACE).and_then(Attr::as_int).unwrap_or(0);
+                let bits = DataLayout::of(self.ir).pointer_bits(space as u32);
+                check_ranges(kind, self.tuple(node), types::int(bits), true)?;
             }
             found.push(Field::new(kind, node));
         }
@@ -152,21 +218,21 @@ impl Verifier<'_> {
         }
         if let Some(profile) = Field::find(&attachments, name!("!prof")) {
             ensure!(!is_declaration, "a declaration cannot have a `!prof`");
-            let is_named =
-                matches!(self.tuple(profile), [name, _, ..] if name.as_bytes().is_some());
-            ensure!(is_named, "a function's `!prof` must hold a name and a count");
+            self.check_entry_count(profile)?;
+        }
+        if let Some(hash) =
+            Field::find(&attachments, name!("!kcfi_type")).filter(|_| !is_declaration)
+        {
+            let is_hash = |it: Constant| it.ty == types::i32() && it.as_i64().is_some();
+            let fits = only_constant(self.tuple(hash)).is_some_and(is_hash);
+            ensure!(fits, "`!kcfi_type` must hold one `i32`");
         }
         Ok(())
     }
 }
 
-fn check_ranges(bounds: &[Attr], ty: Type) -> Check {
-    let (pairs, rest) = bounds.as_chunks();
-    ensure!(!pairs.is_empty() && rest.is_empty(), "`!range` must hold pairs of bounds");
-    for &[low, high] in pairs {
-        let fits = [low, high].into_iter().all(|bound| integer(bound).is_some_and(|c| c.ty == ty));
-        ensure!(fits, "the bounds of this `!range` must be integers of {}", quoted(ty));
-        ensure!(low != high, "a `!range` cannot be empty or full");
-    }
-    Ok(())
+fn is_accuracy(ulps: Constant) -> bool {
+    let is_positive = |bits| (1..u128::from(f32::INFINITY.to_bits())).contains(&bits);
+    ulps.ty == types::float(FloatKind::Float)
+        && matches!(ulps.kind(), ConstantKind::Float(bits) if is_positive(bits))
 }

@@ -6,7 +6,9 @@ use phiral_sdk::{Attr, Name, NameMap, Type, name};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Check, Site, Verifier, choice, is_one_of, quoted, role_key};
+use super::string_attributes::{EXCLUSIVE_KEYS, check_string};
+use super::target_types::Role;
+use super::{Check, Site, Verifier, is_one_of, quoted, role_key};
 use crate::prelude::*;
 use crate::{Attribute, AttributeSet, Signature};
 
@@ -104,6 +106,9 @@ const EXCLUSIVE_ON_FUNCTIONS: &[&[&str]] = &[
     &["optnone", "optsize"],
     &["optnone", "minsize"],
     &["optnone", "optdebug"],
+    &["optdebug", "optsize"],
+    &["optdebug", "minsize"],
+    &["sanitize_realtime", "sanitize_realtime_blocking"],
 ];
 
 /// At most one parameter has each of these.
@@ -136,6 +141,10 @@ impl Reach {
 }
 
 type Keywords = SmallVec<[&'static str; 16]>;
+
+fn is_beside_literal(attribute: Attribute) -> bool {
+    !matches!(attribute, Attribute::Keyword(keyword, _) if is_one_of(keyword.as_str(), "immarg range"))
+}
 
 fn check_exclusive(keywords: &[&str], lists: &[&[&str]]) -> Check {
     for list in lists.iter().filter(|_| keywords.len() > 1) {
@@ -183,6 +192,15 @@ impl Verifier<'_> {
                 }
                 return Ok(Reach::Site);
             }
+            let is_bound = |keyword| {
+                sets.items()
+                    .iter()
+                    .any(|&set| AttributeSet::of(Some(set)).has(verifier.ir, keyword))
+            };
+            if ["immarg", "elementtype", "preallocated", "writable"].into_iter().any(is_bound) {
+                verifier.check_bound_attributes(site, sets.items())?;
+                return Ok(Reach::Site);
+            }
             let is_fixed = !signature.variadic && signature.params.iter().eq(types.iter().copied());
             Ok(if is_fixed { Reach::of_sets(sets.items()) } else { Reach::Site })
         })
@@ -218,6 +236,9 @@ impl Verifier<'_> {
                 }
                 let (holds, rule) = match keyword {
                     "sret" => (index < signature.params.len().min(2), "be the first or the second"),
+                    "immarg" if AttributeSet::of(Some(set)).items().any(is_beside_literal) => {
+                        (false, "have no other attribute but a `range`")
+                    }
                     "inalloca" => (index + 1 == types.len(), "be the last"),
                     "returned" => {
                         let result = signature.result;
@@ -249,9 +270,11 @@ impl Verifier<'_> {
             };
             let fits = match rule.needs {
                 Needs::Anything => !ty.is_void() || keyword != name!("noundef"),
-                Needs::Integers => ty.scalar().is_int(),
+                Needs::Integers => ty.is_int() || keyword == name!("range") && ty.scalar().is_int(),
                 Needs::Floats => self.holds_floats(ty),
-                Needs::Pointer | Needs::Pointee => ty.scalar().is_pointer(),
+                Needs::Pointer | Needs::Pointee => {
+                    ty.is_pointer() || keyword == name!("align") && ty.scalar().is_pointer()
+                }
             };
             ensure!(fits, "`{keyword}` does not apply to {}", quoted(ty));
             self.check_value_params(keyword, rule, params, ty)?;
@@ -284,7 +307,32 @@ impl Verifier<'_> {
                 Ok(())
             }
             (_, _, Some(named)) if matches!(rule.needs, Needs::Pointee) => {
-                self.expect_sized(named, "pass")
+                self.expect_sized(named, "pass")?;
+                let bytes = crate::DataLayout::of(self.ir).size(self.ir, named);
+                ensure!(bytes < Some(1 << 32), "`{keyword}` cannot pass 4 GiB or more");
+                if keyword == name!("byval") { self.check_role(named, Role::Local) } else { Ok(()) }
+            }
+            (b"initializes", ranges, _) => {
+                let bounds = ranges.iter().flat_map(|range| range.items()).map(|it| it.as_int());
+                let rise = bounds.is_sorted_by(|low, high| low < high);
+                ensure!(
+                    rise,
+                    "the ranges of `initializes` must rise, and neither be empty nor touch"
+                );
+                Ok(())
+            }
+            (b"nofpclass", &[mask], _) if mask.as_int() == Some(0) => {
+                fail!("`nofpclass` needs a class")
+            }
+            (b"captures", _, _) => {
+                let mut places = params.chunk_by(|_, next| next.items().is_empty());
+                let is_none =
+                    |word: &Attr| word.items().last().unwrap_or(word).as_bytes() == Some(b"none");
+                let fits = places.all(|words| words.len() == 1 || !words.iter().any(is_none));
+                let returned = params.iter().filter(|word| !word.items().is_empty()).count();
+                ensure!(returned <= 1, "`captures` names `ret` once at most");
+                ensure!(fits, "in `captures`, `none` stands alone");
+                Ok(())
             }
             (b"byval" | b"byref" | b"inalloca" | b"sret" | b"elementtype" | b"range", _, None) => {
                 fail!("`{keyword}` needs a type")
@@ -300,7 +348,7 @@ impl Verifier<'_> {
         signature: Signature,
         set: Attr,
     ) -> Check<Reach> {
-        let (mut keywords, mut is_general) = (Keywords::new(), true);
+        let (mut keywords, mut strings, mut is_general) = (Keywords::new(), Keywords::new(), true);
         for attribute in AttributeSet::of(Some(set)).iter(self.ir) {
             match attribute {
                 Attribute::Keyword(keyword, params) => {
@@ -308,13 +356,20 @@ impl Verifier<'_> {
                         self.check_function_keyword(site, owner, signature, keyword, params)?;
                     keywords.push(keyword.as_str());
                 }
-                Attribute::String(key, value) => check_string(key.as_str(), value.as_str())?,
+                Attribute::String(key, value) => {
+                    check_string(key.as_str(), value.as_str())?;
+                    strings.push(key.as_str());
+                }
                 _ => fail!("a function cannot have {attribute:?}"),
             }
         }
         let is_inlinable = keywords.contains(&"optnone") && !keywords.contains(&"noinline");
         ensure!(!is_inlinable, "`optnone` needs `noinline`");
         check_exclusive(&keywords, EXCLUSIVE_ON_FUNCTIONS)?;
+        check_exclusive(&strings, EXCLUSIVE_KEYS)?;
+        let is_unsigned = strings.contains(&"sign-return-address-key")
+            && !strings.contains(&"sign-return-address");
+        ensure!(!is_unsigned, "\"sign-return-address-key\" needs \"sign-return-address\"");
         let groups = set.items().iter().filter(|item| item.as_symbol().is_some());
         Ok(match groups.count() {
             _ if !is_general => Reach::Site,
@@ -349,7 +404,27 @@ impl Verifier<'_> {
                 ensure!(holds, "a call can be `speculatable` only if its callee is");
                 return Ok(false);
             }
+            (b"jumptable", Owner::Function) => {
+                let fits = site.word(&keys::UNNAMED_ADDR) == "unnamed_addr";
+                ensure!(fits, "`jumptable` needs `unnamed_addr`");
+                return Ok(false);
+            }
+            (b"naked", Owner::Function) => {
+                let params =
+                    self.ir.view::<FuncOp>(site.op).map_or(&[][..], |it| it.params(self.ir));
+                let is_read = params.iter().any(|&param| self.ir.is_used(param));
+                ensure!(!is_read, "a `naked` function cannot read its parameters");
+                return Ok(false);
+            }
+            (b"preallocated", _) => {
+                let call = self.ir.view::<CallOp>(site.op);
+                let fits = owner == Owner::Function
+                    || call.is_some_and(|it| it.is_intrinsic(self.ir, "call.preallocated.arg"));
+                ensure!(fits, "only a call of `llvm.call.preallocated.arg` can be `preallocated`");
+                return Ok(false);
+            }
             (b"allocsize", _) => {
+                ensure!(number(0) != number(1), "`allocsize` cannot name one parameter twice");
                 for index in [number(0), number(1)].into_iter().flatten() {
                     let is_size = signature.params.get(index as usize).is_some_and(TypeExt::is_int);
                     ensure!(
@@ -362,14 +437,23 @@ impl Verifier<'_> {
             (b"allockind", _) => {
                 let kinds =
                     params.iter().filter_map(|kinds| kinds.as_str()).flat_map(|k| k.split(','));
-                let count = kinds.filter(|kind| is_one_of(kind, "alloc realloc free")).count();
+                let kinds: Keywords = kinds.collect();
+                let modifiers: &[&[&str]] =
+                    &[&["free", "uninitialized", "zeroed"], &["free", "aligned"]];
+                check_exclusive(&kinds, modifiers)?;
+                let count =
+                    ["alloc", "realloc", "free"].iter().filter(|kind| kinds.contains(kind)).count();
                 ensure!(count == 1, "`allockind` needs just one of `alloc`, `realloc` and `free`");
             }
             (b"vscale_range", _) => {
                 let is_power = |n: i64| (n as u64).is_power_of_two();
                 let (least, most) = (number(0).unwrap_or(0), number(1).unwrap_or(0));
                 let fits = is_power(least) && (most == 0 || is_power(most) && least <= most);
-                ensure!(fits, "`vscale_range` needs powers of two, the lower first");
+                // LLVM reads two zeros as no range at all.
+                ensure!(
+                    fits || [least, most] == [0; 2],
+                    "`vscale_range` needs powers of two, the lower first"
+                );
             }
             _ => {}
         }
@@ -380,20 +464,5 @@ impl Verifier<'_> {
 pub(super) fn check_applies_to_functions(keyword: Name) -> Check {
     let applies = RULES.get(keyword).is_none_or(|rule| rule.on_functions);
     ensure!(applies, "`{keyword}` does not apply to a function");
-    Ok(())
-}
-
-fn check_string(key: &str, value: &str) -> Check {
-    let words = match key {
-        "frame-pointer" => "all non-leaf non-leaf-no-reserve reserved none",
-        "sign-return-address" => "none all non-leaf",
-        "sign-return-address-key" => "a_key b_key",
-        "patchable-function-entry" | "patchable-function-prefix" | "warn-stack-size" => {
-            ensure!(value.parse::<u32>().is_ok(), "\"{key}\" must be a number, not \"{value}\"");
-            return Ok(());
-        }
-        _ => return Ok(()),
-    };
-    ensure!(is_one_of(value, words), "\"{key}\" must be {}, not \"{value}\"", choice(words));
     Ok(())
 }

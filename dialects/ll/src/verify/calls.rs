@@ -1,6 +1,6 @@
 //! Calls against their function types, and what they ask of their callees.
 
-use phiral_sdk::{Attr, Field, Name, Symbol, Type, Value, name};
+use phiral_sdk::{Symbol, Type, Value, name};
 
 use super::attributes::Owner;
 use super::{Check, Site, Verifier, is_one_of, quoted, signature};
@@ -9,15 +9,8 @@ use crate::{AttributeSet, Signature, intrinsics, symbols};
 
 /// The conventions of entry points, which only a driver starts.
 const UNCALLABLE: &str = "amdgpu_kernel amdgpu_cs amdgpu_es amdgpu_gs amdgpu_hs amdgpu_ls \
-    amdgpu_ps amdgpu_vs amdgpu_cs_chain amdgpu_cs_chain_preserve spir_kernel";
-
-/// The tags of which a call may have one bundle at most.
-const SINGLE_BUNDLES: &str = "deopt gc-transition gc-live funclet cfguardtarget ptrauth kcfi \
-    preallocated convergencectrl clang.arc.attachedcall";
-
-/// The attributes that decide how an argument is passed.
-const ABI_ATTRIBUTES: &str = "sret byval inalloca inreg swiftself swiftasync swifterror \
-    preallocated byref";
+    amdgpu_ps amdgpu_vs amdgpu_cs_chain amdgpu_cs_chain_preserve amdgpu_gfx_whole_wave \
+    spir_kernel";
 
 /// What the calls of one intrinsic at one type must respect.
 #[derive(Clone, Copy, Default)]
@@ -82,32 +75,6 @@ impl<'ir> Verifier<'ir> {
         if site.opcode == Opcode::Invoke { self.check_invoke_edges(site) } else { Ok(()) }
     }
 
-    fn check_bundles(&self, site: &Site<'_>, call: CallOp, bundles: Attr) -> Check {
-        let bundles = bundles.items();
-        let is_whole = call.bundles(self.ir).count() == bundles.len();
-        ensure!(is_whole, "`bundles` must give each bundle's tag and its number of operands");
-        let mut seen: Vec<Name> = Vec::new();
-        for (tag, operands) in call.bundles(self.ir) {
-            if !is_one_of(tag.as_str(), SINGLE_BUNDLES) {
-                continue;
-            }
-            ensure!(!seen.contains(&tag), "a `{}` can have only one \"{tag}\" bundle", site.opcode);
-            seen.push(tag);
-            let types: Vec<Type> = operands.iter().map(|&value| self.ir.type_of(value)).collect();
-            let (fits, what) = match tag.as_str() {
-                "funclet" | "preallocated" | "convergencectrl" => {
-                    (types == [types::token()], "a token")
-                }
-                "ptrauth" => (types == [types::i32(), types::i64()], "an `i32` and an `i64`"),
-                "kcfi" => (types == [types::i32()], "an `i32`"),
-                "cfguardtarget" => (types.len() == 1, "one operand"),
-                _ => continue,
-            };
-            ensure!(fits, "a \"{tag}\" bundle holds {what}");
-        }
-        Ok(())
-    }
-
     fn check_in_alloca(&self, call: &Call<'_>) -> Check {
         let ir = self.ir;
         let Some(slot) = call.arguments.last().and_then(|&last| ir.producer::<AllocaOp>(last))
@@ -170,63 +137,6 @@ impl<'ir> Verifier<'ir> {
             Ok(literal) => Ok(Callee { literal_params: literal.into(), base }),
             Err(wanted) => fail!("`{symbol}` has the form `{wanted}`, not {}", quoted(ty)),
         }
-    }
-
-    fn check_must_tail(&self, call: &Call<'_>) -> Check {
-        let (ir, site) = (self.ir, call.site);
-        let (Some(function), Some(caller)) = (self.function.op, self.function.signature) else {
-            return Ok(());
-        };
-        let callee = call.signature;
-        ensure!(
-            site.has(&keys::FORWARDS_VARARGS) <= caller.variadic,
-            "there is no `...` to pass on"
-        );
-        let matches = caller.variadic == callee.variadic && caller.result == callee.result;
-        ensure!(matches, "a `musttail` call needs its caller's result type and `...`");
-        let same_convention = site.attr(&keys::CC) == self.function_attr(&keys::CC);
-        ensure!(same_convention, "a `musttail` call needs its caller's calling convention");
-        self.check_returns_at_once(call)?;
-        let passing = |attrs: &[Field], index: usize| -> Vec<&'static str> {
-            let set = AttributeSet::of_param(Field::find(attrs, &keys::PARAM_ATTRS), index);
-            ABI_ATTRIBUTES.split(' ').filter(|&keyword| set.has(ir, keyword)).collect()
-        };
-        let (own, given) = (ir.attrs(function), site.attrs);
-        let convention = site.word(&keys::CC);
-        for index in 0..caller.params.len().max(callee.params.len()) {
-            let (own, given) = (passing(own, index), passing(given, index));
-            if matches!(convention, "tailcc" | "swifttailcc") {
-                let is_banned =
-                    |word: &&&str| is_one_of(word, "inalloca inreg swifterror preallocated byref");
-                if let Some(word) = own.iter().chain(&given).find(is_banned) {
-                    fail!("`{word}` does not go with a `musttail` call of `{convention}`");
-                }
-            } else if call.view.intrinsic(ir).is_none() {
-                let is_same = caller.params.get(index) == callee.params.get(index) && own == given;
-                ensure!(
-                    is_same,
-                    "a `musttail` call must pass argument {index} as its caller takes it"
-                );
-            }
-        }
-        Ok(())
-    }
-
-    fn check_returns_at_once(&self, call: &Call<'_>) -> Check {
-        let ir = self.ir;
-        let mut result = call.view.result(ir);
-        let following = std::iter::successors(ir.next_op(call.site.op), |&op| ir.next_op(op));
-        let mut following = following.filter(|&op| !ir.is_debug(op)).peekable();
-        if let Some(cast) = following.next_if(|&op| ir.opcode(op) == Some(Opcode::BitCast)) {
-            result = Some(ir.result(cast)).filter(|_| result == Some(ir.operand(cast, 0)));
-        }
-        let is_result = |value: Value| {
-            Some(value) == result || ir.constant_of(value).is_some_and(Constant::is_undef_or_poison)
-        };
-        let ret = following.next().and_then(|op| ir.view::<ReturnOp>(op));
-        let returns = ret.is_some_and(|ret| ret.value(ir).is_none_or(is_result));
-        ensure!(returns, "a `musttail` call must be followed by a `ret` of its result");
-        Ok(())
     }
 }
 

@@ -132,7 +132,7 @@ impl Verifier<'_> {
         expect_result(opcode, result, wanted)
     }
 
-    fn check_cast(&self, opcode: Opcode, from: Type, to: Type) -> Check {
+    pub(super) fn check_cast(&self, opcode: Opcode, from: Type, to: Type) -> Check {
         use TypeKind::{Float, Int, Pointer};
         let kinds = (from.scalar().kind(), to.scalar().kind());
         let (fits, rule) = match opcode {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::computations::Computation;
+use super::target_types::{Role, has_role};
 use super::{Check, Verifier, quoted};
 use crate::prelude::*;
 use crate::{Constants, DataLayout, Expression, intrinsics, symbols};
@@ -151,7 +152,10 @@ impl Verifier<'_> {
             ConstantKind::None => (ty == types::token(), "`none`"),
             ConstantKind::Undef | ConstantKind::Poison => (true, ""),
             ConstantKind::Zero => {
-                let is_opaque = matches!(ty.resolved(self.ir), TypeKind::Named(_));
+                let is_opaque = match ty.resolved(self.ir) {
+                    TypeKind::Target { name, .. } => !has_role(name, Role::Zero),
+                    kind => matches!(kind, TypeKind::Named(_)),
+                };
                 (Constant::zero(ty) == constant && !is_opaque, "`zeroinitializer`")
             }
             ConstantKind::Splat(lane) => {

@@ -17,6 +17,7 @@ impl Verifier<'_> {
         }
         if opcode.is_pad() && opcode != Opcode::LandingPad {
             site.expect_result(types::token())?;
+            self.check_funclet(site)?;
         }
         let blocks = ir.block_refs(site.op);
         match (opcode, site.operands.first().copied()) {
@@ -43,7 +44,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn first_instruction(&self, block: Block) -> Option<Op> {
+    pub(super) fn first_instruction(&self, block: Block) -> Option<Op> {
         self.ir.ops(block).find(|&op| !self.ir.is_phi(op) && !self.ir.is_debug(op))
     }
 

@@ -7,6 +7,8 @@ use super::{Check, Site, Verifier, is_one_of, quoted, signature};
 use crate::prelude::*;
 use crate::{AttributeSet, Signature, intrinsics};
 
+const SHADERS: &str = "amdgpu_vs amdgpu_hs amdgpu_gs amdgpu_ps amdgpu_cs";
+
 /// Refuses the types that only intrinsics may take and return.
 pub(super) fn check_ordinary_signature(signature: Signature) -> Check {
     let special = [types::metadata(), types::x86_amx()];
@@ -32,7 +34,10 @@ impl Verifier<'_> {
         let params: Vec<Type> = signature.params.iter().collect();
         self.check_body(site, is_declaration, &params)?;
         let is_known = intrinsics::find(symbol).is_some();
-        ensure!(is_declaration || !is_known, "the intrinsic `{symbol}` cannot be defined");
+        ensure!(
+            is_declaration || !intrinsics::is_reserved(symbol),
+            "the intrinsic `{symbol}` cannot be defined"
+        );
         // LLVM gives an intrinsic its own attributes, whatever is written.
         if !is_known {
             self.check_attribute_lists(site, Owner::Function, signature, &params)?;
@@ -45,6 +50,11 @@ impl Verifier<'_> {
             !is_declaration || !site.has(&keys::PERSONALITY),
             "a declaration has no `personality`"
         );
+        let has_slot = |index| {
+            AttributeSet::of_param(site.attr(&keys::PARAM_ATTRS), index).has(self.ir, name!("sret"))
+        };
+        let returns_twice = !signature.result.is_void() && (has_slot(0) || has_slot(1));
+        ensure!(!returns_twice, "a function with an `sret` parameter must return `void`");
         self.check_convention(site, signature)?;
         self.check_function_attachments(site, is_declaration)
     }
@@ -80,13 +90,33 @@ impl Verifier<'_> {
         if convention.is_empty() {
             return Ok(());
         }
-        let is_kernel = is_one_of(convention, "amdgpu_kernel spir_kernel");
+        let is_kernel = is_one_of(
+            convention,
+            "amdgpu_kernel spir_kernel amdgpu_cs_chain amdgpu_cs_chain_preserve",
+        );
         ensure!(
             !is_kernel || signature.result.is_void(),
             "an `{convention}` function returns `void`"
         );
-        let is_fixed = is_kernel || is_one_of(convention, "fastcc coldcc ptx_kernel ptx_device");
+        let is_gpu_entry = is_kernel || is_one_of(convention, SHADERS);
+        let is_fixed = is_gpu_entry
+            || is_one_of(convention, "fastcc coldcc intel_ocl_bicc ptx_kernel ptx_device");
+        for &set in site.attr(&keys::PARAM_ATTRS).map_or(&[][..], Attr::items) {
+            let has = |keyword| AttributeSet::of(Some(set)).has(self.ir, keyword);
+            let is_on_stack =
+                is_gpu_entry && (has("sret") || has("byval") && convention != "spir_kernel");
+            ensure!(!is_on_stack, "an `{convention}` function takes nothing by `sret` or `byval`");
+        }
         ensure!(!is_fixed || !signature.variadic, "a `{convention}` function cannot be variadic");
+        if convention == "amdgpu_gfx_whole_wave" {
+            let active = AttributeSet::of_param(site.attr(&keys::PARAM_ATTRS), 0);
+            let fits =
+                signature.params.get(0) == Some(types::i1()) && !active.has(self.ir, "inreg");
+            ensure!(
+                fits && !signature.variadic,
+                "an `{convention}` function takes a plain `i1` first"
+            );
+        }
         if convention == "x86_intrcc" && !signature.params.is_empty() {
             let frame = AttributeSet::of_param(site.attr(&keys::PARAM_ATTRS), 0);
             ensure!(frame.has(self.ir, "byval"), "an interrupt handler takes its frame `byval`");

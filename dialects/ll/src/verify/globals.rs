@@ -3,6 +3,7 @@
 use phiral_sdk::{Attr, NESTING_LIMIT, Name, Symbol};
 use rustc_hash::FxHashSet;
 
+use super::target_types::Role;
 use super::types::Size;
 use super::{Check, Site, Verifier, choice, is_one_of, quoted};
 use crate::prelude::*;
@@ -14,6 +15,11 @@ const SELECTION_KINDS: &str = "any exactmatch largest nodeduplicate samesize";
 pub(super) fn is_table(symbol: Symbol) -> bool {
     let name = symbol.text().strip_prefix(b"llvm.").unwrap_or_default();
     matches!(name, b"used" | b"compiler.used" | b"global_ctors" | b"global_dtors")
+}
+
+fn is_intrinsic(ir: &phiral_sdk::Ir, symbol: Symbol) -> bool {
+    intrinsics::is_reserved(symbol)
+        && ir.symbol(symbol).and_then(symbols::opcode) == Some(Opcode::Func)
 }
 
 fn defined_symbol(site: &Site<'_>, space: Name) -> Check<Symbol> {
@@ -115,11 +121,39 @@ impl Verifier<'_> {
             ensure!(matches!(visibility, "" | "default"), "`{linkage}` cannot be `{visibility}`");
             ensure!(storage.is_empty(), "`{linkage}` cannot be `{storage}`");
         }
+        let visibility = site.word(&keys::VISIBILITY);
+        let is_seen = matches!(
+            (storage, visibility),
+            ("", _) | (_, "" | "default") | ("dllexport", "protected")
+        );
+        ensure!(is_seen, "`{storage}` cannot be `{visibility}`");
+        if let Some(comdat) = site.attr(&keys::COMDAT).and_then(Attr::as_symbol) {
+            self.check_comdat_key(comdat)?;
+        }
         if storage == "dllimport" {
             ensure!(!site.has(&keys::DSO_LOCAL), "`dllimport` cannot be `dso_local`");
             ensure!(is_imported, "`{symbol}` is defined here, so it cannot be `dllimport`");
         }
         Ok(symbol)
+    }
+
+    /// COFF needs the global that a comdat is named after in its table of symbols.
+    fn check_comdat_key(&self, comdat: Symbol) -> Check {
+        let triple = symbols::value(self.ir, symbols::triple()).and_then(Attr::as_str);
+        let is_coff = |it: &str| {
+            ["win32", "windows", "mingw", "cygwin", "uefi"].iter().any(|os| it.contains(os))
+                && !it.ends_with("elf")
+                && !it.ends_with("macho")
+        };
+        if triple.is_some_and(is_coff) {
+            let key = self.ir.symbol(Symbol::named(symbols::global_space(), comdat.text()));
+            let linkage = key.and_then(|key| key.field(&keys::LINKAGE)?.as_str());
+            ensure!(
+                linkage != Some("private"),
+                "the global that names `{comdat}` cannot be `private`"
+            );
+        }
+        Ok(())
     }
 
     fn check_variable(&mut self, site: &Site<'_>) -> Check {
@@ -128,6 +162,7 @@ impl Verifier<'_> {
         let (ty, linkage) = (site.type_attr(&keys::ELEMENT_TYPE), site.word(&keys::LINKAGE));
         let fits = !matches!(ty.kind(), Void | Function(_) | Label | Metadata | Token | X86Amx);
         ensure!(fits && self.size(ty) != Size::Scalable, "a global cannot hold {}", quoted(ty));
+        self.check_role(ty, Role::Global)?;
         let is_array = matches!(ty.kind(), Array { .. });
         ensure!(is_array || linkage != "appending", "only an array can be `appending`");
         self.check_global_attachments(site)?;
@@ -138,8 +173,7 @@ impl Verifier<'_> {
         let (held, given) = (quoted(ty), quoted(value.ty));
         ensure!(value.ty == ty, "`{symbol}` holds {held}, but its initializer is {given}");
         self.check_constant(value)?;
-        if let Some(target) = value.as_global().filter(|&target| intrinsics::find(target).is_some())
-        {
+        if let Some(target) = value.as_global().filter(|&target| is_intrinsic(self.ir, target)) {
             fail!("the intrinsic `{target}` has no address: it can only be called");
         }
         if linkage == "common" {
@@ -159,14 +193,17 @@ impl Verifier<'_> {
         if !symbol.text().ends_with(b"used") {
             let fields = [0, 1, 2, 3].map(|index| element.member(self.ir, index));
             let fits = matches!(fields, [Some(priority), Some(function), Some(data), None]
-                if priority == types::i32() && function.is_pointer() && data.is_pointer());
+                if priority == types::i32() && function.address_space() == Some(DataLayout::of(self.ir).program_space()) && data.is_pointer());
             ensure!(fits, "`{symbol}` must hold `{{ i32, ptr, ptr }}`, not {}", quoted(element));
             return Ok(());
         }
         let ConstantKind::Aggregate(members) = table.kind() else {
             fail!("`{symbol}` must list the addresses of globals")
         };
-        let is_global = |member: Constant| without_casts(member).as_global().is_some();
+        let is_global = |member: Constant| {
+            member.ty.is_pointer()
+                && without_casts(member).as_global().is_some_and(|it| it.number().is_none())
+        };
         ensure!(members.iter().all(is_global), "`{symbol}` must list the addresses of globals");
         Ok(())
     }
@@ -180,6 +217,10 @@ impl Verifier<'_> {
         self.check_constant(target)?;
         self.check_global_attachments(site)?;
         if linkage == "available_externally" {
+            let summary = target.as_global().and_then(|global| self.ir.symbol(global));
+            let fits = opcode == Opcode::Alias
+                && summary.and_then(|it| it.field(&keys::LINKAGE)) == site.attr(&keys::LINKAGE);
+            ensure!(fits, "only an alias of such a global can be `available_externally`");
             return Ok(());
         }
         self.check_alias_targets(site, symbol, target)
@@ -202,9 +243,17 @@ impl Verifier<'_> {
                     );
                     let opcode = symbols::opcode(summary);
                     if opcode == Some(Opcode::Alias) {
+                        let linkage = summary.field(&keys::LINKAGE).and_then(Attr::as_str);
+                        let may_change = site.opcode == Opcode::Alias
+                            && matches!(linkage, Some("weak" | "linkonce"));
+                        ensure!(!may_change, "the linker may replace the alias `{symbol}`");
                         pending.extend(symbols::initializer(self.ir, symbol));
                     } else if site.opcode == Opcode::IFunc {
-                        ensure!(opcode == Some(Opcode::Func), "a resolver must be a function");
+                        let ty = summary.field(&keys::FUNCTION_TYPE).and_then(Attr::as_type);
+                        let fits = ty
+                            .and_then(TypeExt::signature)
+                            .is_some_and(|it| it.result.is_pointer());
+                        ensure!(fits, "a resolver must be a function that returns a pointer");
                     }
                 }
                 _ => {}
@@ -214,7 +263,7 @@ impl Verifier<'_> {
     }
 }
 
-fn without_casts(mut constant: Constant) -> Constant {
+pub(super) fn without_casts(mut constant: Constant) -> Constant {
     while let ConstantKind::Expression(expression) = constant.kind()
         && let Some(operand) = expression.operands.get(0)
     {

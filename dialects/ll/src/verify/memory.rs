@@ -2,6 +2,7 @@
 
 use phiral_sdk::Type;
 
+use super::target_types::Role;
 use super::{Check, Site, Verifier, is_one_of, quoted};
 use crate::DataLayout;
 use crate::prelude::*;
@@ -35,7 +36,13 @@ impl Verifier<'_> {
                 ensure!(ty != types::x86_amx(), "cannot allocate `x86_amx`");
                 let is_error_slot = ty.is_pointer() || !site.has(&keys::SWIFTERROR);
                 ensure!(is_error_slot, "a `swifterror` slot must hold a pointer");
-                self.expect_sized(ty, "allocate")
+                let is_array = site.operands.iter().any(|&count| self.ir.int_of(count) != Some(1));
+                ensure!(
+                    !is_array || !site.has(&keys::SWIFTERROR),
+                    "a `swifterror` slot holds one pointer"
+                );
+                self.expect_sized(ty, "allocate")?;
+                self.check_role(ty, Role::Local)
             }
             (Opcode::Fence, _) => forbid_orderings(site, "unordered monotonic"),
             (Opcode::CmpXchg, &[pointer, expected, new]) => {

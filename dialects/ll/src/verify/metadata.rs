@@ -1,18 +1,10 @@
 //! Metadata: its form, its references, and the named lists that LLVM gives a meaning.
 
 use phiral_sdk::{Attr, Op, Symbol};
-use rustc_hash::FxHashSet;
 
 use super::{Check, Site, Verifier};
 use crate::prelude::*;
 use crate::{Metadata, symbols};
-
-// The behaviours of a module flag that restrict its value.
-const REQUIRE: u64 = 3;
-const APPEND: u64 = 5;
-const APPEND_UNIQUE: u64 = 6;
-const MAX: u64 = 7;
-const MIN: u64 = 8;
 
 impl Verifier<'_> {
     /// Most references stay within their entity, and need not ask the module.
@@ -86,6 +78,10 @@ impl Verifier<'_> {
         nodes.iter().try_for_each(|&node| self.check_node(node))?;
         match symbol.text() {
             b"llvm.module.flags" => self.check_module_flags(nodes)?,
+            b"llvm.errno.tbaa" => {
+                ensure!(!nodes.is_empty(), "`{symbol}` needs a tag");
+                nodes.iter().try_for_each(|&tag| self.check_tbaa_tag(tag))?;
+            }
             b"llvm.ident" | b"llvm.commandline" => {
                 let is_text =
                     |node: &Attr| matches!(self.tuple(*node), [text] if text.as_bytes().is_some());
@@ -102,38 +98,7 @@ impl Verifier<'_> {
 
     /// The operands of the tuple that `node` is or refers to; none for anything else.
     pub(super) fn tuple(&self, node: Attr) -> &'static [Attr] {
-        if let Metadata::Tuple(items) = Metadata::resolved(self.ir, node) { items } else { &[] }
-    }
-
-    fn check_module_flags(&mut self, flags: &[Attr]) -> Check {
-        let mut names = FxHashSet::default();
-        for &flag in flags {
-            let &[behaviour, name, value] = self.tuple(flag) else {
-                fail!("the module flag {flag:?} must hold a behaviour, a name and a value")
-            };
-            let Some(behaviour @ 1..=8) = Constant::from_attr(behaviour).and_then(Constant::as_u64)
-            else {
-                fail!("the behaviour of the module flag {flag:?} must be an integer from 1 to 8")
-            };
-            ensure!(
-                name.as_bytes().is_some(),
-                "the name of the module flag {flag:?} must be a string"
-            );
-            let (fits, wanted) = match behaviour {
-                REQUIRE => (self.tuple(value).len() == 2, "a pair of a name and a value"),
-                APPEND | APPEND_UNIQUE => (self.check_node(value).is_ok(), "a node"),
-                MAX | MIN => {
-                    (Constant::from_attr(value).is_some_and(|c| c.ty.is_int()), "an integer")
-                }
-                _ => (true, ""),
-            };
-            ensure!(fits, "the value of the module flag {name:?} must be {wanted}");
-            ensure!(
-                behaviour == REQUIRE || names.insert(name),
-                "the module flag {name:?} is set twice"
-            );
-        }
-        Ok(())
+        crate::aliasing::operands(self.ir, node).unwrap_or_default()
     }
 
     fn check_reached_nodes(&mut self, roots: &[Attr]) -> Check {

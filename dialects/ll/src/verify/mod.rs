@@ -21,22 +21,32 @@ macro_rules! fail {
     };
 }
 
+mod aliasing;
 mod asm;
 mod attachments;
 mod attributes;
+mod bundles;
 mod calls;
 mod computations;
 mod constants;
 mod control;
+mod convergence;
 mod debug;
 mod exceptions;
+mod funclets;
 mod functions;
 mod globals;
 mod intrinsic_calls;
 mod keys;
 mod memory;
 mod metadata;
+mod module_flags;
 mod operands;
+mod profiles;
+mod ranges;
+mod string_attributes;
+mod tail_calls;
+mod target_types;
 mod types;
 
 use std::fmt;
@@ -47,7 +57,7 @@ use phiral_sdk::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Flags, Opcode, Signature, TypeExt};
+use crate::{Flags, Metadata, Opcode, Signature, TypeExt};
 use constants::Usage;
 
 type Check<T = ()> = Result<T, Box<str>>;
@@ -60,6 +70,18 @@ fn message(text: fmt::Arguments<'_>) -> Box<str> {
 /// `ty` between backquotes.
 fn quoted(ty: Type) -> impl fmt::Display {
     fmt::from_fn(move |f| write!(f, "`{}`", ty.display()))
+}
+
+/// A metadata operand as the text has it. Any other than a reference, a string or an integer is cut.
+fn shown(term: Attr) -> String {
+    match Metadata::of(term) {
+        Metadata::Reference(symbol) => format!("`{symbol}`"),
+        Metadata::String(text) => format!("\"{}\"", String::from_utf8_lossy(text)),
+        Metadata::Constant(constant) if let Some(number) = constant.as_i64() => {
+            format!("`{} {number}`", constant.ty.display())
+        }
+        _ => "`!{..}`".to_owned(),
+    }
 }
 
 /// One op, with the parts that nearly every rule reads.
@@ -113,6 +135,7 @@ struct Enclosing {
     /// What its `landingpad`s give and its `resume`s take.
     exception_type: Option<Type>,
     has_local_escape: bool,
+    has_convergence_control: bool,
     takes_swift_error: bool,
 }
 
@@ -122,6 +145,7 @@ struct Verifier<'ir> {
     depth: usize,
     /// Whether the constant being checked is held by metadata, which is no use of a global.
     is_in_metadata: bool,
+    has_met_target_type: bool,
     /// The terms, and the symbols, that need no further look.
     seen: FxHashSet<Attr>,
     /// The pairs of terms that need no further look, such as a constant's type and content.
@@ -173,6 +197,7 @@ impl<'ir> Verifier<'ir> {
             function: Enclosing::default(),
             depth: 0,
             is_in_metadata: false,
+            has_met_target_type: false,
             seen: FxHashSet::with_capacity_and_hasher(op_count.min(1 << 12), Default::default()),
             seen_pairs: FxHashSet::default(),
             checked_fields: [None; _],

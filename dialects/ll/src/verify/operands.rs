@@ -1,10 +1,11 @@
-//! The operands whose rules depend on what they are: `swifterror` slots, and values that are
-//! passed as `metadata`.
+//! The operands whose rules depend on what they are: `swifterror` slots, values that are
+//! passed as `metadata`, and arguments whose attributes only some callees accept.
 
 use phiral_sdk::{Attr, Op, Value};
 
 use super::calls::Call;
-use super::{Check, Verifier};
+use super::{Check, Site, Verifier};
+use crate::AttributeSet;
 use crate::merging::is_swift_error;
 use crate::prelude::*;
 
@@ -38,6 +39,42 @@ impl Verifier<'_> {
     pub(super) fn check_swift_error_argument(&self, argument: Value) -> Check {
         let fits = is_swift_error(self.ir, argument);
         ensure!(fits, "a `swifterror` argument must be a `swifterror` slot or parameter");
+        Ok(())
+    }
+
+    /// The attributes of parameters that depend on the callee, or on the function's own.
+    pub(super) fn check_bound_attributes(&self, site: &Site<'_>, sets: &[Attr]) -> Check {
+        let ir = self.ir;
+        let has = |keyword| sets.iter().any(|&set| AttributeSet::of(Some(set)).has(ir, keyword));
+        let own = AttributeSet::of(site.attr(&keys::FUNCTION_ATTRS));
+        let memory = own.get(ir, "memory");
+        let only_reads = own.has(ir, "readonly") || own.has(ir, "readnone");
+        let is_for_arguments =
+            |effect: &&Attr| effect.items().first().is_none_or(|it| it.as_str() == Some("argmem"));
+        let writes = |effects: &[Attr]| {
+            let effect = effects.iter().rfind(is_for_arguments);
+            effect
+                .and_then(|it| it.items().last().unwrap_or(it).as_str())
+                .is_some_and(|it| it.ends_with("write"))
+        };
+        ensure!(
+            !has("writable") || memory.is_none_or(writes) && !only_reads,
+            "`writable` needs `memory(argmem: write)`"
+        );
+        let Some(call) = ir.view::<CallOp>(site.op).filter(|call| call.intrinsic(ir).is_none())
+        else {
+            return Ok(());
+        };
+        ensure!(!has("immarg"), "`immarg` is for intrinsics alone");
+        let callee = ir.constant_of(call.callee(ir)).map(Constant::kind);
+        let is_asm = matches!(callee, Some(ConstantKind::InlineAsm(_)));
+        ensure!(
+            is_asm || !has("elementtype"),
+            "`elementtype` is for intrinsics and inline assembly"
+        );
+        let is_set_up = call.bundles(ir).any(|(tag, _)| tag.as_str() == "preallocated");
+        let fits = !has("preallocated") || is_set_up != call.must_return_at_once(ir);
+        ensure!(fits, "a `preallocated` argument needs either that bundle or `musttail`");
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use phiral_sdk::{Attr, NESTING_LIMIT, Type};
 
+use super::target_types::{Role, check_parameters, has_role};
 use super::{Check, Verifier, quoted};
 use crate::{FloatKind, Opcode, Signature, TypeExt, TypeKind, Types, symbols, types};
 
@@ -73,7 +74,10 @@ impl Verifier<'_> {
             TypeKind::Vector { lanes, element, .. } => {
                 use TypeKind::*;
                 ensure!(lanes > 0, "a vector needs at least one lane");
-                let fits = matches!(element.kind(), Int(_) | Float(_) | Pointer(_) | Target { .. });
+                let fits = match element.kind() {
+                    Target { name, .. } => has_role(name, Role::Lane),
+                    kind => matches!(kind, Int(_) | Float(_) | Pointer(_)),
+                };
                 ensure!(fits, "a vector cannot hold {}", quoted(element));
                 self.check_type(element)?;
             }
@@ -92,7 +96,8 @@ impl Verifier<'_> {
                 self.lookup(symbol, "a type", |opcode| opcode == Opcode::Type)?;
             }
             TypeKind::Function(signature) => self.check_signature(signature)?,
-            TypeKind::Target { types, integers, .. } => {
+            TypeKind::Target { name, types, integers } => {
+                check_parameters(name, types.len(), integers.len())?;
                 let is_small =
                     |item: &Attr| item.as_int().is_some_and(|i| u32::try_from(i).is_ok());
                 ensure!(integers.iter().all(is_small), "a target type takes types, then integers");
@@ -139,6 +144,11 @@ impl Verifier<'_> {
             Vector { scalable: true, .. } => return Size::Scalable,
             Void | Function(_) | Label | Metadata | Token | Foreign => return Size::Unsized,
             Array { .. } | Struct { .. } | Named(_) if depth > 0 => {}
+            Target { name, .. } => {
+                self.has_met_target_type = true;
+                let is_known = has_role(name, Role::Global) || has_role(name, Role::Local);
+                return if is_known { Size::Fixed } else { Size::Unsized };
+            }
             _ => return Size::Fixed,
         }
         if let Some(&known) = self.sizes.get(&ty) {

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::tokens::{small_integer, string};
 use super::{Read, Reader};
 use crate::Metadata;
+use crate::text::dwarf;
 use crate::text::escape::unescape;
 use crate::text::schema::{Content, Schema};
 use crate::text::syntax::{Children, Node, Parts, Rule, short_number, unsigned};
@@ -136,7 +137,8 @@ impl Reader<'_> {
             items.push(match item.rule() {
                 Rule::integer => self.unsigned_field(item, 64)?,
                 Rule::enumerator
-                    if [b"DW_OP_", b"DW_ATE"].iter().any(|p| item.text().starts_with(*p)) =>
+                    if [b"DW_OP_", b"DW_ATE"].iter().any(|p| item.text().starts_with(*p))
+                        && dwarf::is_known(item.as_str()) =>
                 {
                     self.caches.word(item.text())
                 }
@@ -254,7 +256,9 @@ impl Reader<'_> {
                 Content::Flags(prefix, names) => {
                     text.strip_prefix(prefix).is_some_and(|name| names.contains(&name))
                 }
-                Content::Dwarf(prefix, _) => words.is_empty() && text.starts_with(prefix),
+                Content::Dwarf(prefix, _) => {
+                    words.is_empty() && text.starts_with(prefix) && dwarf::is_known(text)
+                }
                 Content::OneOf(names) => words.is_empty() && names.contains(&text),
                 _ => false,
             };
@@ -288,6 +292,9 @@ fn mistake_among(kind: &[u8], fields: &[Field], is_distinct: bool) -> Option<&'s
         }
         b"!DICompileUnit" if has("language") == has("sourceLanguageName") => {
             Some("needs either `language` or `sourceLanguageName`")
+        }
+        b"!DICompileUnit" if has("sourceLanguageVersion") && !has("sourceLanguageName") => {
+            Some("has a `sourceLanguageVersion`, so it needs a `sourceLanguageName`")
         }
         b"!DIFile" if has("checksumkind") != has("checksum") => {
             Some("needs both `checksumkind` and `checksum`, or neither")
