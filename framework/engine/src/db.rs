@@ -1,68 +1,69 @@
-//! The salsa database and its inputs: the text of each entity, each symbol, and the job.
+//! What every query may ask of the database.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use phiral_ir::{Catalog, FormatEntry};
-use phiral_sdk::{Attr, Name, Symbol};
+use phiral_ir::{Body, Catalog, FormatEntry};
+use phiral_sdk::{Name, Symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Job, Registry};
+use crate::entity::{Entity, Slot};
+use crate::fresh::FreshSymbols;
+use crate::registry::Registry;
+use crate::version::{Item, Module, Outcome, Plan, Unit, Version};
 
-/// One entity of the file. Its offset is not here, so text that moves costs nothing.
-#[salsa::input]
-pub(crate) struct Entity {
-    #[returns(ref)]
-    pub(crate) source: EntitySource,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct EntitySource {
-    pub(crate) buffer: Arc<Vec<u8>>,
-    pub(crate) range: Range<usize>,
-    pub(crate) kind: u32,
-    pub(crate) has_body: bool,
-}
-
-impl EntitySource {
-    pub(crate) fn text(&self) -> &[u8] {
-        &self.buffer[self.range.clone()]
-    }
-}
-
-/// What the module says of one symbol. It is set only when that changes.
-#[salsa::input]
-pub(crate) struct Slot {
-    #[returns(copy)]
-    pub(crate) summary: Option<Attr>,
-    #[returns(copy)]
-    pub(crate) owner: Option<Entity>,
-}
-
+/// The inputs that are about the whole file.
 #[salsa::input]
 pub(crate) struct Controls {
-    #[returns(ref)]
-    pub(crate) job: Arc<Job>,
+    /// The document's own job.
+    #[returns(copy)]
+    pub(crate) plan: Plan,
     /// Rises when a symbol gets its first slot. Whoever found none for a symbol depends on it.
     #[returns(copy)]
     pub(crate) new_symbols: u64,
+    #[returns(ref)]
+    pub(crate) items: Arc<[Item]>,
+    /// By space, the highest number that a symbol has.
+    #[returns(ref)]
+    pub(crate) highest_numbers: FxHashMap<Name, u32>,
 }
 
-/// What never changes in a document's life.
+/// What salsa does not track: it never changes in a document's life, or no answer depends on it.
 pub(crate) struct Constants {
     pub(crate) registry: Registry,
     pub(crate) format: FormatEntry,
     pub(crate) settings: Vec<(Name, Name)>,
     pub(crate) keeps_ir: bool,
     pub(crate) controls: OnceLock<Controls>,
-    pub(crate) executions: [AtomicUsize; QUERY_KINDS],
+    pub(crate) fresh: FreshSymbols,
+    pub(crate) executions: Executions,
 }
 
+impl Constants {
+    pub(crate) fn setting(&self, key: Name) -> Option<Name> {
+        self.settings.iter().rfind(|(known, _)| *known == key).map(|&(_, value)| value)
+    }
+}
+
+/// A stage asks about the stage before it, whichever kind that is. Those questions go through this
+/// trait, so that the kinds need not know each other.
 #[salsa::db]
 pub(crate) trait Db: salsa::Database {
     fn constants(&self) -> &Constants;
 
-    fn slot(&self, symbol: Symbol) -> Option<Slot>;
+    fn slot(&self, key: Symbol) -> Option<Slot>;
+
+    /// The IR of `unit` in `version`.
+    fn body(&self, version: Version, unit: Unit) -> Arc<Body>;
+
+    /// What the stage that leaves `version` has made of `unit`.
+    fn outcome(&self, version: Version, unit: Unit) -> &Outcome;
+
+    /// What the module pass that leaves `version` has made of the module.
+    fn module(&self, version: Version) -> &Module;
+
+    /// The longest chain of callees below `unit`, for the stage that leaves `version`.
+    fn height(&self, version: Version, unit: Unit) -> Option<u32>;
 
     fn catalog(&self) -> &Catalog {
         &self.constants().registry.catalog
@@ -73,44 +74,7 @@ pub(crate) trait Db: salsa::Database {
     }
 
     fn count(&self, query: Query) {
-        self.constants().executions[query as usize].fetch_add(1, Ordering::Relaxed);
-    }
-}
-
-#[salsa::db]
-#[derive(Clone)]
-pub(crate) struct Database {
-    constants: Arc<Constants>,
-    /// By the handle of a symbol.
-    pub(crate) slots: Arc<Vec<Option<Slot>>>,
-    // Last, so that a writer who waits for this handle to go finds `slots` unshared.
-    storage: salsa::Storage<Self>,
-}
-
-impl Database {
-    pub(crate) fn new(constants: Constants) -> Self {
-        let db = Self {
-            constants: Arc::new(constants),
-            slots: Arc::default(),
-            storage: salsa::Storage::default(),
-        };
-        db.constants.controls.get_or_init(|| Controls::new(&db, Arc::default(), 0));
-        db
-    }
-}
-
-#[salsa::db]
-impl salsa::Database for Database {}
-
-#[salsa::db]
-impl Db for Database {
-    fn constants(&self) -> &Constants {
-        &self.constants
-    }
-
-    #[inline]
-    fn slot(&self, symbol: Symbol) -> Option<Slot> {
-        *self.slots.get(symbol.as_attr().raw() as usize)?
+        self.constants().executions.counts[query as usize].fetch_add(1, Ordering::Relaxed);
     }
 }
 
@@ -118,7 +82,7 @@ impl Db for Database {
 pub(crate) enum Query {
     Parse,
     Verify,
-    Transform,
+    ModulePass,
     Print,
     Dominators,
     PostDominators,
@@ -126,9 +90,35 @@ pub(crate) enum Query {
     Analysis,
 }
 
-const QUERY_KINDS: usize = Query::Analysis as usize + 1;
+#[derive(Default)]
+pub(crate) struct Executions {
+    counts: [AtomicUsize; Query::Analysis as usize + 1],
+    transformed: Mutex<FxHashSet<Entity>>,
+}
 
-/// How often each query ran. The first four run at most once for each entity.
+impl Executions {
+    pub(crate) fn count_transform(&self, unit: Unit) {
+        self.transformed.lock().unwrap_or_else(PoisonError::into_inner).extend(unit.entity());
+    }
+
+    pub(crate) fn take(&self) -> QueryCounts {
+        let take = |query: Query| self.counts[query as usize].swap(0, Ordering::Relaxed);
+        let mut transformed = self.transformed.lock().unwrap_or_else(PoisonError::into_inner);
+        QueryCounts {
+            parsed: take(Query::Parse),
+            verified: take(Query::Verify),
+            transformed: transformed.drain().count(),
+            printed: take(Query::Print),
+            module_passes: take(Query::ModulePass),
+            dominators: take(Query::Dominators),
+            post_dominators: take(Query::PostDominators),
+            loops: take(Query::Loops),
+            analyses: take(Query::Analysis),
+        }
+    }
+}
+
+/// How often each query ran.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 #[non_exhaustive]
 pub struct QueryCounts {
@@ -136,10 +126,12 @@ pub struct QueryCounts {
     pub parsed: usize,
     /// Entities verified.
     pub verified: usize,
-    /// Entities taken through the pipeline.
+    /// Entities taken through one or more stages of function passes.
     pub transformed: usize,
     /// Entities printed.
     pub printed: usize,
+    /// Module passes run.
+    pub module_passes: usize,
     /// Dominator trees computed.
     pub dominators: usize,
     /// Post-dominator trees computed.
@@ -148,21 +140,4 @@ pub struct QueryCounts {
     pub loops: usize,
     /// Plugins' analyses computed.
     pub analyses: usize,
-}
-
-impl QueryCounts {
-    pub(crate) fn take(constants: &Constants) -> Self {
-        let [parsed, verified, transformed, printed, dominators, post_dominators, loops, analyses] =
-            constants.executions.each_ref().map(|count| count.swap(0, Ordering::Relaxed));
-        Self {
-            parsed,
-            verified,
-            transformed,
-            printed,
-            dominators,
-            post_dominators,
-            loops,
-            analyses,
-        }
-    }
 }

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use phiral_ir::{Context, Finding};
 use phiral_sdk::{Block, DominatorTree, HandleMap, Ir, Label, Op, Subject};
 
-use crate::db::{Db, Entity};
-use crate::queries::read::{source_body, verified};
-use crate::queries::services::{Queries, Stage};
+use crate::db::Db;
+use crate::diagnostic::Diagnostic;
+use crate::document::Snapshot;
+use crate::entity::Entity;
+use crate::queries::lookup::Lookup;
+use crate::queries::source::{source_body, verified};
 use crate::runner::{function_name, functions};
-use crate::{Diagnostic, Snapshot};
 
 /// The control flow of one function. Blocks are given by their position in `blocks`.
 #[derive(PartialEq, Eq, Debug)]
@@ -94,10 +96,11 @@ impl FunctionFacts {
 fn facts(db: &dyn Db, entity: Entity) -> (Vec<Arc<FunctionFacts>>, Vec<Finding>) {
     let (mut facts, mut findings) = (Vec::new(), Vec::new());
     if verified(db, entity).is_sound() {
-        let (body, services) =
-            (source_body(db, entity), Queries::new(db, entity, Stage::Transform));
-        let context = Context::reading(&body, db.catalog(), &services);
+        let (body, services) = (source_body(db, entity), Lookup::for_entity(db, entity));
+        let context =
+            Context::reading(&body, db.catalog(), &services).in_table(entity.place(db).table);
         for function in functions(&body) {
+            context.look_from_inside(function);
             let (name, report) = (function_name(&body, function), context.describe_all(function));
             facts.push(Arc::new(
                 context.with_ir(|ir| FunctionFacts::new(ir, function, name, report.notes)),
@@ -118,9 +121,7 @@ impl Snapshot {
                 .map(&self.db, &self.entities, |db, placed| facts(db, placed.entity).clone());
             for (placed, (facts, findings)) in self.entities.iter().zip(found) {
                 all.extend(facts);
-                errors.extend(
-                    findings.iter().map(|finding| Diagnostic::new(finding, &placed.range())),
-                );
+                errors.extend(findings.iter().map(|finding| placed.diagnose(finding)));
             }
         }
         if errors.iter().any(Diagnostic::is_error) { Err(errors) } else { Ok(all) }

@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use phiral_ir::{Context, Finding, Mention};
-use phiral_sdk::{Ir, Name, Op, Span, Subject, Symbol};
+use phiral_ir::{Context, Finding, Mention, Services};
+use phiral_sdk::{Attr, Ir, Name, Op, Part, Span, Subject, Symbol};
 
-use crate::db::{Database, Db};
-use crate::diagnostic::absolute;
-use crate::document::Placed;
-use crate::queries::read::{Depth, parse, source_body, verified};
-use crate::queries::services::{Queries, Stage};
+use crate::database::Database;
+use crate::db::Db;
+use crate::diagnostic::Diagnostic;
+use crate::document::{Placed, Snapshot};
+use crate::queries::lookup::Lookup;
+use crate::queries::module_stage::Joined;
+use crate::queries::source::{parse_with_mentions, verified};
 use crate::runner::functions;
-use crate::whole_module::WholeModule;
-use crate::{Diagnostic, Snapshot};
+use crate::version::Version;
 
 /// One entity as it was read, even if it has errors.
 #[non_exhaustive]
@@ -21,18 +22,32 @@ pub struct EntityView<'a> {
     pub ir: &'a Ir,
     /// Its place in the text.
     pub range: Range<usize>,
-    /// The names in its text, in order.
+    /// The names in its text, in order. A symbol has its name from the outermost module, and
+    /// [`symbol`](Self::symbol) finds it by that.
     pub mentions: &'a [Mention],
     /// Its functions that have a body.
     pub functions: &'a [Op],
     /// Whether it is free of errors. If not, an op may lack what its definition promises.
     pub is_sound: bool,
+    placed: &'a Placed,
+    db: &'a Database,
 }
 
 impl EntityView<'_> {
     /// Where a span of this entity is in the text.
     pub fn range_of(&self, span: Span) -> Range<usize> {
-        absolute(span, &self.range)
+        self.placed.range_of(span)
+    }
+
+    /// The summary of the symbol that has this name from the outermost module.
+    pub fn symbol(&self, symbol: Symbol) -> Option<Attr> {
+        Lookup::of_source(self.db).symbol(symbol)
+    }
+
+    /// The name from the outermost module of what `op`, one of the entity's, defines.
+    pub fn symbol_of(&self, op: Op) -> Option<Symbol> {
+        let key = Context::behind(self.ir, |context| context.read(|body| body.path_to(op)))?;
+        Some(self.placed.place.key(key))
     }
 
     /// What the registered analyses say of `function`; nothing unless the entity is sound.
@@ -45,11 +60,11 @@ impl EntityView<'_> {
     }
 }
 
-/// One definition at the top of the module.
+/// The definition of one symbol.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SymbolView {
-    /// What it defines.
+    /// What it defines, by its name from the outermost module.
     pub symbol: Symbol,
     /// The name of the defining op.
     pub op: Name,
@@ -62,26 +77,16 @@ pub struct SymbolView {
 impl Snapshot {
     /// Every symbol's definition, in the order of the text. Nothing is parsed for this.
     pub fn symbols(&self) -> impl Iterator<Item = SymbolView> + '_ {
-        let defined = self
-            .entities
-            .iter()
-            .flat_map(|placed| placed.symbols.iter().map(move |it| (placed, it)));
-        defined.filter_map(|(placed, defined)| {
-            let (has_body, mut range) = (
-                placed.has_body && placed.symbols.len() == 1,
-                absolute(defined.span, &placed.range()),
-            );
-            if has_body {
-                // An outline stops at the body, so the span may too.
-                range.end = range
-                    .end
-                    .max(placed.start + self.text()[placed.range()].trim_ascii_end().len());
-            }
-            Some(SymbolView {
-                symbol: defined.symbol,
-                op: defined.summary.head()?,
-                range,
-                has_body,
+        self.entities.iter().flat_map(move |placed| {
+            let has_body = placed.has_body && placed.symbols().nth(1).is_none();
+            placed.symbols().filter_map(move |(symbol, defined)| {
+                let mut range = placed.range_of(defined.span);
+                if has_body {
+                    // An outline stops at the body, so the span may too.
+                    let length = self.text()[placed.extent()].trim_ascii_end().len();
+                    range.end = range.end.max(placed.start + length);
+                }
+                Some(SymbolView { symbol, op: defined.summary.record.head()?, range, has_body })
             })
         })
     }
@@ -93,9 +98,9 @@ impl Snapshot {
         is_wanted: impl Fn(&[u8]) -> bool + Sync,
         look: impl Fn(&EntityView<'_>) -> R + Sync,
     ) -> Vec<R> {
-        let text = self.text();
         let view = |db: &Database, placed: &Placed| {
-            is_wanted(&text[placed.range()]).then(|| view_entity(db, placed, &look))
+            (placed.part != Part::END && is_wanted(placed.entity.source(db).text()))
+                .then(|| view_entity(db, placed, &look))
         };
         self.workers.map(&self.db, &self.entities, view).into_iter().flatten().collect()
     }
@@ -110,50 +115,48 @@ impl Snapshot {
         if diagnostics.iter().any(Diagnostic::is_error) {
             return Err(diagnostics);
         }
-        let (entities, everywhere) = (self.entities.as_slice(), 0..self.text().len());
+        let version = Version { plan: self.plan(), stages: 0 };
+        let entities = self.entities.as_slice();
         Ok(self.workers.run(&self.db, |db| {
-            let module = WholeModule::join(db, entities, source_body, &[]);
-            let context = Context::reading(&module.body, db.catalog(), &module);
+            let joined = Joined::bodies(db, version, db.controls().items(db));
+            let (services, no_outlines) = (Lookup::of_source(db), Default::default());
+            let context = Context::reading(&joined.body, db.catalog(), &services);
+            let context = context.with_top(joined.root().0, &no_outlines);
             let result = context.with_ir(look);
-            let place = |finding: &Finding| Diagnostic::new(finding, &everywhere);
-            (result, context.take_report().findings.iter().map(place).collect())
+            let diagnose = |mut finding: Finding| {
+                let entity = joined.relocate(&mut finding);
+                let placed = entities.iter().find(|placed| Some(placed.entity) == entity);
+                placed
+                    .map_or_else(|| Diagnostic::new(&finding, &(0..0)), |it| it.diagnose(&finding))
+            };
+            (result, context.take_report().findings.into_iter().map(diagnose).collect())
         }))
     }
 
-    /// How many entities the text has.
-    pub fn entity_count(&self) -> usize {
-        self.entities.len()
-    }
-
-    /// The position of the entity that holds the byte at `offset`, or of the last one.
-    pub fn entity_at(&self, offset: usize) -> Option<usize> {
-        let after = self.entities.partition_point(|placed| placed.start <= offset);
-        (!self.entities.is_empty()).then(|| after.saturating_sub(1))
-    }
-
-    /// Parses the entity at `position` afresh, and runs `look` on it.
+    /// Parses the entity at `position` afresh, and runs `look` on it. The end of a container is
+    /// part of the entity that begins it.
     pub fn inspect_entity<R: Send>(
         &self,
         position: usize,
         look: impl FnOnce(&EntityView<'_>) -> R + Send,
     ) -> Option<R> {
-        let placed = self.entities.get(position)?;
+        let here = self.entities.get(position)?;
+        let begins_it = |placed: &&Placed| placed.end == Some(here.range());
+        let beginning = (here.part == Part::END).then(|| self.entities.iter().rfind(begins_it));
+        let placed = beginning.flatten().unwrap_or(here);
         Some(self.workers.run(&self.db, |db| view_entity(db, placed, look)))
     }
 }
 
-fn view_entity<R>(db: &dyn Db, placed: &Placed, look: impl FnOnce(&EntityView<'_>) -> R) -> R {
+fn view_entity<R>(db: &Database, placed: &Placed, look: impl FnOnce(&EntityView<'_>) -> R) -> R {
     let is_sound = verified(db, placed.entity).is_sound();
-    let (body, mut report) = parse(db, placed.entity, Depth::WithMentions);
+    let (body, mut report) = parse_with_mentions(db, placed.entity);
     report.mentions.sort_by_key(|mention| mention.span.start);
-    let (services, functions) = (Queries::of_module(db, Stage::Transform), functions(&body));
-    Context::reading(&body, db.catalog(), &services).with_ir(|ir| {
-        look(&EntityView {
-            ir,
-            range: placed.range(),
-            mentions: &report.mentions,
-            functions: &functions,
-            is_sound,
-        })
+    let (services, functions) = (Lookup::of_source(db), functions(&body));
+    let context = Context::reading(&body, db.catalog(), &services).in_table(placed.place.table);
+    context.qualify_mentions(&mut report.mentions);
+    context.with_ir(|ir| {
+        let (range, mentions, functions) = (placed.range(), &report.mentions, &functions);
+        look(&EntityView { ir, range, mentions, functions, is_sound, placed, db })
     })
 }

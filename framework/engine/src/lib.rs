@@ -5,25 +5,30 @@
 //! The engine reads no file but plugin libraries, and writes none but their private copies.
 
 mod build;
+mod database;
 mod db;
 mod diagnostic;
 mod document;
 mod encoding;
+mod entity;
 mod error;
 mod facts;
+mod fresh;
 mod inspect;
 mod job;
 mod library;
+mod outside;
 mod pipeline;
-mod preview;
 mod queries;
+mod record;
 mod registry;
 mod render;
 mod runner;
-mod whole_module;
+mod schedule;
+mod version;
 mod workers;
 
-pub use build::Build;
+pub use build::{Build, IdlePass};
 pub use db::QueryCounts;
 pub use diagnostic::{Diagnostic, Note};
 pub use document::{Document, Options, Snapshot};
@@ -31,8 +36,9 @@ pub use encoding::decode;
 pub use error::Error;
 pub use facts::{FunctionFacts, LoopFacts};
 pub use inspect::{EntityView, SymbolView};
-pub use job::{Job, PassChecker, Printer, Verdict};
+pub use job::{Job, PassChecker, Passes, Printer, Verdict};
+pub use outside::OutsidePass;
 pub use phiral_ir::{Mention, Severity, describe_running_plugin};
 pub use pipeline::Pipeline;
+pub use record::{Change, Dump, Judgement, NumberedRun};
 pub use registry::{Listing, PluginKind, Registry};
-pub use runner::{Change, Judgement};

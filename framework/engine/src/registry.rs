@@ -1,16 +1,19 @@
 //! [`Registry`]: the plugins that an engine works with.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use phiral_ir::{Catalog, FormatEntry};
 use phiral_sdk::Name;
 
-use crate::{Error, library};
+use crate::{Error, OutsidePass, library};
 
 /// The dialects, file formats, passes and analyses that are bundled or loaded.
 #[derive(Clone)]
 pub struct Registry {
     pub(crate) catalog: Catalog,
+    pub(crate) outside_passes: BTreeMap<String, Arc<dyn OutsidePass>>,
     libraries: Vec<PathBuf>,
 }
 
@@ -49,7 +52,7 @@ impl Registry {
     pub fn bundled() -> Result<Self, Error> {
         let mut catalog = Catalog::default();
         catalog.add_bundled().map_err(Error)?;
-        Ok(Self { catalog, libraries: Vec::new() })
+        Ok(Self { catalog, outside_passes: BTreeMap::new(), libraries: Vec::new() })
     }
 
     /// Adds all that a plugin library offers, or on an error nothing. The library runs with this
@@ -63,6 +66,11 @@ impl Registry {
             self.libraries.push(identity);
         }
         Ok(())
+    }
+
+    /// Lets `name(ANY TEXT)` in a pipeline hand the module's text to `pass`.
+    pub fn add_outside_pass(&mut self, name: &str, pass: Arc<dyn OutsidePass>) {
+        self.outside_passes.insert(name.to_owned(), pass);
     }
 
     /// All of it, by kind and then by name.

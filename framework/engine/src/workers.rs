@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Error;
-use crate::db::Database;
+use crate::database::Database;
 
 /// Parsers and printers recurse as deep as the nesting limit lets them.
 const STACK_BYTES: usize = 64 << 20;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use phiral_sdk::abi::PassKind;
 use phiral_sdk::{Arity, Name, Traits};
 use rustc_hash::FxHashMap;
 
@@ -20,9 +21,25 @@ pub struct PassEntry {
     pub dialect: Option<String>,
     /// The keys of its options.
     pub options: Vec<String>,
-    /// Whether it runs on the whole module.
-    pub on_module: bool,
+    /// What else a pipeline may call it.
+    pub other_names: Vec<String>,
+    /// What it runs on.
+    pub kind: PassKind,
+    /// Whether it also runs on functions that ask not to be optimized, and past a bisection's limit.
+    pub is_required: bool,
     pub(crate) hooks: PassHooks,
+}
+
+impl PassEntry {
+    /// All that a pipeline may call it.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        [&self.name].into_iter().chain(&self.other_names).map(String::as_str)
+    }
+
+    /// Whether `name` is one of those.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.names().any(|own| own == name)
+    }
 }
 
 /// A registered analysis.
@@ -111,6 +128,11 @@ pub struct Catalog {
 }
 
 impl Catalog {
+    /// The pass that has `name` as one of its names.
+    pub fn pass(&self, name: &str) -> Option<&PassEntry> {
+        self.passes.values().find(|pass| pass.is_called(name))
+    }
+
     /// The dialects.
     pub fn dialects(&self) -> &[DialectEntry] {
         &self.dialects

@@ -5,67 +5,21 @@ use std::cell::{Cell, RefCell};
 use std::panic;
 use std::sync::Arc;
 
-use phiral_cfg::{Forest, Tree};
 use phiral_sdk::abi::guard;
-use phiral_sdk::{Attr, Name, Op, SYM_NAME, Span, Subject, Symbol, Value};
+use phiral_sdk::{Name, Op, Part, Placement, Span, Subject, Symbol, Value};
 use rustc_hash::FxHashMap;
 
-use crate::body::NewOp;
-use crate::flow::{Flows, Question};
+use crate::flow::Flows;
 use crate::host::access::{Access, Neighbour};
+use crate::scope::Scope;
+use crate::services::{Services, Uncached};
 use crate::{Body, Catalog, Finding, Report, Severity};
-
-/// What a context asks of the engine. A method may unwind, to cancel the work.
-pub trait Services {
-    /// A setting of the command line.
-    fn setting(&self, key: Name) -> Option<Name>;
-
-    /// The summary of `symbol`.
-    fn symbol(&self, symbol: Symbol) -> Option<Attr>;
-
-    /// The op that defines `symbol`, as it was read or as the pipeline left it.
-    fn definition(&self, symbol: Symbol, transformed: bool) -> Option<(Arc<Body>, Op)>;
-
-    /// The cached result of an analysis on the unedited body; none to have it computed here.
-    fn analysis(&self, _name: Name, _function: Op) -> Option<(Arc<[u8]>, Vec<Finding>)> {
-        None
-    }
-
-    /// The dominator tree of a graph.
-    fn dominators(&self, question: Question<'_>) -> Arc<Tree> {
-        Arc::new(Tree::dominators(question.graph))
-    }
-
-    /// The post-dominator tree of a graph.
-    fn post_dominators(&self, question: Question<'_>) -> Arc<Tree> {
-        Arc::new(Tree::post_dominators(question.graph))
-    }
-
-    /// The loops of a graph.
-    fn loops(&self, question: Question<'_>) -> Arc<Forest> {
-        Arc::new(Forest::new(question.graph, &self.dominators(question)))
-    }
-}
-
-/// The module of other services without their caches, for a body that is not theirs.
-pub struct Uncached<'a>(pub &'a dyn Services);
-
-impl Services for Uncached<'_> {
-    fn setting(&self, key: Name) -> Option<Name> {
-        self.0.setting(key)
-    }
-
-    fn symbol(&self, symbol: Symbol) -> Option<Attr> {
-        self.0.symbol(symbol)
-    }
-
-    fn definition(&self, symbol: Symbol, transformed: bool) -> Option<(Arc<Body>, Op)> {
-        self.0.definition(symbol, transformed)
-    }
-}
 
 /// The edit count that an analysis's result is true of, and the result.
 type Dated = (u64, Arc<[u8]>);
+
+/// By a symbol, and the table inside the body from which it was asked for.
+type Neighbours<'a> = FxHashMap<(Symbol, Option<Op>), Option<Neighbour<'a>>>;
 
 /// One body, the module around it, and what hooks have reported about it.
 pub struct Context<'a> {
@@ -78,13 +32,19 @@ pub struct Context<'a> {
     pub(crate) report: RefCell<Report>,
     pub(crate) output: RefCell<Vec<u8>>,
     pub(crate) options: RefCell<Vec<(Name, Name)>>,
-    pub(crate) declared: RefCell<Vec<(Symbol, Attr)>>,
+    pub(crate) scope: Scope<'a>,
+    /// How many fresh symbols its hooks have asked for.
+    pub fresh_count: Cell<u32>,
+    /// The last answer to `symbols_used_by`.
+    pub(crate) used_symbols: RefCell<Vec<Symbol>>,
+    pub(crate) is_printing: Cell<bool>,
+    pub(crate) placement: Cell<Placement>,
     pub(crate) wants_mentions: bool,
     /// What each placeholder became, while mentions are wanted.
     pub(crate) resolved: RefCell<FxHashMap<Value, Value>>,
     /// By analysis and function.
     pub(crate) analyses: RefCell<FxHashMap<(Name, Op), Dated>>,
-    pub(crate) neighbours: RefCell<FxHashMap<(Symbol, bool), Option<Neighbour<'a>>>>,
+    pub(crate) neighbours: RefCell<Neighbours<'a>>,
     pub(crate) changes: RefCell<Vec<Op>>,
     /// Why the running plugin is broken: it panicked, or misused the table.
     failure: RefCell<Option<String>>,
@@ -113,7 +73,11 @@ impl<'a> Context<'a> {
             report: RefCell::default(),
             output: RefCell::default(),
             options: RefCell::default(),
-            declared: RefCell::default(),
+            scope: Scope::default(),
+            fresh_count: Cell::default(),
+            used_symbols: RefCell::default(),
+            is_printing: Cell::default(),
+            placement: Cell::new(Placement { depth: 0, part: Part::WHOLE }),
             wants_mentions: false,
             resolved: RefCell::default(),
             analyses: RefCell::default(),
@@ -136,39 +100,9 @@ impl<'a> Context<'a> {
         Self { wants_mentions: true, ..self }
     }
 
-    /// Shows the hooks these summaries too, as if the module had them.
-    #[must_use]
-    pub fn with_declarations(self, summaries: &[Attr]) -> Self {
-        summaries.iter().for_each(|&summary| self.declare(summary));
-        self
-    }
-
     #[inline]
     pub(crate) fn services(&self) -> &dyn Services {
         if self.is_cached { self.services.0 } else { &self.services }
-    }
-
-    pub(crate) fn declare(&self, summary: Attr) {
-        let symbol = summary.field(&SYM_NAME).and_then(Symbol::defined_by);
-        let Some(symbol) = symbol.filter(|_| summary.head().is_some()) else {
-            return self.fail("declared something that is not a record with a `sym_name`");
-        };
-        if self.symbol(symbol).is_none() {
-            self.declared.borrow_mut().push((symbol, summary));
-        }
-    }
-
-    #[inline]
-    pub(crate) fn symbol(&self, symbol: Symbol) -> Option<Attr> {
-        self.services.0.symbol(symbol).or_else(|| {
-            let declared = self.declared.borrow();
-            declared.iter().find(|(known, _)| *known == symbol).map(|&(_, summary)| summary)
-        })
-    }
-
-    /// The summaries that hooks have asked the module to declare.
-    pub fn declarations(&self) -> Vec<Attr> {
-        self.declared.borrow().iter().map(|&(_, summary)| summary).collect()
     }
 
     /// Hands over what has been reported so far.
@@ -233,23 +167,5 @@ impl<'a> Context<'a> {
             neighbour.context.collect_trouble(causes);
         }
         causes.extend(self.failure.take());
-    }
-}
-
-impl Body {
-    /// Creates the declaration that `summary` describes at the top level, before `before`.
-    pub fn declare(&mut self, catalog: &Catalog, summary: Attr, before: Option<Op>) {
-        let Some(name) = summary.head() else { return };
-        let new = NewOp {
-            name,
-            traits: catalog.traits_of(name),
-            span: Span::default(),
-            operands: &[],
-            result_types: &[],
-            attrs: summary.fields(),
-            block_refs: &[],
-            regions: catalog.op(name).map_or(0, |op| op.regions.least),
-        };
-        self.create_op(&new, Self::TOP, before.unwrap_or(Op::NONE));
     }
 }

@@ -9,19 +9,11 @@ use phiral_sdk::abi::{RawLoop, TreeNode};
 use phiral_sdk::{Block, Handle, Region};
 use rustc_hash::FxHashMap;
 
-use crate::{Body, Services};
+use crate::body::Body;
+use crate::services::{Question, Services};
 
 /// A body may have many small regions, so its count of blocks is only a hint.
 const USUAL_MOST_BLOCKS: usize = 128;
-
-/// A graph that the engine is asked about. It caches answers for as long as the graph is equal.
-#[derive(Clone, Copy)]
-pub struct Question<'a> {
-    /// Where the graph came from.
-    pub region: Region,
-    /// Blocks as nodes, in the written order.
-    pub graph: &'a Arc<Graph>,
-}
 
 /// One region's graph, and the answers about it in the form that plugins read.
 pub(crate) struct Flow {
@@ -44,7 +36,10 @@ impl Flow {
     }
 
     pub(crate) fn dominators(&self, services: &dyn Services) -> &Arc<Tree> {
-        self.dominators.get_or_init(|| services.dominators(self.question()))
+        self.dominators.get_or_init(|| {
+            let cached = services.graphs().and_then(|cache| cache.dominators(self.question()));
+            cached.unwrap_or_else(|| Arc::new(Tree::dominators(&self.graph)))
+        })
     }
 
     pub(crate) fn reverse_postorder(&self) -> &[Block] {
@@ -56,7 +51,10 @@ impl Flow {
     pub(crate) fn listed_tree(&self, services: &dyn Services, post: bool) -> &[TreeNode] {
         self.listed_trees[usize::from(post)].get_or_init(|| {
             let tree = match post {
-                true => services.post_dominators(self.question()),
+                true => services
+                    .graphs()
+                    .and_then(|cache| cache.post_dominators(self.question()))
+                    .unwrap_or_else(|| Arc::new(Tree::post_dominators(&self.graph))),
                 false => Arc::clone(self.dominators(services)),
             };
             let parent =
@@ -68,7 +66,9 @@ impl Flow {
 
     pub(crate) fn listed_loops(&self, services: &dyn Services) -> &(Vec<RawLoop>, Vec<Block>) {
         self.listed_loops.get_or_init(|| {
-            let forest: Arc<Forest> = services.loops(self.question());
+            let cached = services.graphs().and_then(|cache| cache.loops(self.question()));
+            let compute = || Arc::new(Forest::new(&self.graph, self.dominators(services)));
+            let forest = cached.unwrap_or_else(compute);
             let loops = forest.loops.iter().map(|extent| RawLoop {
                 parent: extent.parent.map_or(0, |parent| parent + 1),
                 start: extent.start,

@@ -3,20 +3,32 @@
 //! Splitting and the table of symbols are kept here, outside the queries, because both are
 //! mended around an edit: a query could only compute them again from the whole text.
 
+mod nesting;
+mod placed;
+mod slots;
 mod split;
-mod symbols;
 
 use std::ops::{Deref, Range};
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use phiral_sdk::Name;
+use rustc_hash::FxHashMap;
 use salsa::{Database as _, Setter};
 
-use crate::db::{Constants, Database, Db, Entity};
-use crate::queries::read::{Defined, verified};
+pub(crate) use placed::Placed;
+
+use crate::database::Database;
+use crate::db::{Constants, Db, QueryCounts};
+use crate::diagnostic::{self, Diagnostic};
+use crate::entity::Entity;
+use crate::error::Error;
+use crate::job::Job;
+use crate::queries::source::{outline, verified};
+use crate::registry::Registry;
+use crate::schedule::Schedule;
+use crate::version::Plan;
 use crate::workers::Workers;
-use crate::{Diagnostic, Error, Job, QueryCounts, Registry, diagnostic};
 
 /// Spans are 32-bit.
 const MOST_BYTES: usize = u32::MAX as usize;
@@ -34,21 +46,22 @@ pub struct Options {
     pub settings: Vec<(String, String)>,
 }
 
-/// An entity, where it now stands.
-#[derive(Clone)]
-pub(crate) struct Placed {
-    pub(crate) entity: Entity,
-    pub(crate) start: usize,
-    pub(crate) length: usize,
-    kind: u32,
-    pub(crate) has_body: bool,
-    pub(crate) symbols: Arc<[Defined]>,
+/// What all snapshots of a document share, beside its database.
+#[derive(Default)]
+pub(crate) struct Side {
+    pub(crate) options: Options,
+    /// By the fingerprint of a pipeline.
+    pub(crate) previews: Mutex<FxHashMap<String, Plan>>,
+    pub(crate) downstream: Mutex<Option<Downstream>>,
 }
 
-impl Placed {
-    pub(crate) fn range(&self) -> Range<usize> {
-        self.start..self.start + self.length
-    }
+/// What an outside pass made of the module in the last build.
+pub(crate) struct Downstream {
+    pub(crate) upstream: Arc<Schedule>,
+    /// The number of its run, for bisecting.
+    pub(crate) number: usize,
+    pub(crate) input: Vec<u8>,
+    pub(crate) document: Document,
 }
 
 /// One version of a [`Document`], to ask questions of.
@@ -62,6 +75,7 @@ pub struct Snapshot {
     pub(crate) entities: Arc<Vec<Placed>>,
     pub(crate) redefinitions: Arc<Vec<Diagnostic>>,
     pub(crate) workers: Workers,
+    pub(crate) side: Arc<Side>,
     // Last, so that an edit that waits for this handle to go finds the rest unshared.
     pub(crate) db: Database,
 }
@@ -86,7 +100,7 @@ impl Snapshot {
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let found = self.workers.map(&self.db, &self.entities, |db, placed| {
             let findings = verified(db, placed.entity).findings.0.iter();
-            findings.map(|finding| Diagnostic::new(finding, &placed.range())).collect::<Vec<_>>()
+            findings.map(|finding| placed.diagnose(finding)).collect::<Vec<_>>()
         });
         let mut all =
             found.into_iter().flatten().chain(self.redefinitions.iter().cloned()).collect();
@@ -96,7 +110,22 @@ impl Snapshot {
 
     /// How often each query has run since the last call.
     pub fn take_query_counts(&self) -> QueryCounts {
-        QueryCounts::take(self.db.constants())
+        self.db.constants().executions.take()
+    }
+
+    /// How many entities the text has.
+    pub fn entity_count(&self) -> usize {
+        self.entities.len()
+    }
+
+    /// The position of the entity that holds the byte at `offset`, or of the last one.
+    pub fn entity_at(&self, offset: usize) -> Option<usize> {
+        let after = self.entities.partition_point(|placed| placed.start <= offset);
+        (!self.entities.is_empty()).then(|| after.saturating_sub(1))
+    }
+
+    pub(crate) fn plan(&self) -> Plan {
+        self.db.controls().plan(&self.db)
     }
 
     /// The result of `work`, or none if an edit to the document cancelled it.
@@ -108,9 +137,8 @@ impl Snapshot {
 /// The text of one file, and all that is known of it. Questions go to its [`Snapshot`].
 pub struct Document {
     current: Snapshot,
-    /// Inputs cannot be freed, so those of entities that are gone are used again.
     spare_entities: Vec<Entity>,
-    symbols: symbols::Census,
+    definitions: slots::DefinitionCounts,
 }
 
 impl Document {
@@ -132,6 +160,7 @@ impl Document {
                 .collect(),
             keeps_ir: !options.single_use,
             controls: std::sync::OnceLock::new(),
+            fresh: Default::default(),
             executions: Default::default(),
         });
         let (empty, entities, redefinitions) = Default::default();
@@ -140,10 +169,11 @@ impl Document {
             entities,
             redefinitions,
             workers: Workers::new(options.threads)?,
+            side: Arc::new(Side { options: options.clone(), ..Side::default() }),
             db,
         };
         let mut document =
-            Self { current, spare_entities: Vec::new(), symbols: symbols::Census::default() };
+            Self { current, spare_entities: Vec::new(), definitions: Default::default() };
         document.set_text(text)?;
         Ok(document)
     }
@@ -157,7 +187,7 @@ impl Document {
             let replaced = prefix..old.len() - suffix;
             self.current.db.trigger_cancellation();
             self.current.text = Arc::new(text);
-            self.split_again(replaced, new_length - suffix - prefix);
+            self.mend(replaced, new_length - suffix - prefix);
         }
         Ok(())
     }
@@ -171,7 +201,7 @@ impl Document {
         check_size(length - range.len() + replacement.len())?;
         self.current.db.trigger_cancellation();
         Arc::make_mut(&mut self.current.text).splice(range.clone(), replacement.iter().copied());
-        self.split_again(range, replacement.len());
+        self.mend(range, replacement.len());
         Ok(())
     }
 
@@ -180,8 +210,37 @@ impl Document {
         if let Some(emit) = &job.emit {
             self.registry().format(emit)?;
         }
-        self.current.db.controls().set_job(&mut self.current.db).to(Arc::new(job));
+        self.plan().set_schedule(&mut self.current.db).to(Arc::new(Schedule::new(job, 0)));
         Ok(())
+    }
+
+    pub(crate) fn with_schedule(mut self, schedule: Schedule) -> Self {
+        self.plan().set_schedule(&mut self.current.db).to(Arc::new(schedule));
+        self
+    }
+
+    /// Brings entities, places and slots up to date, after the bytes `replaced` of the old text
+    /// became `inserted` new ones.
+    fn mend(&mut self, replaced: Range<usize>, inserted: usize) {
+        let Snapshot { text, entities, redefinitions, workers, db, .. } = &mut self.current;
+        let (entities, spare) = (Arc::make_mut(entities), &mut self.spare_entities);
+        let mut gone =
+            split::Splitter { db, text, entities, spare }.split_again(replaced, inserted);
+        nesting::pair(db, text, entities, &mut gone);
+
+        let mut unread: Vec<_> = entities.iter_mut().filter(|it| it.outline.is_none()).collect();
+        let outlines = workers.map(db, &unread, |db, placed| Arc::new(outline(db, placed.entity)));
+        unread
+            .iter_mut()
+            .zip(outlines)
+            .for_each(|(placed, outline)| placed.outline = Some(outline));
+        nesting::arrange(db, entities, &mut gone);
+
+        let count = |placed: &mut Placed| {
+            (!std::mem::replace(&mut placed.is_counted, true)).then(|| placed.clone())
+        };
+        let added: Vec<Placed> = entities.iter_mut().filter_map(count).collect();
+        *redefinitions = Arc::new(self.definitions.update((db, workers), entities, &gone, &added));
     }
 }
 

@@ -7,10 +7,11 @@ use phiral_sdk::Piece;
 use rustc_hash::FxHashMap;
 use salsa::Setter;
 
-use super::{Document, Placed};
-use crate::db::{Db, Entity, EntitySource};
+use super::placed::Placed;
+use crate::database::Database;
+use crate::db::Db;
 use crate::encoding::text_start;
-use crate::queries::read::outline;
+use crate::entity::{Entity, EntitySource, Place};
 
 /// A format may look to the end of the next entity, and an edit at its start touches that end.
 const ENTITIES_OF_LOOKAHEAD: usize = 2;
@@ -31,44 +32,42 @@ pub(super) fn common_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
     (prefix, suffix)
 }
 
-impl Document {
-    /// Mends the entities after the bytes `replaced` of the old text became `inserted` new ones.
-    pub(super) fn split_again(&mut self, replaced: Range<usize>, inserted: usize) {
+pub(super) struct Splitter<'a> {
+    pub(super) db: &'a mut Database,
+    /// The new text.
+    pub(super) text: &'a Arc<Vec<u8>>,
+    pub(super) entities: &'a mut Vec<Placed>,
+    /// Inputs cannot be freed, so those of entities that are gone are used again.
+    pub(super) spare: &'a mut Vec<Entity>,
+}
+
+impl Splitter<'_> {
+    /// Mends the entities after the bytes `replaced` of the old text became `inserted` new ones,
+    /// and returns those that are gone.
+    pub(super) fn split_again(&mut self, replaced: Range<usize>, inserted: usize) -> Vec<Placed> {
         let (stale, pieces) = self.measure(&replaced, inserted);
-        let is_first_text = self.current.entities.is_empty();
-        let entities = Arc::make_mut(&mut self.current.entities);
-        for later in &mut entities[stale.end..] {
+        let is_first_text = self.entities.is_empty();
+        for later in &mut self.entities[stale.end..] {
             later.start = later.start - replaced.len() + inserted;
         }
-        let old = entities[stale.clone()].to_vec();
-        let (kept, gone) = self.match_texts(old, &pieces);
+        let (kept, gone) = self.match_texts(self.entities[stale.clone()].to_vec(), &pieces);
 
         // A changed entity takes the place of one that is gone, so that salsa can compare its
         // results with the old ones: usually it is the same function.
         let mut successors = gone.iter().map(|placed| placed.entity);
-        let mut fresh = Vec::new();
         let mut placed = Vec::with_capacity(pieces.len());
         for (&(start, piece), kept) in pieces.iter().zip(kept) {
-            placed.push(kept.map(|kept| Placed { start, ..kept }).unwrap_or_else(|| {
-                let entity = self.set_entity(successors.next(), start, piece, is_first_text);
-                fresh.push((placed.len(), entity));
-                let Piece { length, kind, has_body } = piece;
-                Placed { entity, start, length, kind, has_body, symbols: Arc::default() }
-            }));
+            placed.push(match kept {
+                Some(kept) => Placed { start, ..kept },
+                None => self.place(successors.next(), start, piece, is_first_text),
+            });
         }
         for entity in successors {
-            entity.set_source(&mut self.current.db).to(EntitySource::default());
-            self.spare_entities.push(entity);
+            entity.set_source(self.db).to(EntitySource::default());
+            self.spare.push(entity);
         }
-
-        let outlines = self.workers.map(&self.db, &fresh, |db, &(_, entity)| outline(db, entity));
-        fresh
-            .iter()
-            .zip(outlines)
-            .for_each(|(&(index, _), symbols)| placed[index].symbols = symbols);
-        let added: Vec<Placed> = fresh.iter().map(|&(index, _)| placed[index].clone()).collect();
-        Arc::make_mut(&mut self.current.entities).splice(stale, placed);
-        self.symbols.update(&mut self.current, &gone, &added);
+        self.entities.splice(stale, placed);
+        gone
     }
 
     /// The entities that the edit makes stale, and the pieces that replace them, with their starts.
@@ -77,7 +76,7 @@ impl Document {
         replaced: &Range<usize>,
         inserted: usize,
     ) -> (Range<usize>, Vec<(usize, Piece)>) {
-        let (text, entities) = (self.text(), self.entities.as_slice());
+        let (text, entities) = (self.text.as_slice(), self.entities.as_slice());
         let kind_before =
             |index: usize| index.checked_sub(1).map_or(0, |before| entities[before].kind);
         let touched = entities.partition_point(|placed| placed.range().end <= replaced.start);
@@ -107,35 +106,52 @@ impl Document {
     ) -> (Vec<Option<Placed>>, Vec<Placed>) {
         let mut by_text: FxHashMap<(&[u8], u32, bool), Vec<usize>> = FxHashMap::default();
         for (index, placed) in old.iter().enumerate().rev() {
-            let text = placed.entity.source(&self.db).text();
+            let text = &placed.entity.source(self.db).text()[..placed.length];
             by_text.entry((text, placed.kind, placed.has_body)).or_default().push(index);
         }
         let mut old: Vec<Option<Placed>> = old.into_iter().map(Some).collect();
         let same_text = |&(start, piece): &(usize, Piece)| {
-            let key = (&self.text()[start..][..piece.length], piece.kind, piece.has_body);
+            let key = (&self.text[start..][..piece.length], piece.kind, piece.has_body);
             old[by_text.get_mut(&key)?.pop()?].take()
         };
         (pieces.iter().map(same_text).collect(), old.into_iter().flatten().collect())
     }
 
     /// The first text is shared. Later entities copy theirs, or each would pin a whole version.
-    fn set_entity(
+    fn place(
         &mut self,
         successor: Option<Entity>,
         start: usize,
-        piece: Piece,
+        Piece { length, kind, has_body }: Piece,
         is_first_text: bool,
-    ) -> Entity {
-        let Piece { length, kind, has_body } = piece;
+    ) -> Placed {
         let (buffer, range) = match is_first_text {
-            true => (Arc::clone(&self.current.text), start..start + length),
-            false => (Arc::new(self.text()[start..][..length].to_vec()), 0..length),
+            true => (Arc::clone(self.text), start..start + length),
+            false => (Arc::new(self.text[start..][..length].to_vec()), 0..length),
         };
-        let source = EntitySource { buffer, range, kind, has_body };
-        let Some(entity) = successor.or_else(|| self.spare_entities.pop()) else {
-            return Entity::new(&self.current.db, source);
+        let part = self.db.constants().format.part(kind);
+        let source = EntitySource { buffer, range, kind, has_body, part };
+        let entity = match successor.or_else(|| self.spare.pop()) {
+            Some(entity) => {
+                entity.set_source(self.db).to(source);
+                entity
+            }
+            None => Entity::new(self.db, source, Place::default()),
         };
-        entity.set_source(&mut self.current.db).to(source);
-        entity
+        let (place, (end, is_root, outline, is_counted)) =
+            (entity.place(self.db), Default::default());
+        Placed {
+            entity,
+            start,
+            length,
+            kind,
+            has_body,
+            part,
+            end,
+            place,
+            is_root,
+            outline,
+            is_counted,
+        }
     }
 }

@@ -1,20 +1,24 @@
-//! One entity's text in the output.
+//! One unit's text in the output.
 
 use std::sync::Arc;
 
-use phiral_ir::{Body, Context, Finding, FormatEntry, Services};
-use phiral_sdk::{Attr, Name, Op, Traits};
+use phiral_ir::{Body, Context, Finding};
+use phiral_sdk::{Name, Op, Part, Placement, Traits};
 
-use super::services::{Queries, Stage};
-use super::transform::{final_body, transformed};
-use crate::db::{Db, Entity, EntitySource, Query};
+use super::lookup::{Lookup, declarations};
+use super::numbering::renaming;
+use crate::db::{Db, Query};
+use crate::entity::EntitySource;
+use crate::version::{Unit, Version};
 
 #[derive(Default)]
 pub(crate) struct Printed {
+    /// For a container, as it is with nothing in it.
     pub(crate) text: Text,
+    /// For a container, what stands before its contents and after them.
+    pub(crate) frame: [Vec<u8>; 2],
     /// The names of the first and the last op, which decide what goes around the text.
     pub(crate) ends: Option<(Name, Name)>,
-    pub(crate) has_function: bool,
     pub(crate) findings: Vec<Finding>,
 }
 
@@ -39,46 +43,40 @@ impl Text {
         }
     }
 
-    fn share(&mut self, source: &EntitySource) {
-        if self.parts()[0].strip_suffix(b"\n") == Some(source.text().trim_ascii()) {
-            *self = Self::AsRead(source.clone());
-        }
+    fn shared(text: Vec<u8>, source: Option<&EntitySource>) -> Self {
+        let is_same = |it: &&EntitySource| text.strip_suffix(b"\n") == Some(it.text().trim_ascii());
+        source.filter(is_same).cloned().map_or(Self::Own(text), Self::AsRead)
     }
 }
 
+/// `unit` in the format called `language`.
 #[salsa::tracked(returns(ref), no_eq)]
-pub(crate) fn printed(db: &dyn Db, entity: Entity) -> Arc<Printed> {
+pub(crate) fn printed(db: &dyn Db, version: Version, unit: Unit, language: Name) -> Arc<Printed> {
     db.count(Query::Print);
-    let declarations =
-        transformed(db, entity).record.as_ref().map_or(&[][..], |record| &record.declarations);
-    let (services, source) = (Queries::new(db, entity, Stage::Print), entity.source(db));
-    let mut printed = print(db, &final_body(db, entity), source.kind, &services, declarations);
-    printed.text.share(source);
-    Arc::new(printed)
-}
-
-pub(crate) fn output_format(db: &dyn Db) -> &FormatEntry {
-    let emit = db.controls().job(db).emit.as_ref();
-    emit.and_then(|name| db.catalog().formats.get(name)).unwrap_or(&db.constants().format)
-}
-
-pub(crate) fn print(
-    db: &dyn Db,
-    body: &Body,
-    kind: u32,
-    services: &dyn Services,
-    declarations: &[Attr],
-) -> Printed {
-    let format = output_format(db);
+    let (format, body) = (&db.catalog().formats[language.as_str()], db.body(version, unit));
     let is_own = format.family == db.constants().format.family;
     let is_shown = |&op: &Op| is_own || !body.traits(op).contains(Traits::FRAMING);
     let ops: Vec<Op> = body.ops_in(Body::TOP).filter(is_shown).collect();
-    let (Some(&first), Some(&last)) = (ops.first(), ops.last()) else { return Printed::default() };
-    let context = Context::reading(body, db.catalog(), services).with_declarations(declarations);
-    Printed {
-        text: Text::Own(context.print(format, &ops, if is_own { kind } else { 0 })),
+    let (Some(&first), Some(&last)) = (ops.first(), ops.last()) else { return Arc::default() };
+
+    let (services, place) = (Lookup::new(db, version), unit.place(db));
+    let context = Context::reading(&body, db.catalog(), &services).in_table(place.table);
+    let context = context.with_declarations(&declarations(db, version, unit));
+    let has_fresh = !db.constants().fresh.is_empty();
+    let names = if has_fresh { renaming(db, version, unit).as_slice() } else { &[] };
+    let (kind, depth) = if is_own { (unit.kind(db), place.depth) } else { (0, 0) };
+    let print = |part| context.print_renamed(format, &ops, kind, Placement { depth, part }, names);
+
+    let source = unit.entity().map(|entity| entity.source(db));
+    let is_container = match unit {
+        Unit::Cut { is_container, .. } => is_container,
+        _ => source.is_some_and(|source| source.part == Part::BEGIN),
+    };
+    let frame = (is_container && is_own).then(|| [Part::BEGIN, Part::END].map(print));
+    Arc::new(Printed {
+        text: Text::shared(print(Part::WHOLE), source),
+        frame: frame.unwrap_or_default(),
         ends: Some((body.name(first), body.name(last))),
-        has_function: ops.iter().any(|&op| body.traits(op).contains(Traits::FUNCTION)),
         findings: context.take_report().findings,
-    }
+    })
 }

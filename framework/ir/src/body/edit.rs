@@ -231,6 +231,12 @@ impl Body {
         self.touch(op);
     }
 
+    /// Replaces all the attributes of `op`.
+    pub fn set_attrs(&mut self, op: Op, attrs: &[Field]) {
+        self.ops[op.index()].attrs = self.attrs.add(attrs.iter().copied());
+        self.touch(op);
+    }
+
     pub(crate) fn set_span(&mut self, op: Op, span: Span) {
         self.ops[op.index()].span = span;
     }

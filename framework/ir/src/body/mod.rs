@@ -7,22 +7,24 @@
 mod copy;
 mod edit;
 mod layout;
+mod nesting;
 mod pool;
+mod symbols;
 mod uses;
 
 use phiral_sdk::abi::{Tag, Tagged};
 use phiral_sdk::{
-    Attr, Block, Field, Handle, Label, Name, Op, Region, SYM_NAME, Span, Symbol, Traits, Type, Use,
-    Value,
+    Attr, Block, Field, Handle, Label, Name, Op, Region, Span, Traits, Type, Use, Value,
 };
 use rustc_hash::FxHashMap;
 
+pub use copy::Shell;
 pub(crate) use edit::NewOp;
 use pool::{List, Pool};
 use uses::References;
 
 /// The ops of one entity, with everything that they hold.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Body {
     ops: Vec<OpData>,
     values: Vec<ValueData>,
@@ -47,7 +49,7 @@ pub struct Body {
     pub(crate) journal: Option<Vec<Op>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct OpData {
     pub(crate) name: Name,
     pub(crate) traits: Traits,
@@ -92,7 +94,7 @@ impl OpData {
     };
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct ValueData {
     pub(crate) ty: Type,
     pub(crate) origin: Tagged,
@@ -101,7 +103,7 @@ pub(crate) struct ValueData {
 
 const NO_ORIGIN: Tagged = Tagged { tag: Tag::NONE, handle: 0 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct BlockData {
     pub(crate) region: Region,
     pub(crate) previous: Block,
@@ -124,7 +126,7 @@ impl BlockData {
     };
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct RegionData {
     pub(crate) owner: Op,
     pub(crate) first: Block,
@@ -132,7 +134,7 @@ pub(crate) struct RegionData {
 }
 
 /// A range of `label_text`, or one of the two special lengths.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct StoredLabel {
     start_or_number: u32,
     length: u32,
@@ -273,8 +275,9 @@ impl Body {
         self.operands.targets(self.op(op).operands)
     }
 
+    /// The op's results.
     #[inline]
-    pub(crate) fn results(&self, op: Op) -> &[Value] {
+    pub fn results(&self, op: Op) -> &[Value] {
         self.definitions.get(self.op(op).results)
     }
 
@@ -299,11 +302,6 @@ impl Body {
     #[inline]
     pub(crate) fn arguments(&self, block: Block) -> &[Value] {
         self.definitions.get(self.block(block).arguments)
-    }
-
-    /// The symbol that `op` defines.
-    pub fn symbol_of(&self, op: Op) -> Option<Symbol> {
-        Symbol::defined_by(Field::find(self.attrs(op), &SYM_NAME)?)
     }
 
     /// The ops of `block`, in order.

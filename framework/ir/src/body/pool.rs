@@ -1,7 +1,7 @@
 //! Many short lists in one vector. A list that outgrows its room moves to the end.
 
 /// A range of a pool. Once grown it has room up to the next power of two.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct List {
     pub(super) start: u32,
     length_and_flag: u32,
@@ -42,7 +42,7 @@ impl List {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Pool<T>(Vec<T>);
 
 impl<T: Copy> Pool<T> {

@@ -7,7 +7,7 @@ use phiral_sdk::{Handle, Op, Use};
 
 use super::pool::List;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Link {
     user: Op,
     previous: u32,
@@ -18,7 +18,7 @@ const UNLINKED: Link = Link { user: Op::NONE, previous: 0, next: 0 };
 
 /// The operands, or the block references, of all ops. Link `i + 1` belongs to target slot `i`, so
 /// that link 0 can end every chain and absorb writes to "none".
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct References<T> {
     targets: Vec<T>,
     links: Vec<Link>,

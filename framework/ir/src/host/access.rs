@@ -9,7 +9,7 @@ use std::sync::Arc;
 use phiral_sdk::abi::{self, Tag};
 use phiral_sdk::{Block, Ir, Op, Region, Span, Value};
 
-use crate::{Body, Context};
+use crate::{Body, Context, Definition};
 
 pub(crate) struct Access<'a> {
     body: NonNull<Body>,
@@ -35,9 +35,13 @@ pub(crate) struct Neighbour<'a> {
 }
 
 impl<'a> Neighbour<'a> {
-    pub(super) fn new(asker: &Context<'a>, body: Arc<Body>, op: Op) -> Self {
+    pub(super) fn new(asker: &Context<'a>, definition: Definition) -> Self {
+        let Definition { body, op, table, declarations } = definition;
         let access = Access { body: NonNull::from(&*body), writable: false, borrow: PhantomData };
-        Self { context: Box::new(asker.beside(access)), op, _body: body }
+        let context = asker.beside(access).in_table(table).with_declarations(&declarations);
+        context.look_from(body.parent_op(op));
+        context.is_printing.set(asker.is_printing.get());
+        Self { context: Box::new(context), op, _body: body }
     }
 }
 
@@ -91,8 +95,8 @@ impl Context<'_> {
         unsafe { self.access.body.as_ref() }
     }
 
-    /// Looks at the body between two hooks.
-    pub fn read<R>(&mut self, look: impl FnOnce(&Body) -> R) -> R {
+    /// Looks at the body between two hooks. `look` must call none.
+    pub fn read<R>(&self, look: impl FnOnce(&Body) -> R) -> R {
         look(self.body())
     }
 
@@ -148,6 +152,22 @@ impl Context<'_> {
         let result = work(&unsafe { Ir::from_raw(self.as_raw()) });
         self.settle(Span::default(), || "a plugin".to_owned());
         result
+    }
+
+    /// Lets host code edit through the sdk, as a plugin would.
+    pub(crate) fn with_ir_mut(&mut self, work: impl FnOnce(&mut Ir)) {
+        // SAFETY: the wrapper does not outlive this call, and nothing else uses the context.
+        work(&mut unsafe { Ir::from_raw(self.as_raw()) });
+    }
+
+    /// Moves the top-level ops into a new op, for a pass that needs one to run on.
+    pub fn wrap_top_level(&mut self) -> Op {
+        self.edit("run", |_| true, Body::wrap_top_level).unwrap_or(Op::NONE)
+    }
+
+    /// Undoes [`wrap_top_level`](Self::wrap_top_level).
+    pub fn unwrap_top_level(&mut self, wrapper: Op) {
+        self.edit("run", |_| true, |body| body.unwrap_top_level(wrapper));
     }
 
     /// The context behind an `Ir` of this host.

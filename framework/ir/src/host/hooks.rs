@@ -5,10 +5,14 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use phiral_sdk::abi::{Context as Raw, Data, Slice};
-use phiral_sdk::{Block, Name, Op, Piece, Span, Traits, Type, Use, Value};
+use phiral_sdk::{
+    Attr, Block, Field, Name, Op, Part, Piece, Placement, SYM_NAME, Span, Symbol, Traits, Type,
+    Use, Value,
+};
+use rustc_hash::FxHashMap;
 
 use super::activity::Activity;
-use crate::{AnalysisEntry, Body, Context, DialectEntry, FormatEntry, PassEntry, Report};
+use crate::{AnalysisEntry, Body, Context, DialectEntry, FormatEntry, PassEntry, Report, Uncached};
 
 /// A plugin's own pointer.
 #[derive(Clone, Copy)]
@@ -59,6 +63,7 @@ pub(crate) struct FormatHooks {
     pub(super) parse: Option<unsafe extern "C" fn(Data, *mut Raw, Slice<'_, u8>, u32, bool)>,
     pub(super) print: Option<unsafe extern "C" fn(Data, *mut Raw, Slice<'_, Op>, u32)>,
     pub(super) separator: Option<unsafe extern "C" fn(Data, Name, Name) -> Slice<'static, u8>>,
+    pub(super) part: Option<unsafe extern "C" fn(Data, u32) -> Part>,
 }
 
 /// Calls a hook if the plugin has it.
@@ -105,6 +110,11 @@ impl FormatEntry {
         );
         let whole = Piece { length: rest.len(), kind: 0, has_body: true };
         piece.filter(|piece| (1..=rest.len()).contains(&piece.length)).unwrap_or(whole)
+    }
+
+    /// Whether an entity of this kind begins or ends a container.
+    pub fn part(&self, kind: u32) -> Part {
+        call!(self.hooks, part(kind)).unwrap_or_default()
     }
 
     /// What goes between two entities.
@@ -163,6 +173,7 @@ impl<'a> Context<'a> {
 
     /// The text of top-level ops.
     pub fn print(&self, format: &FormatEntry, ops: &[Op], kind: u32) -> Vec<u8> {
+        let was_printing = self.is_printing.replace(true);
         let text = self.capture(|| {
             let subject = ops.first().and_then(|&op| self.body().symbol_of(op));
             as_activity!(
@@ -175,6 +186,45 @@ impl<'a> Context<'a> {
         self.settle(ops.first().map_or_else(Span::default, |&op| self.body().span(op)), || {
             format.culprit()
         });
+        self.is_printing.set(was_printing);
+        text
+    }
+
+    /// The same at `placement`, with the first symbol of each of `names` spelled as the second.
+    pub fn print_renamed(
+        &self,
+        format: &FormatEntry,
+        ops: &[Op],
+        kind: u32,
+        placement: Placement,
+        names: &[(Symbol, Symbol)],
+    ) -> Vec<u8> {
+        if names.is_empty() {
+            let outer = self.placement.replace(placement);
+            let text = self.print(format, ops, kind);
+            self.placement.set(outer);
+            return text;
+        }
+        let renamed_summary = |&(old, new): &(Symbol, Symbol)| {
+            let summary = self.symbol(old)?;
+            let renamed = |field: &Field| match field.name == SYM_NAME.get() {
+                true => Field::new(field.name, new),
+                false => *field,
+            };
+            Some(Attr::record(
+                summary.head()?,
+                &Vec::from_iter(summary.fields().iter().map(renamed)),
+            ))
+        };
+        let mut summaries = self.visible_declarations();
+        summaries.extend(names.iter().filter_map(renamed_summary));
+        let (mut body, services) = (self.body().clone(), Uncached(self.services()));
+        let copy = Context::editing(&mut body, self.catalog, &services);
+        let mut copy = copy.in_table(self.scope.outer_table).with_declarations(&summaries);
+        let names: FxHashMap<Symbol, Symbol> = names.iter().copied().collect();
+        copy.with_ir_mut(|ir| ir.replace_symbols(ops, |symbol| names.get(&symbol).copied()));
+        let text = copy.print_renamed(format, ops, kind, placement, &[]);
+        self.report.borrow_mut().findings.extend(copy.take_report().findings);
         text
     }
 

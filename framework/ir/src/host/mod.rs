@@ -25,6 +25,7 @@ pub(crate) mod hooks;
 mod read;
 mod register;
 mod services;
+mod symbols;
 pub(crate) mod term_store;
 
 use phiral_sdk::Attr;
@@ -68,6 +69,7 @@ pub static HOST_TABLE: HostTable = table! {
         add_argument remove_argument set_block_label constant placeholder set_type set_label
         replace_uses watch_changes take_changes set_number;
     services: fold undefined drop_debug_use phi_name attr_role describe_type has_dialect interface
-        cfg_version reverse_postorder dominators loops analysis symbol definition declare
+        cfg_version reverse_postorder dominators loops analysis
         is_interrupted option setting report count note wants_mentions mention output;
+    symbols: symbol definition declare fresh_symbol symbols_used_by placement;
 };

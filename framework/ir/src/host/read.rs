@@ -73,7 +73,7 @@ getters! {
 }
 
 slots! {
-    fn top(_cx) -> Block { Body::TOP }
+    fn top(cx) -> Block { cx.scope.top.unwrap_or(Body::TOP) }
     fn traits(cx, op: Op) -> Traits { cx.traits(cx.known(op)) }
 
     fn precedes(cx, first: Op, second: Op) -> bool {

@@ -6,7 +6,7 @@ use std::num::NonZero;
 use phiral_sdk::Name;
 use phiral_sdk::abi::{
     self, AnalysisRecord, AttachmentRecord, DialectRecord, FormatRecord, HostTable,
-    InterfaceRecord, OpRecord, PassRecord, Slice,
+    InterfaceRecord, OpRecord, PassKind, PassRecord, Slice,
 };
 
 use super::HOST_TABLE;
@@ -157,15 +157,21 @@ pub(super) unsafe extern "C" fn fail_registration(raw: *mut abi::Registrar, caus
 registration_slots! {
     fn register_pass(registrar, record: PassRecord) {
         let name = text(record.name);
-        let taken = registrar.catalog.passes.get(&name).map(|first| first.origin.clone());
-        if registrar.admits("pass", &name, taken.or_else(|| (name == "verify").then(|| "bundled".to_owned()))) {
+        let other_names: Vec<String> = record.other_names.get().iter().copied().map(text).collect();
+        let mut is_free = |name: &String| {
+            let taken = registrar.catalog.pass(name).map(|first| first.origin.clone());
+            registrar.admits("pass", name, taken.or_else(|| (name == "verify").then(|| "bundled".to_owned())))
+        };
+        if is_free(&name) && other_names.iter().all(is_free) {
             let entry = PassEntry {
                 name: name.clone(),
                 summary: text(record.summary),
                 origin: registrar.origin.clone(),
                 dialect: optional_text(record.dialect),
                 options: record.options.get().iter().copied().map(text).collect(),
-                on_module: record.on_module,
+                other_names,
+                kind: if record.on_module { PassKind::MODULE } else { record.kind },
+                is_required: record.is_required,
                 hooks: PassHooks { data: Shared(record.data), run: record.run },
             };
             registrar.catalog.passes.insert(name, entry);
@@ -191,8 +197,8 @@ registration_slots! {
         let name = text(record.name);
         let taken = registrar.catalog.formats.get(&name).map(|first| first.origin.clone());
         if registrar.admits("format", &name, taken) {
-            let &FormatRecord { data, detect, split, parse, print, separator, .. } = record;
-            let hooks = FormatHooks { data: Shared(data), detect, split, parse, print, separator };
+            let &FormatRecord { data, detect, split, parse, print, separator, part, .. } = record;
+            let hooks = FormatHooks { data: Shared(data), detect, split, parse, print, separator, part };
             let family = optional_text(record.style_of).unwrap_or_else(|| name.clone());
             let entry = FormatEntry { name: name.clone(), family, origin: registrar.origin.clone(), hooks };
             registrar.catalog.formats.insert(name, entry);

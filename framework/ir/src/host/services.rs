@@ -2,10 +2,9 @@
 
 use std::ffi::c_void;
 
-use phiral_sdk::abi::{Level, RawDefinition, RawLoops, Slice, Tagged, TreeNode};
-use phiral_sdk::{Attr, Block, Name, Op, Region, Span, Subject, Symbol, Type, Use, Value, name};
+use phiral_sdk::abi::{Level, RawLoops, Slice, Tagged, TreeNode};
+use phiral_sdk::{Block, Name, Op, Region, Span, Subject, Type, Use, Value, name};
 
-use super::access::Neighbour;
 use super::lend;
 use crate::{Finding, Mention, Severity};
 
@@ -65,23 +64,6 @@ slots! {
         lend(cx.ask(|| cx.analysis(name, cx.known(function))).as_deref().unwrap_or(&[]))
     }
 
-    fn symbol(cx, symbol: Symbol) -> Attr {
-        cx.ask(|| cx.symbol(symbol)).flatten().unwrap_or(Attr::NONE)
-    }
-
-    fn definition(cx, symbol: Symbol, transformed: bool) -> RawDefinition {
-        let key = (symbol, transformed);
-        if !cx.neighbours.borrow().contains_key(&key) {
-            let found = cx.ask(|| cx.services().definition(symbol, transformed)).flatten();
-            cx.neighbours.borrow_mut().insert(key, found.map(|(body, op)| Neighbour::new(cx, body, op)));
-        }
-        match &cx.neighbours.borrow()[&key] {
-            Some(found) => RawDefinition { context: found.context.as_raw(), op: found.op },
-            None => RawDefinition { context: std::ptr::null_mut(), op: Op::NONE },
-        }
-    }
-
-    fn declare(cx, summary: Attr) { cx.ask(|| cx.declare(summary)); }
     fn is_interrupted(cx) -> bool { cx.is_interrupted.get() }
     fn setting(cx, key: Name) -> Name { cx.services().setting(key).unwrap_or(NO_NAME) }
 

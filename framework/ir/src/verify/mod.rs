@@ -6,7 +6,8 @@
 mod dominance;
 mod structure;
 
-use phiral_sdk::{Block, Label, Op, Region, Value};
+use phiral_sdk::{Block, Label, Op, Region, Traits, Value};
+use smallvec::SmallVec;
 
 use crate::{Body, Context};
 
@@ -30,12 +31,23 @@ fn verify_with(context: &Context<'_>, trusts_unedited: bool) -> bool {
     }
     if errors() == errors_before {
         for (dialect, ops) in context.catalog.dialects().iter().zip(&inventory.ops_by_dialect) {
-            if !ops.is_empty() {
+            for ops in by_table(context.body(), ops) {
+                context.look_from(context.body().parent_op(ops[0]));
                 context.verify_dialect(dialect, ops);
             }
         }
+        context.look_from(None);
     }
     errors() == errors_before
+}
+
+/// `ops` in runs that look symbols up in one table.
+fn by_table<'a>(body: &Body, ops: &'a [Op]) -> SmallVec<[&'a [Op]; 1]> {
+    let table = |op: Op| body.table_from(body.parent_op(op));
+    match body.may_have(Traits::SYMBOL_TABLE) {
+        true => ops.chunk_by(|&first, &next| table(first) == table(next)).collect(),
+        false => Some(ops).into_iter().filter(|ops| !ops.is_empty()).collect(),
+    }
 }
 
 /// What the structural check has walked over, for the later stages.

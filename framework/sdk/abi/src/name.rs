@@ -201,6 +201,11 @@ impl Symbol {
         sym_name.as_symbol().or_else(|| sym_name.as_bytes().map(Self::new))
     }
 
+    /// What the op defines that `summary`, an answer of `Ir::symbol`, describes.
+    pub fn of_summary(summary: Attr) -> Option<Self> {
+        summary.head().and_then(|_| Self::defined_by(summary.field(name!("sym_name"))?))
+    }
+
     /// The sigil.
     #[inline]
     pub fn space(self) -> Name {

@@ -54,6 +54,47 @@ pub struct Piece {
     pub has_body: bool,
 }
 
+/// Which part of an op's text is meant. A *container* is a symbol table whose contents a format
+/// cuts into entities of their own, so that only its beginning and its end are left to it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[repr(transparent)]
+pub struct Part(u32);
+
+impl Part {
+    /// Whole ops.
+    pub const WHOLE: Self = Self(0);
+    /// A container, up to its contents.
+    pub const BEGIN: Self = Self(1);
+    /// A container, from after its contents.
+    pub const END: Self = Self(2);
+}
+
+/// Where the ops stand that a format is asked to print.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(C)]
+pub struct Placement {
+    /// How many containers are around them.
+    pub depth: u32,
+    /// What is wanted of them.
+    pub part: Part,
+}
+
+/// What a pass runs on.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(transparent)]
+pub struct PassKind(u32);
+
+impl PassKind {
+    pub const FUNCTIONS: Self = Self(0);
+    /// Functions, callees first.
+    pub const CALL_GRAPH: Self = Self(1);
+    /// Functions, other isolated ops, and the ops directly in a module.
+    pub const CONTAINERS: Self = Self(2);
+    pub const MODULE: Self = Self(3);
+    /// The module without the bodies of its functions.
+    pub const SYMBOLS: Self = Self(4);
+}
+
 #[repr(C)]
 pub struct PassRecord<'a> {
     pub size: usize,
@@ -67,6 +108,14 @@ pub struct PassRecord<'a> {
     /// Runs once on the whole module, with no function.
     pub on_module: bool,
     pub run: Option<unsafe extern "C" fn(Data, *mut Context, function: Op)>,
+    /// What else a pipeline may call it.
+    pub other_names: Slice<'a, Slice<'a, u8>>,
+    /// What it runs on, unless `on_module` is set.
+    pub kind: PassKind,
+    /// Also runs on functions that ask not to be optimized, and past the limit of a bisection.
+    pub is_required: bool,
+    /// Zero. It keeps a later field out of what would be padding.
+    pub reserved: [u8; 3],
 }
 
 #[repr(C)]
@@ -161,4 +210,6 @@ pub struct FormatRecord<'a> {
     pub separator: Option<unsafe extern "C" fn(Data, Name, Name) -> Slice<'static, u8>>,
     /// If not empty, the format whose files this one prints in another style.
     pub style_of: Slice<'a, u8>,
+    /// Whether the entities of a kind begin or end a container.
+    pub part: Option<unsafe extern "C" fn(Data, kind: u32) -> Part>,
 }

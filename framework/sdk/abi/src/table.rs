@@ -8,8 +8,8 @@ use std::ffi::c_void;
 
 use crate::{
     AnalysisRecord, AttachmentRecord, Context, DialectRecord, FormatRecord, Level, PassRecord,
-    RawDefinition, RawLabel, RawLoops, RawOp, RawOpParts, RawTerm, Registrar, Slice, Tagged,
-    TermDirectory, TreeNode,
+    Placement, RawDefinition, RawLabel, RawLoops, RawOp, RawOpParts, RawTerm, Registrar, Slice,
+    Tagged, TermDirectory, TreeNode,
 };
 use crate::{Attr, Block, Field, Name, Op, Region, Span, Symbol, Traits, Type, Use, Value};
 
@@ -133,4 +133,9 @@ pub struct HostTable {
     pub register_attachment: unsafe extern "C" fn(*mut Registrar, *const AttachmentRecord<'_>),
     /// Gives up registering, for this reason. Nothing of the plugin is kept.
     pub fail_registration: unsafe extern "C" fn(*mut Registrar, Slice<'_, u8>),
+
+    pub fresh_symbol: unsafe extern "C" fn(Cx, like: Symbol) -> Symbol,
+    /// The slice is valid until the next call.
+    pub symbols_used_by: unsafe extern "C" fn(Cx, Op) -> Slice<'static, Symbol>,
+    pub placement: unsafe extern "C" fn(Cx) -> Placement,
 }

@@ -3,7 +3,7 @@
 use super::Plugin;
 use super::entry::{plain_trampoline, to_data, trampoline};
 use crate::abi::{FormatRecord, Registrar, Slice, host};
-use crate::{Ir, Name, Op, Piece};
+use crate::{Ir, Name, Op, Part, Piece};
 
 /// One entity to parse.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +29,7 @@ pub struct Format {
     print: fn(&Ir, &[Op], u32, &mut Vec<u8>),
     detect: fn(&[u8]) -> u32,
     separator: fn(Name, Name) -> &'static str,
+    part: fn(u32) -> Part,
 }
 
 impl Format {
@@ -46,7 +47,16 @@ impl Format {
         parse: fn(&mut Ir, Source<'_>),
         print: fn(&Ir, &[Op], u32, &mut Vec<u8>),
     ) -> Self {
-        Self { name, style_of: "", split, parse, print, detect: |_| 0, separator: |_, _| "" }
+        Self {
+            name,
+            style_of: "",
+            split,
+            parse,
+            print,
+            detect: |_| 0,
+            separator: |_, _| "",
+            part: |_| Part::WHOLE,
+        }
     }
 
     /// Scores how much a text without a known extension looks like this format, from 0 (not at
@@ -66,6 +76,13 @@ impl Format {
         Self { separator, ..self }
     }
 
+    /// Says which kinds of entity begin or end a container, a symbol table of one block whose
+    /// contents are the entities between the two. `parse` gets both texts in one, and makes of them
+    /// the op with its block empty. `print` asks [`Ir::placement`] which part of it is wanted.
+    pub const fn containers(self, part: fn(u32) -> Part) -> Self {
+        Self { part, ..self }
+    }
+
     /// What [`register!`](crate::register) submits.
     #[doc(hidden)]
     pub const fn into_plugin(self) -> Plugin {
@@ -83,6 +100,7 @@ impl Format {
             print: Some(print),
             separator: Some(separator),
             style_of: Slice::of_str(self.style_of),
+            part: Some(part),
         };
         host!(register_format(registrar, &record));
     }
@@ -96,6 +114,10 @@ plain_trampoline! {
     fn split(format: Format, rest: Slice<'_, u8>, previous: u32) -> Piece,
     or Piece { length: 0, kind: 0, has_body: false },
     { (format.split)(rest.get(), previous) }
+}
+
+plain_trampoline! {
+    fn part(format: Format, kind: u32) -> Part, or Part::WHOLE, { (format.part)(kind) }
 }
 
 plain_trampoline! {

@@ -2,7 +2,7 @@
 
 use super::entry::{to_data, trampoline};
 use super::{Plugin, slices};
-use crate::abi::{PassRecord, Registrar, Slice, host};
+use crate::abi::{PassKind, PassRecord, Registrar, Slice, host};
 use crate::{Ir, Op};
 
 #[derive(Clone, Copy)]
@@ -21,10 +21,18 @@ pub struct Pass {
     summary: &'static str,
     dialect: &'static str,
     options: &'static [&'static str],
+    other_names: &'static [&'static str],
+    kind: PassKind,
+    is_required: bool,
     run: Run,
 }
 
 impl Pass {
+    const fn new(name: &'static str, summary: &'static str, kind: PassKind, run: Run) -> Self {
+        let (dialect, is_required) = ("", false);
+        Self { name, summary, dialect, options: &[], other_names: &[], kind, is_required, run }
+    }
+
     /// A pass over each function with a body. Functions run in parallel, and the pass edits only
     /// inside the one that it is given.
     pub const fn on_functions(
@@ -32,13 +40,53 @@ impl Pass {
         summary: &'static str,
         run: fn(&mut Ir, Op),
     ) -> Self {
-        Self { name, summary, dialect: "", options: &[], run: Run::Function(run) }
+        Self::new(name, summary, PassKind::FUNCTIONS, Run::Function(run))
+    }
+
+    /// The same, with callees before their callers: [`Ir::definition`] gives a callee as this pass
+    /// has left it. Functions on one cycle of calls see each other as they were before.
+    pub const fn on_call_graph(
+        name: &'static str,
+        summary: &'static str,
+        run: fn(&mut Ir, Op),
+    ) -> Self {
+        Self::new(name, summary, PassKind::CALL_GRAPH, Run::Function(run))
+    }
+
+    /// A pass over the regions of each function and of each other op that is isolated from above.
+    /// Ops that compute directly in a module or a file come in a stand-in op with one graph region.
+    /// The pass does not enter the isolated ops that it meets, since each has its own turn.
+    pub const fn on_containers(
+        name: &'static str,
+        summary: &'static str,
+        run: fn(&mut Ir, Op),
+    ) -> Self {
+        Self::new(name, summary, PassKind::CONTAINERS, Run::Function(run))
     }
 
     /// A pass over the whole module, which is in [`Ir::top`]. It may add, change and erase
     /// top-level ops; [`Ir::symbol`] describes the module as it was before the pass.
     pub const fn on_module(name: &'static str, summary: &'static str, run: fn(&mut Ir)) -> Self {
-        Self { name, summary, dialect: "", options: &[], run: Run::Module(run) }
+        Self::new(name, summary, PassKind::MODULE, Run::Module(run))
+    }
+
+    /// A much cheaper pass over the module, which sees only its outline: the ops of each symbol
+    /// table without their values, and with one empty block in place of a body. It may erase those
+    /// ops, set their attributes, and add whole ops beside them. [`Ir::symbols_used_by`] knows what
+    /// the bodies name, and an edit that keeps all this does not run the pass again.
+    pub const fn on_symbols(name: &'static str, summary: &'static str, run: fn(&mut Ir)) -> Self {
+        Self::new(name, summary, PassKind::SYMBOLS, Run::Module(run))
+    }
+
+    /// What else a pipeline may call it.
+    pub const fn also_named(self, other_names: &'static [&'static str]) -> Self {
+        Self { other_names, ..self }
+    }
+
+    /// Says that what follows cannot do without it, as with a lowering. It then also runs on
+    /// functions that ask not to be optimized, and past the limit of a bisection.
+    pub const fn required(self) -> Self {
+        Self { is_required: true, ..self }
     }
 
     /// Leaves the functions of other dialects alone.
@@ -58,7 +106,7 @@ impl Pass {
     }
 
     pub(super) fn register(&'static self, registrar: *mut Registrar) {
-        let options = slices(self.options);
+        let (options, other_names) = (slices(self.options), slices(self.other_names));
         let record = PassRecord {
             size: size_of::<PassRecord<'_>>(),
             data: to_data(self),
@@ -66,8 +114,12 @@ impl Pass {
             summary: Slice::of_str(self.summary),
             dialect: Slice::of_str(self.dialect),
             options: Slice::new(&options),
-            on_module: matches!(self.run, Run::Module(_)),
+            on_module: self.kind == PassKind::MODULE,
             run: Some(run),
+            other_names: Slice::new(&other_names),
+            kind: self.kind,
+            is_required: self.is_required,
+            reserved: [0; 3],
         };
         host!(register_pass(registrar, &record));
     }

@@ -21,8 +21,8 @@ pub use interface::{Dispatch, Interface, Methods, Wire, WireReader, WireWriter};
 pub use ir::{Definition, InsertPoint, Ir, Label, OpParts, OpSpec, Origin, Role, Subject};
 pub use op_view::OpView;
 pub use phiral_abi::{
-    Arity, Attr, AttrKind, Block, Field, Handle, Name, NameMap, Op, Piece, Region, Span,
-    StaticName, Symbol, Traits, Type, Use, Value, name,
+    Arity, Attr, AttrKind, Block, Field, Handle, Name, NameMap, Op, Part, Piece, Placement, Region,
+    Span, StaticName, Symbol, Traits, Type, Use, Value, name,
 };
 pub use rewriter::Rewriter;
 pub use scope::{LocalName, Scope};

@@ -6,6 +6,7 @@ mod edit;
 mod module;
 mod read;
 mod report;
+mod symbols;
 mod walk;
 
 use std::cell::RefCell;

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use crate::abi::host;
-use crate::{Attr, Ir, Name, Op, SYM_NAME, Symbol};
+use crate::{Attr, Ir, Name, Op, Placement, SYM_NAME, Symbol};
 
 /// The op that defines a symbol, in an [`Ir`] of its own that can only be read.
 pub struct Definition<'a> {
@@ -38,6 +38,9 @@ impl Ir {
 
     /// What the module says of `symbol`: a record whose head is the name of the defining op, and
     /// whose fields are that op's attributes. An outline parse sees no symbols.
+    ///
+    /// A name with `@` means a symbol of the nearest symbol table. Any other is also looked up in
+    /// the tables around that one.
     #[inline]
     pub fn symbol(&self, symbol: Symbol) -> Option<Attr> {
         let summary = host!(self.symbol(symbol)).some();
@@ -47,8 +50,10 @@ impl Ir {
         summary
     }
 
-    /// The whole op that defines `symbol`, as it was read. The asker then depends on its body,
-    /// so prefer [`symbol`](Self::symbol). Parsers get none.
+    /// The whole op that defines `symbol`, as it was before the running pass and the function
+    /// passes next to it. A pass on the call graph gets a callee as it is afterwards, unless the
+    /// two are on a cycle. The asker depends on that op's body, so prefer
+    /// [`symbol`](Self::symbol). Parsers get none.
     pub fn definition(&self, symbol: Symbol) -> Option<Definition<'_>> {
         self.find_definition(symbol, false)
     }
@@ -74,6 +79,18 @@ impl Ir {
     /// has the form that [`symbol`](Self::symbol) returns, and `symbol` finds it from now on.
     pub fn declare(&mut self, summary: Attr) {
         host!(self.declare(summary));
+    }
+
+    /// A symbol that nothing else in the module has, for a pass to [`declare`](Self::declare). It
+    /// gets its final name when the module is printed: the next free number in the space of `like`
+    /// if that has a number, else the name of `like`, with a suffix if that is taken.
+    pub fn fresh_symbol(&mut self, like: Symbol) -> Symbol {
+        host!(self.fresh_symbol(like))
+    }
+
+    /// Where the ops stand that the running printer was given.
+    pub fn placement(&self) -> Placement {
+        host!(self.placement())
     }
 
     /// The value that `pass<key=value>` gave the running pass; empty for a bare `key`.

@@ -1,0 +1,133 @@
+//! [`Build`]: the output of a job.
+
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind, IoSlice, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::diagnostic::Diagnostic;
+use crate::queries::print::Printed;
+use crate::record::{Change, Dump, Judgement, NumberedRun, Record};
+
+/// The output of a job, and all that was said on the way. A cache hit says the same again.
+///
+/// What passes did is listed by stage, then by function, then in the order of the passes.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Build {
+    /// Errors, warnings and remarks, in the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What passes have counted, by pass and statistic.
+    pub statistics: BTreeMap<(String, String), u64>,
+    /// The time of each pass, summed over all threads, if the job asks for it.
+    pub times: BTreeMap<String, Duration>,
+    /// What each pass changed, if the job asks for it.
+    pub changes: Vec<Change>,
+    /// The IR before and after the passes that the job names.
+    pub dumps: Vec<Dump>,
+    /// What the job's checker said of each change.
+    pub judgements: Vec<Judgement>,
+    /// Each run of a pass in the order of their numbers, if the job has a limit for bisecting.
+    pub numbered_runs: Vec<NumberedRun>,
+    /// The passes that had nothing to run on in the whole file.
+    pub idle_passes: Vec<IdlePass>,
+    pub(super) pieces: Vec<Piece>,
+}
+
+/// A pass that never ran.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct IdlePass {
+    /// Its name.
+    pub pass: String,
+    /// What it runs on, as in "found no function of the dialect `ll`".
+    pub looked_for: String,
+    /// How many of those it found, all of which ask not to be optimized.
+    pub spared: usize,
+}
+
+/// A stretch of the output.
+#[derive(Clone)]
+pub(super) struct Piece {
+    /// What separates it from the one before.
+    pub(super) separator: &'static [u8],
+    pub(super) printed: Arc<Printed>,
+    /// Which half of a container's frame it is, if not the whole text.
+    pub(super) half: Option<usize>,
+}
+
+impl Piece {
+    pub(super) fn parts(&self) -> [&[u8]; 3] {
+        let [text, end] = self
+            .half
+            .map_or_else(|| self.printed.text.parts(), |it| [&self.printed.frame[it], &[]]);
+        [self.separator, text, end]
+    }
+}
+
+pub(super) fn text_of(pieces: &[Piece]) -> Vec<u8> {
+    pieces.iter().flat_map(Piece::parts).collect::<Vec<_>>().concat()
+}
+
+impl Build {
+    /// Whether there is no error. If there is one, there is no output.
+    pub fn succeeded(&self) -> bool {
+        !self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Writes the output, many small pieces at a time.
+    pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
+        const MOST_PER_CALL: usize = 1024;
+        let parts = self.pieces.iter().flat_map(Piece::parts);
+        let mut parts: Vec<_> = parts.filter(|part| !part.is_empty()).map(IoSlice::new).collect();
+        for mut rest in parts.chunks_mut(MOST_PER_CALL) {
+            while !rest.is_empty() {
+                match out.write_vectored(rest) {
+                    Ok(0) => return Err(ErrorKind::WriteZero.into()),
+                    Ok(written) => IoSlice::advance_slices(&mut rest, written),
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The output in one piece.
+    pub fn output(&self) -> Vec<u8> {
+        text_of(&self.pieces)
+    }
+
+    /// Takes in all of `record` but its findings.
+    pub(super) fn add_record(&mut self, record: &Record) {
+        for (pass, counts) in &record.statistics {
+            for (statistic, count) in counts {
+                *self.statistics.entry((pass.clone(), statistic.clone())).or_default() += count;
+            }
+        }
+        for (pass, time) in &record.times {
+            *self.times.entry(pass.clone()).or_default() += *time;
+        }
+        self.changes.extend_from_slice(&record.changes);
+        self.dumps.extend_from_slice(&record.dumps);
+        self.judgements.extend_from_slice(&record.judgements);
+        self.numbered_runs.extend_from_slice(&record.numbered_runs);
+    }
+
+    /// Takes in the build of the rest of the pipeline, and its output.
+    pub(super) fn append(&mut self, later: Self) {
+        self.diagnostics.extend(later.diagnostics);
+        for (key, count) in later.statistics {
+            *self.statistics.entry(key).or_default() += count;
+        }
+        for (pass, time) in later.times {
+            *self.times.entry(pass).or_default() += time;
+        }
+        self.changes.extend(later.changes);
+        self.dumps.extend(later.dumps);
+        self.judgements.extend(later.judgements);
+        self.numbered_runs.extend(later.numbered_runs);
+        self.idle_passes.extend(later.idle_passes);
+        self.pieces = later.pieces;
+    }
+}

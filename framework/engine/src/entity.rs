@@ -1,0 +1,87 @@
+//! The inputs that stand for a file: the text of each entity, its place, and each symbol.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use phiral_sdk::{Attr, Name, Part, Symbol, name};
+
+/// One entity of the file. Its offset is not here, so text that moves costs nothing.
+#[salsa::input(debug)]
+pub(crate) struct Entity {
+    #[returns(ref)]
+    pub(crate) source: EntitySource,
+    #[returns(copy)]
+    pub(crate) place: Place,
+}
+
+/// A container's is the text of its beginning, and after it that of its end.
+#[derive(Clone, Default, Debug)]
+pub(crate) struct EntitySource {
+    pub(crate) buffer: Arc<Vec<u8>>,
+    pub(crate) range: Range<usize>,
+    pub(crate) kind: u32,
+    pub(crate) has_body: bool,
+    pub(crate) part: Part,
+}
+
+impl EntitySource {
+    pub(crate) fn text(&self) -> &[u8] {
+        &self.buffer[self.range.clone()]
+    }
+}
+
+/// What the module says of one symbol. It is set only when that changes.
+#[salsa::input]
+pub(crate) struct Slot {
+    #[returns(copy)]
+    pub(crate) summary: Option<Summary>,
+    #[returns(copy)]
+    pub(crate) owner: Option<Entity>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Summary {
+    /// The name and the attributes of the defining op.
+    pub(crate) record: Attr,
+    /// Whether its reader asked for another symbol, and had to go on without it.
+    pub(crate) is_provisional: bool,
+}
+
+/// Where something is among the containers of a file.
+///
+/// A container that is all of its file is the *root*: it counts only towards `depth`, so that its
+/// contents have the names and anchors that they would have without it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default, Debug)]
+pub(crate) struct Place {
+    /// The symbol table, by its path from the root.
+    pub(crate) table: Option<Symbol>,
+    /// A list of the op names of the containers, the outermost first.
+    containers: Option<Attr>,
+    pub(crate) depth: u32,
+}
+
+impl Place {
+    pub(crate) const IN_ROOT: Self = Self { table: None, containers: None, depth: 1 };
+
+    /// The place inside a container here. One without a `name` goes by the count of `unnamed`
+    /// ones before it.
+    pub(crate) fn inside(self, op: Name, name: Option<Symbol>, unnamed: &mut u32) -> Self {
+        let name = name.unwrap_or_else(|| {
+            *unnamed += 1;
+            Symbol::numbered(name!("unnamed table "), *unnamed)
+        });
+        let outer = self.containers.map_or(&[][..], Attr::items);
+        let containers = Some(Attr::list(&[outer, &[op.as_attr()]].concat()));
+        Self { table: Some(self.key(name)), containers, depth: self.depth + 1 }
+    }
+
+    /// The name from the root of what is called `symbol` here.
+    #[inline]
+    pub(crate) fn key(self, symbol: Symbol) -> Symbol {
+        self.table.map_or(symbol, |table| symbol.inside(table))
+    }
+
+    pub(crate) fn container_names(self) -> Vec<Name> {
+        self.containers.iter().flat_map(|list| list.items()).filter_map(|it| it.as_name()).collect()
+    }
+}

@@ -1,0 +1,177 @@
+//! One version of the module, as passes, analyses and printers see it: a symbol at a time, so that
+//! salsa knows who depends on what.
+
+use std::sync::Arc;
+
+use phiral_ir::{Context, Definition, Finding, GraphCache, Services};
+use phiral_sdk::{Attr, Name, Op, Symbol};
+
+use super::graphs::Graphs;
+use super::source::{self, source_body, verified};
+use crate::db::{Db, Query};
+use crate::entity::Entity;
+use crate::fresh::Request;
+use crate::schedule::Stage;
+use crate::version::{Item, Unit, Version};
+
+pub(crate) struct Lookup<'db> {
+    db: &'db dyn Db,
+    version: Version,
+    base: Version,
+    /// Whether a stage is asking, the one after `version`, and for which unit.
+    asker: Option<Option<Unit>>,
+    /// In a walk of the call graph, the height of that unit.
+    height: Option<u32>,
+    graphs: Option<Graphs<'db>>,
+    /// The entity whose cached analyses apply.
+    analysed: Option<Entity>,
+}
+
+impl<'db> Lookup<'db> {
+    /// Caches nothing, so it also serves outside a query.
+    pub(crate) fn new(db: &'db dyn Db, version: Version) -> Self {
+        let base = version.base(db);
+        Self { db, version, base, asker: None, height: None, graphs: None, analysed: None }
+    }
+
+    /// The module as it was read.
+    pub(crate) fn of_source(db: &'db dyn Db) -> Self {
+        Self::new(db, Version { plan: db.controls().plan(db), stages: 0 })
+    }
+
+    /// For a query about `entity` as it was read.
+    pub(crate) fn for_entity(db: &'db dyn Db, entity: Entity) -> Self {
+        let graphs = Some(Graphs::after(db, &verified(db, entity).graphs));
+        Self { graphs, analysed: Some(entity), ..Self::of_source(db) }
+    }
+
+    /// For the module pass that leaves `version`.
+    pub(super) fn for_module_pass(db: &'db dyn Db, version: Version) -> Self {
+        Self { asker: Some(None), ..Self::new(db, version.previous()) }
+    }
+
+    /// For the passes that leave `version` of `unit`.
+    pub(super) fn for_stage(db: &'db dyn Db, version: Version, unit: Unit) -> Self {
+        let entity = if let Unit::Read(entity) = unit { Some(entity) } else { None };
+        let known_graphs = entity.map_or(&[][..], |entity| &verified(db, entity).graphs);
+        let is_bottom_up = matches!(version.stage(db), Some(Stage::CallGraph(_)));
+        Self {
+            asker: Some(Some(unit)),
+            height: is_bottom_up.then(|| db.height(version, unit)).flatten(),
+            graphs: Some(Graphs::after(db, known_graphs)),
+            analysed: entity.filter(|_| version.stages == 1),
+            ..Self::new(db, version.previous())
+        }
+    }
+
+    /// The unit that defines the symbol whose name from the root is `key`.
+    pub(super) fn owner(&self, key: Symbol) -> Option<Unit> {
+        match self.base.stages {
+            0 => source::owner(self.db, key).map(Unit::Read),
+            _ => Some(symbol_after(self.db, self.base, key)?.1),
+        }
+    }
+
+    /// The summary of a fresh symbol that no module pass has met yet. The asker has it from a
+    /// stage that is done, or else knows it without asking.
+    #[cold]
+    fn fresh_summary(&self, symbol: Symbol) -> Option<Attr> {
+        let Request { version, unit, .. } = self.db.constants().fresh.request(symbol)?;
+        let is_done = version.stages <= self.version.stages || self.sees_transformed(unit?);
+        let is_pending = version.plan == self.version.plan && version.stages > self.base.stages;
+        (is_pending && is_done)
+            .then(|| self.db.outcome(version, unit?).fresh.get(&symbol).copied())?
+    }
+
+    /// Whether `unit` goes through the asking stage before the asker does.
+    fn sees_transformed(&self, unit: Unit) -> bool {
+        let theirs = || self.db.height(self.version.after(self.version.stages + 1), unit);
+        self.height.is_some_and(|own| theirs().is_some_and(|theirs| theirs < own))
+    }
+}
+
+impl Services for Lookup<'_> {
+    fn setting(&self, key: Name) -> Option<Name> {
+        self.db.constants().setting(key)
+    }
+
+    fn symbol(&self, key: Symbol) -> Option<Attr> {
+        let summary = match self.base.stages {
+            0 => source::summary(self.db, key),
+            _ => symbol_after(self.db, self.base, key).map(|(summary, _)| summary),
+        };
+        summary.or_else(|| self.fresh_summary(key.leaf()))
+    }
+
+    fn definition(&self, key: Symbol) -> Option<Definition> {
+        let (db, owner) = (self.db, self.owner(key)?);
+        let version =
+            self.version.after(self.version.stages + usize::from(self.sees_transformed(owner)));
+        is_sound(db, version, owner).then_some(())?;
+        Definition::in_body(db.body(version, owner), key, declarations(db, version, owner))
+    }
+
+    fn fresh_symbol(&self, like: Symbol, ordinal: u32) -> Option<Symbol> {
+        let version = self.version.after(self.version.stages + 1);
+        let request = Request { version, unit: self.asker?, ordinal, like: like.leaf() };
+        let fresh = &self.db.constants().fresh;
+        // A copy of a fresh definition is named after the first one's model.
+        let like = fresh.request(request.like).map_or(request.like, |earlier| earlier.like);
+        Some(fresh.answer(Request { like, ..request }, |symbol| self.db.slot(symbol).is_some()))
+    }
+
+    fn analysis(&self, name: Name, function: Op) -> Option<(Arc<[u8]>, Vec<Finding>)> {
+        Some(plugin_analysis(self.db, self.analysed?, name.raw(), function.raw()).clone())
+    }
+
+    fn graphs(&self) -> Option<&dyn GraphCache> {
+        Some(self.graphs.as_ref()?)
+    }
+}
+
+/// Shields those who asked for one symbol from all else that a module pass does.
+#[salsa::tracked(returns(copy))]
+fn symbol_after(db: &dyn Db, version: Version, key: Symbol) -> Option<(Attr, Unit)> {
+    db.module(version).symbols.get(&key).copied()
+}
+
+#[salsa::tracked(returns(ref))]
+fn plugin_analysis(
+    db: &dyn Db,
+    entity: Entity,
+    name: u32,
+    function: u32,
+) -> (Arc<[u8]>, Vec<Finding>) {
+    db.count(Query::Analysis);
+    let (body, services) = (source_body(db, entity), Lookup::for_entity(db, entity));
+    let context = Context::reading(&body, db.catalog(), &services).in_table(entity.place(db).table);
+    let function = Op::from_raw(function);
+    context.look_from_inside(function);
+    let analysis = db.catalog().analyses.get(Name::from_raw(name).as_str());
+    let result = analysis.map(|analysis| context.run_analysis(analysis, function));
+    (result.unwrap_or_default().into(), context.take_report().findings)
+}
+
+/// The items of `version`, without what passes have declared since the last module pass.
+pub(crate) fn items(db: &dyn Db, version: Version) -> &Arc<[Item]> {
+    match version.base(db) {
+        Version { stages: 0, .. } => db.controls().items(db),
+        base => &db.module(base).items,
+    }
+}
+
+/// Whether `unit` has come as far as `version` without an error.
+pub(crate) fn is_sound(db: &dyn Db, version: Version, unit: Unit) -> bool {
+    match unit {
+        Unit::Read(entity) if version.stages == 0 => verified(db, entity).is_sound(),
+        _ => !db.outcome(version, unit).has_failed,
+    }
+}
+
+/// What the ops of `unit` may name although `version` lacks it.
+pub(super) fn declarations(db: &dyn Db, version: Version, unit: Unit) -> Arc<[Attr]> {
+    match version.stages {
+        0 => Arc::default(),
+        _ => Arc::clone(&db.outcome(version, unit).declarations),
+    }
+}

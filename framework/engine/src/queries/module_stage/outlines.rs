@@ -1,0 +1,28 @@
+//! All that a pass on symbols sees of a unit. Most edits to a function leave it equal.
+
+use std::sync::Arc;
+
+use phiral_ir::{Body, Shell};
+use phiral_sdk::{Span, Symbol};
+
+use crate::db::Db;
+use crate::version::{Unit, Version};
+
+#[derive(PartialEq)]
+pub(crate) struct OutlinedOp {
+    pub(super) shell: Shell,
+    /// Where it starts in its entity.
+    pub(super) start: u32,
+    /// The symbols that it names, inside its regions too.
+    pub(super) uses: Arc<[Symbol]>,
+}
+
+#[salsa::tracked(returns(ref))]
+pub(crate) fn outline(db: &dyn Db, version: Version, unit: Unit) -> Vec<OutlinedOp> {
+    let body = db.body(version, unit);
+    let outlined = |op| {
+        let Span { start, .. } = body.span(op);
+        OutlinedOp { shell: body.shell(op), start, uses: body.symbols_used_by([op]).into() }
+    };
+    body.ops_in(Body::TOP).map(outlined).collect()
+}

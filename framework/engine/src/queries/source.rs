@@ -1,0 +1,230 @@
+//! From an entity's text to verified IR.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use phiral_ir::{Body, Context, Definition, Finding, GraphCache, Report, Services};
+use phiral_sdk::{Attr, Name, Part, Span, Symbol, Traits};
+use rustc_hash::FxHashMap;
+
+use super::graphs::{Cfg, Graphs};
+use crate::db::{Db, Query};
+use crate::entity::{Entity, Slot, Summary};
+use crate::version::{Contents, Held};
+
+/// A rough guess, to size a body's tables at once.
+const TEXT_BYTES_PER_OP: usize = 40;
+
+/// How much a hook sees of the module. Each needs only those before it, so queries form no cycle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sight {
+    Nothing,
+    /// Summaries, as outlines gave them.
+    Outlines,
+    /// Settled summaries, and definitions.
+    Everything,
+}
+
+/// The module as it was read, for parsers and the verifier.
+struct Source<'db> {
+    db: &'db dyn Db,
+    sight: Sight,
+    graphs: Graphs<'db>,
+    was_asked: Cell<bool>,
+}
+
+impl<'db> Source<'db> {
+    fn new(db: &'db dyn Db, sight: Sight) -> Self {
+        Self { db, sight, graphs: Graphs::of_source(db), was_asked: Cell::new(false) }
+    }
+}
+
+impl Services for Source<'_> {
+    fn setting(&self, key: Name) -> Option<Name> {
+        self.db.constants().setting(key)
+    }
+
+    fn symbol(&self, key: Symbol) -> Option<Attr> {
+        self.was_asked.set(true);
+        match self.sight {
+            Sight::Nothing => None,
+            Sight::Outlines => Some(slot(self.db, key)?.summary(self.db)?.record),
+            Sight::Everything => summary(self.db, key),
+        }
+    }
+
+    fn definition(&self, key: Symbol) -> Option<Definition> {
+        let owner = (self.sight == Sight::Everything).then(|| owner(self.db, key))??;
+        Definition::in_body(source_body(self.db, owner), key, Arc::default())
+    }
+
+    fn graphs(&self) -> Option<&dyn GraphCache> {
+        (self.sight == Sight::Everything).then_some(&self.graphs)
+    }
+}
+
+#[inline]
+fn slot(db: &dyn Db, key: Symbol) -> Option<Slot> {
+    let slot = db.slot(key);
+    if slot.is_none() {
+        db.controls().new_symbols(db);
+    }
+    slot
+}
+
+/// The summary of the symbol whose name from the root is `key`.
+#[inline]
+pub(super) fn summary(db: &dyn Db, key: Symbol) -> Option<Attr> {
+    let slot = slot(db, key)?;
+    let Summary { record, is_provisional } = slot.summary(db)?;
+    let settled = || settled_summaries(db, slot.owner(db)?).get(&key.leaf()).copied();
+    Some(is_provisional.then(settled).flatten().unwrap_or(record))
+}
+
+pub(super) fn owner(db: &dyn Db, key: Symbol) -> Option<Entity> {
+    slot(db, key)?.owner(db)
+}
+
+/// A second outline, which sees the summaries that the first went without.
+#[salsa::tracked(returns(ref))]
+fn settled_summaries(db: &dyn Db, entity: Entity) -> FxHashMap<Symbol, Attr> {
+    let (body, _) = parse(db, entity, Depth::Outline, &Source::new(db, Sight::Outlines));
+    body.ops_in(Body::TOP).filter_map(|op| Some((body.symbol_of(op)?, body.summary(op)))).collect()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    Outline,
+    Full,
+    WithMentions,
+}
+
+fn parse(db: &dyn Db, entity: Entity, depth: Depth, services: &Source<'_>) -> (Body, Report) {
+    let source = entity.source(db);
+    let is_outline = depth == Depth::Outline || !source.has_body;
+    let expected_ops = if is_outline { 0 } else { source.text().len() / TEXT_BYTES_PER_OP };
+    let mut body = Body::with_capacity(expected_ops.min(1 << 16));
+    let mut context = Context::editing(&mut body, db.catalog(), services);
+    if services.sight != Sight::Nothing {
+        context = context.in_table(entity.place(db).table);
+    }
+    if depth == Depth::WithMentions {
+        context = context.with_mentions();
+    }
+    if source.part != Part::END {
+        context.parse(&db.constants().format, source.text(), source.kind, is_outline);
+    }
+    let report = context.take_report();
+    drop(context);
+    body.forget_edits();
+    (body, report)
+}
+
+fn parse_whole(db: &dyn Db, entity: Entity, depth: Depth) -> (Body, Report) {
+    let sight = if entity.source(db).has_body { Sight::Outlines } else { Sight::Nothing };
+    parse(db, entity, depth, &Source::new(db, sight))
+}
+
+/// Parses `entity` afresh, and has the parser record the names in its text.
+pub(crate) fn parse_with_mentions(db: &dyn Db, entity: Entity) -> (Body, Report) {
+    parse_whole(db, entity, Depth::WithMentions)
+}
+
+/// What an entity's text says of its top-level ops, whatever is around it.
+#[derive(Default)]
+pub(crate) struct Outline {
+    pub(crate) symbols: Vec<Defined>,
+    pub(crate) contents: Contents,
+    /// The name of its first op.
+    pub(crate) first_op: Option<Name>,
+    /// By space, the highest number among its symbols.
+    pub(crate) highest_numbers: Vec<(Name, u32)>,
+}
+
+/// A symbol that an entity defines.
+#[derive(Clone, Copy)]
+pub(crate) struct Defined {
+    pub(crate) symbol: Symbol,
+    pub(crate) summary: Summary,
+    pub(crate) span: Span,
+    pub(crate) is_redefinable: bool,
+}
+
+pub(crate) fn outline(db: &dyn Db, entity: Entity) -> Outline {
+    let services = Source::new(db, Sight::Nothing);
+    let body = match entity.source(db).has_body {
+        true => Arc::new(parse(db, entity, Depth::Outline, &services).0),
+        false => source_body(db, entity),
+    };
+    let is_provisional = services.was_asked.get();
+    let defined = |op| {
+        Some(Defined {
+            symbol: body.symbol_of(op)?,
+            summary: Summary { record: body.summary(op), is_provisional },
+            span: body.span(op),
+            is_redefinable: body.traits(op).contains(Traits::REDEFINABLE),
+        })
+    };
+    let symbols: Vec<Defined> = body.ops_in(Body::TOP).filter_map(defined).collect();
+    let mut highest_numbers: Vec<(Name, u32)> = Vec::new();
+    for (space, number) in
+        symbols.iter().filter_map(|it| Some((it.symbol.space(), it.symbol.number()?)))
+    {
+        match highest_numbers.iter_mut().find(|(known, _)| *known == space) {
+            Some((_, highest)) => *highest = number.max(*highest),
+            None => highest_numbers.push((space, number)),
+        }
+    }
+    let contents = Contents::of(body.ops_in(Body::TOP).map(|op| body.traits(op)));
+    let first_op = body.ops_in(Body::TOP).next().map(|op| body.name(op));
+    Outline { symbols, contents, first_op, highest_numbers }
+}
+
+pub(crate) struct Parsed {
+    pub(super) body: Held,
+    findings: Vec<Finding>,
+}
+
+#[salsa::tracked(returns(ref), no_eq)]
+pub(crate) fn parsed(db: &dyn Db, entity: Entity) -> Parsed {
+    db.count(Query::Parse);
+    let (body, report) = parse_whole(db, entity, Depth::Full);
+    Parsed { body: Held::new(body), findings: report.findings }
+}
+
+/// The IR of `entity`, as it was read.
+pub(crate) fn source_body(db: &dyn Db, entity: Entity) -> Arc<Body> {
+    parsed(db, entity).body.get_or(|| Arc::new(parse_whole(db, entity, Depth::Full).0))
+}
+
+#[derive(PartialEq, salsa::SalsaValue)]
+pub(crate) struct Verified<'db> {
+    /// The parser's and the verifier's.
+    pub(crate) findings: Findings,
+    /// The graphs that verification has made, for later queries to share.
+    pub(super) graphs: Vec<(u32, Cfg<'db>)>,
+}
+
+#[derive(PartialEq, Clone, Default, salsa::SalsaValue)]
+pub(crate) struct Findings(pub(crate) Vec<Finding>);
+
+impl Verified<'_> {
+    pub(crate) fn is_sound(&self) -> bool {
+        !self.findings.0.iter().any(Finding::is_error)
+    }
+}
+
+#[salsa::tracked(returns(ref))]
+pub(crate) fn verified(db: &dyn Db, entity: Entity) -> Verified<'_> {
+    db.count(Query::Verify);
+    let mut findings = parsed(db, entity).findings.clone();
+    let services = Source::new(db, Sight::Everything);
+    if !findings.iter().any(Finding::is_error) {
+        let body = source_body(db, entity);
+        let context =
+            Context::reading(&body, db.catalog(), &services).in_table(entity.place(db).table);
+        phiral_ir::verify(&context);
+        findings.extend(context.take_report().findings);
+    }
+    Verified { findings: Findings(findings), graphs: services.graphs.into_list() }
+}

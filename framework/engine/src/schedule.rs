@@ -1,0 +1,71 @@
+//! [`Schedule`]: a job, with its pipeline cut into stages.
+
+use phiral_sdk::abi::PassKind;
+
+use crate::job::Job;
+use crate::pipeline::{Action, OutsideStep, Pipeline, Step};
+
+pub(crate) enum Stage {
+    /// Passes that take each function on its own.
+    Functions(Vec<Step>),
+    /// The same, with callees before their callers.
+    CallGraph(Vec<Step>),
+    /// One pass that sees the whole module, or its outline.
+    Module(Step),
+}
+
+impl Stage {
+    pub(crate) fn steps(&self) -> &[Step] {
+        match self {
+            Self::Functions(steps) | Self::CallGraph(steps) => steps,
+            Self::Module(step) => std::slice::from_ref(step),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Schedule {
+    pub(crate) job: Job,
+    /// All before the first outside pass. The first is always of functions, even with no step:
+    /// it erases what no pass may see.
+    pub(crate) stages: Vec<Stage>,
+    /// That outside pass, and all after it.
+    pub(crate) later: Option<(OutsideStep, Pipeline)>,
+    /// How many runs were numbered for bisecting before this schedule's first.
+    pub(crate) earlier_runs: usize,
+}
+
+impl Schedule {
+    pub(crate) fn new(job: Job, earlier_runs: usize) -> Self {
+        let (mut stages, mut later) = (Vec::new(), None);
+        for (index, action) in job.pipeline.actions.iter().enumerate() {
+            match action {
+                Action::Pass(step) => add(&mut stages, step.clone()),
+                Action::Outside(step) => {
+                    let actions = job.pipeline.actions[index + 1..].to_vec();
+                    later = Some((step.clone(), Pipeline { actions }));
+                    break;
+                }
+            }
+        }
+        Self { job, stages, later, earlier_runs }
+    }
+}
+
+fn add(stages: &mut Vec<Stage>, step: Step) {
+    if stages.is_empty() {
+        stages.push(Stage::Functions(Vec::new()));
+    }
+    let is_bottom_up = step.pass.kind == PassKind::CALL_GRAPH || step.cgscc.is_some();
+    match stages.last_mut() {
+        _ if matches!(step.pass.kind, PassKind::MODULE | PassKind::SYMBOLS) => {
+            stages.push(Stage::Module(step));
+        }
+        Some(Stage::CallGraph(steps)) if step.cgscc.is_some() && steps[0].cgscc == step.cgscc => {
+            steps.push(step);
+        }
+        _ if is_bottom_up => stages.push(Stage::CallGraph(vec![step])),
+        Some(Stage::Functions(steps)) => steps.push(step),
+        _ => stages.push(Stage::Functions(vec![step])),
+    }
+}
