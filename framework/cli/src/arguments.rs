@@ -1,35 +1,12 @@
-//! The command line, and the options that all commands share.
+//! The options that all commands share, and how options are spelled.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, Parser};
+use clap::Args;
 use phiral_engine::Registry;
 
-use crate::commands::Command;
 use crate::failure::Outcome;
-
-/// Reads, checks and transforms LLVM IR, AMDGPU MIR and MLIR, with passes that load as plugins.
-#[derive(Parser)]
-#[command(name = "phiral", version, after_help = AFTER_HELP)]
-pub(crate) struct Arguments {
-    #[command(subcommand)]
-    pub(crate) command: Command,
-
-    #[command(flatten)]
-    pub(crate) plugins: Plugins,
-
-    /// The folder of `opt`, `llvm-dis` and LLVM's other tools [default: the compiler's, else PATH]
-    #[arg(long, value_name = "DIR", global = true, help_heading = "Plugins")]
-    pub(crate) llvm_tools: Option<PathBuf>,
-}
-
-const AFTER_HELP: &str = "\
-Example:
-  phiral opt -passes=mem2reg,cse,sink-operands,dce x.ll -o y.ll
-
-Long options take one dash or two, and their value after `=` or a space.
-The exit status is 0 when done, 1 for bad input or a failed pass, and 2 for bad usage.";
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Plugins")]

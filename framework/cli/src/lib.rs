@@ -9,6 +9,7 @@ mod crash;
 mod failure;
 mod input;
 mod output;
+mod passes;
 mod progress;
 mod replace;
 mod restart;
@@ -20,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 
-use crate::arguments::Arguments;
+use crate::commands::Arguments;
 pub use crate::toolchain::MakeToolchain;
 
 /// Runs the command line of this process, with whatever the executable has registered.
@@ -41,7 +42,8 @@ fn run(make_toolchain: Option<MakeToolchain>) -> ExitCode {
     crash::report_crashes();
     let command = Arguments::command();
     let words = commands::cc::end_own_options(&command, std::env::args_os().collect());
-    let words = arguments::with_two_dashes(&command, words.into_iter());
+    let mut words = arguments::with_two_dashes(&command, words.into_iter());
+    passes::take_flags_for_passes(&command, "opt", &mut words);
     let arguments = Arguments::from_arg_matches(&command.get_matches_from(words))
         .unwrap_or_else(|error| error.exit());
     if let Some(make) = make_toolchain {

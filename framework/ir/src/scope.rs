@@ -176,9 +176,7 @@ impl<'a> Context<'a> {
     pub(crate) fn symbols_used_by(&self, op: Op) -> Vec<Symbol> {
         let body = self.body();
         match self.scope.outline_uses.and_then(|uses| uses.get(op)) {
-            Some(listed) if !body.op(op).is_edited && body.regions(op).is_empty() => {
-                listed.to_vec()
-            }
+            Some(listed) if !body.op(op).is_edited => listed.to_vec(),
             Some(listed) if !body.regions(op).is_empty() => {
                 let mut all = body.symbols_used_by([op]);
                 let own: rustc_hash::FxHashSet<Symbol> = all.iter().copied().collect();

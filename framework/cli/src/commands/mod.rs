@@ -1,4 +1,4 @@
-//! One module for each command.
+//! The command line, and one module for each command.
 
 mod analyze;
 pub(crate) mod cc;
@@ -9,10 +9,34 @@ mod opt;
 mod run;
 mod view;
 
-use clap::Subcommand;
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
 
 use crate::arguments::Plugins;
 use crate::failure::Outcome;
+
+/// Reads, checks and transforms LLVM IR, AMDGPU MIR and MLIR, with passes that load as plugins.
+#[derive(Parser)]
+#[command(name = "phiral", version, after_help = AFTER_HELP)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+
+    #[command(flatten)]
+    pub(crate) plugins: Plugins,
+
+    /// The folder of `opt`, `llvm-dis` and LLVM's other tools [default: the compiler's, else PATH]
+    #[arg(long, value_name = "DIR", global = true, help_heading = "Plugins")]
+    pub(crate) llvm_tools: Option<PathBuf>,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  phiral opt -passes=mem2reg,cse,sink-operands,dce x.ll -o y.ll
+
+Long options take one dash or two, and their value after `=` or a space.
+The exit status is 0 when done, 1 for bad input or a failed pass, and 2 for bad usage.";
 
 #[derive(Subcommand)]
 pub(crate) enum Command {

@@ -94,10 +94,13 @@ impl Body {
                     for old in by_age {
                         blocks.insert(old, self.copy_without_ops(source, old, &mut values));
                     }
+                    let start = pending.len();
                     for old in source.blocks_in(region) {
                         self.move_block(blocks[&old], self.regions(copy)[index], Block::NONE);
                         pending.push((source.ops_in(old).collect(), blocks[&old]));
                     }
+                    // In the written order, so that use lists are as if the text had been read.
+                    pending[start..].reverse();
                 }
                 copied.push((op, copy));
             }

@@ -13,12 +13,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Args;
-use phiral_engine::{Build, Diagnostic, Document, Job, Pipeline, QueryCounts, Registry, Severity};
+use phiral_engine::{Build, Diagnostic, Document, Job, QueryCounts, Registry, Severity};
 
 use crate::arguments::Plugins;
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
 use crate::output::say;
+use crate::passes::{PassOptions, idle_notes};
 use crate::progress::Progress;
 use crate::toolchain;
 
@@ -28,9 +29,8 @@ pub(crate) struct Opt {
     #[command(flatten)]
     input: Input,
 
-    /// The passes, such as `mem2reg,loop(indvars),dce`; `name<key=value>` gives options
-    #[arg(short, long, value_name = "PIPELINE")]
-    passes: Vec<String>,
+    #[command(flatten)]
+    passes: PassOptions,
 
     /// Write here, whole or not at all [default: standard output]
     #[arg(short, long, value_name = "OUT")]
@@ -52,10 +52,6 @@ pub(crate) struct Opt {
     #[arg(long, conflicts_with = "Testing")]
     watch: bool,
 
-    /// Verify after each pass, not only after the last
-    #[arg(long, help_heading = "Checks")]
-    verify_each: bool,
-
     /// Interpret each function before and after each pass, and fail if its meaning has changed
     #[arg(long, help_heading = "Checks")]
     validate: bool,
@@ -66,10 +62,6 @@ pub(crate) struct Opt {
 
     #[command(flatten)]
     testing: testing::Testing,
-
-    /// Show each function after each pass that changed it
-    #[arg(long, help_heading = "Reports, on standard error")]
-    print_changed: bool,
 
     /// Show what passes say they did, or why they did not
     #[arg(long, help_heading = "Reports, on standard error")]
@@ -109,12 +101,10 @@ impl Opt {
     }
 
     fn job(&self, registry: &Registry) -> Outcome<Job> {
-        let mut job = Job::default();
-        job.pipeline = Pipeline::parse(&self.passes.join(","), registry).map_err(Failure::usage)?;
+        let options = Self::augment_args(clap::Command::new("opt"));
+        let mut job = self.passes.job(registry, &options)?;
         job.emit.clone_from(&self.emit);
         job.disable_output = self.disable_output;
-        job.verify_each = self.verify_each;
-        job.print_changed = self.print_changed;
         job.time_passes = self.time_passes;
         if self.validate {
             job.checker = Some(Arc::new(validate::Interpreting));
@@ -128,10 +118,12 @@ impl Opt {
 
     /// Shows the reports that were asked for, and writes the output unless there is an error.
     fn deliver(&self, document: &Document, build: &Build, counts: QueryCounts) -> Outcome<()> {
-        say(reports::changes(build));
+        say(self.passes.observations(build));
         let shown: Vec<Diagnostic> =
             build.diagnostics.iter().filter(|it| self.shows(it)).cloned().collect();
-        let report = document.render(&self.input.name(), &shown) + &self.verdicts(document, build);
+        let report = document.render(&self.input.name(), &shown)
+            + &idle_notes(&build.idle_passes)
+            + &self.verdicts(document, build);
         self.conclude(report, build.succeeded(), |out| build.write_to(out))?;
         say(self.measurements(document, build, counts));
         Ok(())

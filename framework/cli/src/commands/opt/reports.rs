@@ -1,20 +1,8 @@
-//! The text of `--print-changed`, `--stats` and `--time-passes`.
+//! The text of `--stats` and `--time-passes`.
 
 use std::cmp::Reverse;
 
-use phiral_engine::{Build, Change, QueryCounts};
-
-pub(super) fn changes(build: &Build) -> Vec<u8> {
-    let dump = |change: &Change| {
-        let subject = change
-            .function
-            .as_ref()
-            .map_or("the module".to_owned(), |name| name.escape_debug().to_string());
-        [format!("*** IR Dump After {} on {subject} ***\n", change.pass).as_bytes(), &change.text]
-            .concat()
-    };
-    build.changes.iter().flat_map(dump).collect()
-}
+use phiral_engine::{Build, QueryCounts};
 
 pub(super) fn statistics(build: &Build) -> String {
     let line = |((pass, statistic), count): (&(String, String), &u64)| {
@@ -31,6 +19,7 @@ pub(super) fn queries(counts: QueryCounts, entities: usize, prints: bool) -> Str
         ("print", counts.printed),
     ];
     let on_demand = [
+        ("module passes", counts.module_passes),
         ("dominators", counts.dominators),
         ("post-dominators", counts.post_dominators),
         ("loops", counts.loops),

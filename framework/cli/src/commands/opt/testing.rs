@@ -7,9 +7,10 @@ use std::process::ExitCode;
 use clap::Args;
 use phiral_engine::{Diagnostic, Document, Job, Options, Registry};
 
-use super::{Opt, expectations, reports};
+use super::{Opt, expectations};
 use crate::failure::{Failure, Outcome};
-use crate::output::say;
+use crate::output::{self, say};
+use crate::passes::idle_notes;
 
 const MARKERS: [&[u8]; 3] = [b"// -----", b"; -----", b"# -----"];
 
@@ -53,12 +54,15 @@ impl Opt {
         let (text, options) = (self.input.read()?, self.input.reading.options());
         let language = self.input.language(registry, &text)?;
         let (mut printed, mut shown, mut afterword) = (Vec::new(), Vec::new(), String::new());
+        let mut idle = None;
         for (range, marker) in self.testing.parts(&text) {
             let mut document =
                 Document::new(registry, language, text[range.clone()].to_vec(), &options)?;
             document.set_job(job.clone()).map_err(Failure::usage)?;
             let build = document.build();
-            say(reports::changes(&build));
+            say(self.passes.observations(&build));
+            let idle = idle.get_or_insert_with(|| build.idle_passes.clone());
+            idle.retain(|pass| build.idle_passes.contains(pass));
             afterword += &self.verdicts(&document, &build);
             afterword += &self.measurements(&document, &build, document.take_query_counts());
             let mut diagnostics = build.diagnostics.clone();
@@ -77,8 +81,18 @@ impl Opt {
             printed.extend(build.output());
             printed.extend(marker.iter().chain(marker.first().map(|_| &b'\n')));
         }
-        let report = Diagnostic::render(&shown, &self.input.name(), &text) + &afterword;
+        let report = Diagnostic::render(&shown, &self.input.name(), &text)
+            + &idle_notes(&idle.unwrap_or_default())
+            + &afterword;
         let succeeded = !shown.iter().any(Diagnostic::is_error);
+        if !succeeded
+            && self.testing.split_input_file
+            && self.output.is_none()
+            && !self.disable_output
+        {
+            // Each part is a file of its own, which another's error does not hold back.
+            output::write(None, |out| out.write_all(&printed))?;
+        }
         self.conclude(report, succeeded, |out| out.write_all(&printed))?;
         Ok(ExitCode::SUCCESS)
     }
