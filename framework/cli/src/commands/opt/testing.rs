@@ -54,7 +54,7 @@ impl Opt {
         let (text, options) = (self.input.read()?, self.input.reading.options());
         let language = self.input.language(registry, &text)?;
         let (mut printed, mut shown, mut afterword) = (Vec::new(), Vec::new(), String::new());
-        let mut idle = None;
+        let (mut idle, mut has_output) = (None, false);
         for (range, marker) in self.testing.parts(&text) {
             let mut document =
                 Document::new(registry, language, text[range.clone()].to_vec(), &options)?;
@@ -78,7 +78,9 @@ impl Opt {
                 );
             }
             shown.extend(diagnostics.into_iter().map(|found| found.moved_by(range.start)));
-            printed.extend(build.output());
+            let output = build.output();
+            has_output |= !output.is_empty();
+            printed.extend(output);
             printed.extend(marker.iter().chain(marker.first().map(|_| &b'\n')));
         }
         let report = Diagnostic::render(&shown, &self.input.name(), &text)
@@ -86,6 +88,7 @@ impl Opt {
             + &afterword;
         let succeeded = !shown.iter().any(Diagnostic::is_error);
         if !succeeded
+            && has_output
             && self.testing.split_input_file
             && self.output.is_none()
             && !self.disable_output
