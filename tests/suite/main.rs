@@ -10,6 +10,8 @@ mod interpreter;
 #[cfg(feature = "passes")]
 mod lane_masks;
 mod language_server;
+#[cfg(feature = "passes")]
+mod launcher;
 mod ll_rules;
 #[cfg(feature = "passes")]
 mod ll_templates;

@@ -5,6 +5,9 @@ use std::path::Path;
 
 use crate::driver::Job;
 
+/// Without this, -O0 marks every function as one that passes must skip.
+pub(crate) const NO_OPTNONE: &str = "-disable-O0-optnone";
+
 const ACTIONS: [&str; 5] = ["-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc", "-emit-codegen-only"];
 
 /// Options, each with a value after it, that the front end has dealt with. The back end would do
@@ -86,10 +89,15 @@ impl<'a> Compile<'a> {
             self.flags.iter().filter(|it| !is_back(it)).map(Into::into).collect();
         flags.push("-disable-llvm-passes".into());
         if runs_passes {
-            // Or at -O0, every function would be marked as one that passes must skip.
-            flags.push("-disable-O0-optnone".into());
+            flags.push(NO_OPTNONE.into());
         }
         self.job(flags, "-emit-llvm", [self.language, self.source], ir.as_ref())
+    }
+
+    /// The job uncut, for its errors alone.
+    pub(crate) fn without_warnings(&self, output: &Path) -> Job {
+        let flags = self.flags.iter().map(Into::into).chain(["-w".into()]).collect();
+        self.job(flags, self.action, [self.language, self.source], output.as_ref())
     }
 
     /// The flags that matter from IR on.

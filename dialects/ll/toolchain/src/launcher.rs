@@ -3,11 +3,11 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::process::{ExitCode, ExitStatus};
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
 use phiral_toolchain::Launch;
 
-use crate::compile::Compile;
+use crate::compile::{Compile, NO_OPTNONE};
 use crate::driver::{Driver, Job, Plan};
 use crate::incremental::{Incremental, Slots};
 use crate::process::{self, cannot, say};
@@ -25,6 +25,11 @@ impl From<String> for Stop {
     fn from(cause: String) -> Self {
         Self::Error(cause)
     }
+}
+
+fn conclude(status: ExitStatus) -> Result<(), Stop> {
+    signals::adopt(status);
+    if status.success() { Ok(()) } else { Err(Stop::Reported(process::exit_code(status))) }
 }
 
 pub(crate) fn launch(launch: &Launch<'_>, tools: &Tools) -> Result<ExitCode, String> {
@@ -106,7 +111,12 @@ impl Launcher<'_> {
                 continue;
             }
             let ended = match compile_to_cut(&plan.jobs, index) {
-                Some(compile) => self.compile(&compile),
+                Some(compile) => self.compile(job, &compile),
+                None if self.launch.passes.is_some() && Compile::of(job).is_some() => {
+                    let mut job = job.clone();
+                    job.arguments.push(NO_OPTNONE.into());
+                    self.run_job(&job, None)
+                }
                 None => self.run_job(job, None),
             };
             let Err(stop) = ended else { continue };
@@ -124,23 +134,25 @@ impl Launcher<'_> {
         Ok(status.unwrap_or(ExitCode::SUCCESS))
     }
 
-    fn run_job(&self, job: &Job, input: Option<&Path>) -> Result<(), Stop> {
+    fn command(&self, job: &Job, input: Option<&Path>) -> Result<Command, String> {
         let mut command = job.command(self.scratch)?;
         if let Some(input) = input {
             command.stdin(File::open(input).map_err(|error| cannot("read", input, &error))?);
         }
-        let status = process::run(&mut command)?;
-        if status.success() {
-            return Ok(());
-        }
+        Ok(command)
+    }
+
+    fn run_job(&self, job: &Job, input: Option<&Path>) -> Result<(), Stop> {
+        let status = process::run(&mut self.command(job, input)?)?;
         self.tell_of_failure(job, status);
-        signals::adopt(status);
-        Err(Stop::Reported(process::exit_code(status)))
+        conclude(status)
     }
 
     /// Adds the line that the driver adds after a program other than clang fails.
     fn tell_of_failure(&self, job: &Job, status: ExitStatus) {
-        let Some(code) = status.code().filter(|_| !job.has("-cc1") && !job.has("-cc1as")) else {
+        let Some(code) =
+            status.code().filter(|&it| it != 0 && !job.has("-cc1") && !job.has("-cc1as"))
+        else {
             return;
         };
         let is_assembler = job.program.as_encoded_bytes().ends_with(b"as");
@@ -151,9 +163,25 @@ impl Launcher<'_> {
         ));
     }
 
-    fn compile(&self, compile: &Compile<'_>) -> Result<(), Stop> {
-        let (launch, ir) = (self.launch, self.scratch.join("module.ll"));
-        self.tools.prefer_beside(compile.program.as_ref());
+    fn compile(&self, job: &Job, compile: &Compile<'_>) -> Result<(), Stop> {
+        let (launch, tools, scratch) = (self.launch, self.tools, self.scratch);
+        tools.prefer_beside(compile.program.as_ref());
+        let version = self.plan.version.as_deref().unwrap_or_default();
+        let incremental = launch.incremental.zip(self.slots).map(|(settings, slots)| Incremental {
+            launch,
+            settings,
+            slots,
+            tools,
+            scratch,
+            version,
+            compile,
+        });
+        let incremental = incremental.filter(Incremental::suits_the_job);
+        if incremental.is_none() && launch.passes.is_none() {
+            return self.run_job(job, None);
+        }
+        let ir = scratch.join("module.ll");
+        let _ = std::fs::remove_file(&ir);
         self.run_job(&compile.front_end(&ir, launch.passes.is_some()), None)?;
         if let Some(passes) = launch.passes {
             let after = passes(&compile.source.to_string_lossy(), process::read(&ir)?);
@@ -164,17 +192,33 @@ impl Launcher<'_> {
             true => self.switch_optimizer_off(compile, &mut flags, ir)?,
             false => ir,
         };
-        if let Some((settings, slots)) = launch.incremental.zip(self.slots) {
-            let version = self.plan.version.as_deref().unwrap_or_default();
-            let (tools, scratch) = (self.tools, self.scratch);
-            let incremental =
-                Incremental { launch, settings, slots, tools, scratch, version, compile };
-            if incremental.compile(&flags, &ir)? {
-                return Ok(());
+        match incremental {
+            Some(incremental) if incremental.compile(&flags, &ir)? => Ok(()),
+            _ => self.compile_whole(compile, flags, &ir),
+        }
+    }
+
+    fn compile_whole(
+        &self,
+        compile: &Compile<'_>,
+        mut flags: Vec<OsString>,
+        ir: &Path,
+    ) -> Result<(), Stop> {
+        let input = self.disguise(ir, compile.source, &mut flags)?;
+        let mut back_end =
+            self.command(&compile.back_end(flags, input, compile.output), Some(ir))?;
+        let mut ended = process::hear(&mut back_end)?;
+        // From IR, clang cannot point at the source of an error such as one in inline assembly. If
+        // it fails on the source too, it says it better.
+        if ended.status.code().is_some_and(|code| code != 0) && input == compile.source {
+            let job = compile.without_warnings(&self.scratch.join("alone"));
+            let alone = process::hear(self.command(&job, None)?.stdin(Stdio::null()))?;
+            if !alone.status.success() {
+                ended = alone;
             }
         }
-        let input = self.disguise(&ir, compile.source, &mut flags)?;
-        self.run_job(&compile.back_end(flags, input, compile.output), Some(&ir))
+        say(ended.stderr);
+        conclude(ended.status)
     }
 
     /// Leaves `flags` without optimising passes, but with the code generator's level. Gives the IR

@@ -70,6 +70,13 @@ pub(crate) fn run(command: &mut Command) -> Result<ExitStatus, String> {
     status.map_err(|error| cannot("run", command.get_program(), &error))
 }
 
+/// As [`run`], but keeps what it writes to standard error.
+pub(crate) fn hear(command: &mut Command) -> Result<Output, String> {
+    let output = signals::spawn(command.stderr(Stdio::piped()))
+        .and_then(|(child, _watched)| child.wait_with_output());
+    output.map_err(|error| cannot("run", command.get_program(), &error))
+}
+
 /// Runs `command` on `input`, and keeps all that it prints.
 pub(crate) fn capture(command: &mut Command, input: &[u8]) -> Result<Output, String> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

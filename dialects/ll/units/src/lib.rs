@@ -16,6 +16,8 @@ mod names;
 mod partition;
 mod sharing;
 mod symbol;
+#[cfg(test)]
+mod tests;
 mod ties;
 mod tokens;
 mod writer;

@@ -26,9 +26,6 @@ impl Programs {
         compression: Option<&OsStr>,
         scratch: &Path,
     ) -> Result<Vec<u8>, String> {
-        if let [only] = objects {
-            return Ok(only.to_vec());
-        }
         let linked = scratch.join("units.o");
         let mut arguments: Vec<OsString> =
             vec!["-r".into(), "--threads=1".into(), "-o".into(), linked.clone().into()];

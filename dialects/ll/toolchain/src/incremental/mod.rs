@@ -15,7 +15,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
 
-use phiral_ll_units::Limits;
+use phiral_ll_units::{Limits, PROMOTED};
 use phiral_toolchain::Launch;
 use rayon::prelude::*;
 
@@ -49,25 +49,24 @@ enum Setback {
 }
 
 impl Incremental<'_> {
+    /// Whether the job's flags allow units.
+    pub(crate) fn suits_the_job(&self) -> bool {
+        obstacles::in_job(self.compile).inspect(|reason| self.tell_why_whole(reason)).is_none()
+    }
+
     /// Writes the object for `ir`, or gives false if the file must be compiled whole.
     pub(crate) fn compile(&self, flags: &[OsString], ir: &Path) -> Result<bool, String> {
         match self.object(flags, ir) {
             Ok(object) => write_output(self.compile.output.as_ref(), &object).map(|()| true),
             Err(Setback::Error(cause)) => Err(cause),
             Err(Setback::Whole(reason)) => {
-                if !signals::has_arrived() {
-                    self.remark(&format!("compiled whole, because {reason}"));
-                    self.show_counts(0, 1);
-                }
+                self.tell_why_whole(&reason);
                 Ok(false)
             }
         }
     }
 
     fn object(&self, flags: &[OsString], ir: &Path) -> Result<Vec<u8>, Setback> {
-        if let Some(reason) = obstacles::in_job(self.compile, flags) {
-            return Err(Setback::Whole(reason));
-        }
         let limits = self.settings.units.map(|most| Limits { units: most.get(), small_unit: 0 });
         let text = process::read(ir).map_err(Setback::Error)?;
         let text =
@@ -78,15 +77,21 @@ impl Incremental<'_> {
         let is_kept = |flag: &&OsString| *flag != "-faddrsig" && !starts_with(flag, "-ftime-trace");
         let unit_flags: Vec<_> = flags.iter().filter(is_kept).cloned().collect();
         let compiled = self.compile_units(&units, &unit_flags)?;
-        let objects: Vec<_> = compiled.iter().map(|it| &it.object[..]).collect();
-        let compression = self.compile.flag("--compress-debug-sections");
-        let programs = join::Programs::find(self.tools).map_err(Setback::Error)?;
-        let object = programs.join(&objects, compression, self.scratch);
-        let object =
-            object.map_err(|cause| Setback::Whole(format!("its units do not join: {cause}")))?;
+        let object = match &compiled[..] {
+            [only] => only.object.clone(),
+            _ => self.join(&compiled)?,
+        };
         let mut said = HashSet::new();
         compiled.iter().map(|it| &it.messages).filter(|&it| said.insert(it)).for_each(say);
         Ok(object)
+    }
+
+    fn join(&self, units: &[Compiled]) -> Result<Vec<u8>, Setback> {
+        let objects: Vec<_> = units.iter().map(|it| &it.object[..]).collect();
+        let compression = self.compile.flag("--compress-debug-sections");
+        let programs = join::Programs::find(self.tools).map_err(Setback::Error)?;
+        let object = programs.join(&objects, compression, self.scratch);
+        object.map_err(|cause| Setback::Error(format!("cannot join the units: {cause}")))
     }
 
     fn compile_units(
@@ -128,10 +133,15 @@ impl Incremental<'_> {
         Ok(compiled.into_iter().flatten().collect())
     }
 
-    fn remark(&self, text: &str) {
-        if self.launch.remarks {
-            say(format!("{}: remark: {text}\n", self.compile.source.display()));
+    fn tell_why_whole(&self, reason: &str) {
+        if signals::has_arrived() {
+            return;
         }
+        if self.launch.remarks {
+            let source = self.compile.source.display();
+            say(format!("{source}: remark: compiled whole, because {reason}\n"));
+        }
+        self.show_counts(0, 1);
     }
 
     fn show_counts(&self, reused: usize, compiled: usize) {
@@ -151,10 +161,10 @@ fn compile_unit(
     let job = compile.back_end(flags.to_vec(), "-".as_ref(), "-".as_ref());
     let output = job.command(scratch).and_then(|mut it| process::capture(&mut it, unit.as_bytes()));
     let output = output.map_err(Setback::Error)?;
+    let said = String::from_utf8_lossy(&output.stderr).replace(PROMOTED, "");
     if output.status.success() {
-        return Ok(Compiled { object: output.stdout, messages: output.stderr });
+        return Ok(Compiled { object: output.stdout, messages: said.into_bytes() });
     }
-    let said = String::from_utf8_lossy(&output.stderr);
     let first_line = said.lines().next().unwrap_or_default();
     Err(match output.status.code() {
         // Some code compiles only once it is inlined. If it is wrong, clang will say so again.

@@ -1,7 +1,5 @@
 //! The jobs whose object cannot be made from units.
 
-use std::ffi::OsString;
-
 use crate::compile::Compile;
 
 /// Architectures whose ELF objects a relocatable link joins without loss, by how their names start.
@@ -62,10 +60,11 @@ const SANITIZERS: [&str; 13] = [
 ];
 
 /// Why the job must be compiled whole, if it must.
-pub(super) fn in_job(compile: &Compile<'_>, flags: &[OsString]) -> Option<String> {
+pub(super) fn in_job(compile: &Compile<'_>) -> Option<String> {
     if compile.action != "-emit-obj" {
         return Some("clang is to write IR or assembly, and no object".to_owned());
     }
+    let flags = compile.back_flags();
     let flags: Vec<_> = flags.iter().map(|it| it.to_string_lossy()).collect();
     let triple = flags.windows(2).rfind(|pair| pair[0] == "-triple").map_or("", |pair| &pair[1]);
     if !ARCHITECTURES.iter().any(|it| triple.starts_with(it))

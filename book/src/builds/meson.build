@@ -1,0 +1,2 @@
+project('hello', 'c')
+executable('hello', 'hello.c')
