@@ -27,6 +27,7 @@ impl Plugins {
 
     pub(crate) fn registry(&self) -> Outcome<Registry> {
         let mut registry = Registry::bundled()?;
+        crate::toolchain::offer_passes(&mut registry);
         self.libraries().try_for_each(|library| registry.load(library))?;
         Ok(registry)
     }

@@ -43,7 +43,9 @@ fn run(make_toolchain: Option<MakeToolchain>) -> ExitCode {
     let command = Arguments::command();
     let words = commands::cc::end_own_options(&command, std::env::args_os().collect());
     let mut words = arguments::with_two_dashes(&command, words.into_iter());
-    passes::take_flags_for_passes(&command, "opt", &mut words);
+    for subcommand in ["opt", "cc"] {
+        passes::take_flags_for_passes(&command, subcommand, &mut words);
+    }
     let arguments = Arguments::from_arg_matches(&command.get_matches_from(words))
         .unwrap_or_else(|error| error.exit());
     if let Some(make) = make_toolchain {

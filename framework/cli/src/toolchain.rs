@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use phiral_engine::{OutsidePass, Registry};
 use phiral_toolchain::Toolchain;
 
 use crate::failure::{Failure, Outcome};
@@ -20,6 +21,25 @@ pub(crate) fn install(toolchain: Arc<dyn Toolchain>) {
 
 pub(crate) fn installed() -> Option<&'static Arc<dyn Toolchain>> {
     TOOLCHAIN.get()
+}
+
+/// Lets pipelines hold the toolchain's own passes.
+pub(crate) fn offer_passes(registry: &mut Registry) {
+    if let Some(toolchain) = installed() {
+        registry.add_outside_pass(toolchain.name(), Arc::new(Optimizer(Arc::clone(toolchain))));
+    }
+}
+
+struct Optimizer(Arc<dyn Toolchain>);
+
+impl OutsidePass for Optimizer {
+    fn language(&self) -> &str {
+        self.0.language()
+    }
+
+    fn run(&self, pipeline: &str, text: &[u8]) -> Result<Vec<u8>, String> {
+        self.0.optimize(pipeline, text)
+    }
 }
 
 /// Turns the toolchain's binary form into text, and leaves all else as it is.

@@ -97,6 +97,17 @@ fn messages_status_and_side_files_are_the_compilers() {
 }
 
 #[test]
+#[ignore = "needs clang-22"]
+fn the_options_of_opt_apply() {
+    let project = Project::with("a.c", SUM);
+    let ran = project.run("phiral cc -p mem2reg --dce --validate --print-changed clang-22 -c a.c");
+    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+    for text in ["IR Dump After mem2reg on", " 0 wrong"] {
+        assert!(ran.stderr.contains(text), "{}", ran.stderr);
+    }
+}
+
+#[test]
 #[ignore = "needs clang-22 and opt-22"]
 fn llvms_passes_replace_the_optimiser_but_not_the_sanitizers() {
     let project = Project::with("a.c", "int g; int f(int *p) { int x = *p; return x * 2; }\n");

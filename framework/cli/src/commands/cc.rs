@@ -4,28 +4,21 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use phiral_engine::{Document, Job, Options, Pipeline, Registry, Severity};
+use phiral_engine::{Document, Job, Options, Registry};
 use phiral_toolchain::{Incremental, Launch, Passes};
 
+use super::opt::Transform;
 use crate::arguments::Plugins;
 use crate::failure::{Failure, Outcome};
 use crate::output::say;
+use crate::passes::idle_notes;
 use crate::toolchain;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  make CC=\"phiral cc -passes=mem2reg,dce --incremental clang\"")]
 pub(crate) struct Cc {
-    /// The passes, such as `mem2reg,dce`; with `llvm(..)` among them, they replace clang's own
-    #[arg(short, long, value_name = "PIPELINE")]
-    passes: Vec<String>,
-
-    /// Show what passes say they did, and why a file was compiled whole
-    #[arg(long, help_heading = "Reports, on standard error")]
-    remarks: bool,
-
-    /// Show how many units were reused and compiled
-    #[arg(long, help_heading = "Reports, on standard error")]
-    stats: bool,
+    #[command(flatten)]
+    transform: Transform,
 
     /// Compile only the parts of a file that changed; the rest come from PHIRAL_CACHE_DIR
     #[arg(long, help_heading = "Incremental builds")]
@@ -63,30 +56,28 @@ impl Cc {
             Failure::usage("this executable has no toolchain: see `phiral_cli::main_with`")
         })?;
         let registry = plugins.registry()?;
-        let mut job = Job::default();
-        job.pipeline =
-            Pipeline::parse(&self.passes.join(","), &registry).map_err(Failure::usage)?;
+        let job = self.transform.job(&registry, &Self::augment_args(clap::Command::new("cc")))?;
         let passes: Passes<'_> = &|source, text| {
-            let after = self.transform(&registry, &job, toolchain.language(), source, text);
+            let after = self.run_passes(&registry, &job, toolchain.language(), source, text);
             after.map_err(Failure::report).ok()
         };
         let launch = Launch {
             compiler: &self.compiler,
             arguments: &self.arguments,
-            passes: job.pipeline.names().next().is_some().then_some(passes),
-            replaces_optimizer: false,
+            passes: (!job.pipeline.is_empty()).then_some(passes),
+            replaces_optimizer: job.pipeline.has_outside_pass(),
             incremental: self.incremental.then_some(Incremental {
                 units: self.units,
                 jobs: self.jobs,
                 cache_size: self.cache_size,
             }),
-            remarks: self.remarks,
-            stats: self.stats,
+            remarks: self.transform.remarks,
+            stats: self.transform.stats,
         };
         toolchain.launch(&launch).map_err(Failure::Error)
     }
 
-    fn transform(
+    fn run_passes(
         &self,
         registry: &Registry,
         job: &Job,
@@ -99,14 +90,18 @@ impl Cc {
         options.single_use = job.checker.is_none();
         let mut document = Document::new(registry, language, text, &options)?;
         document.set_job(job.clone()).map_err(Failure::usage)?;
-        let build = document.build();
-        let mut shown = build.diagnostics.clone();
-        shown.retain(|it| self.remarks || it.severity != Severity::Remark);
-        let report = document.render(&format!("<IR of {source}>"), &shown);
+        let (build, transform) = (document.build(), &self.transform);
+        say(transform.passes.observations(&build));
+        let mut report = transform.diagnostics(&format!("<IR of {source}>"), &document, &build);
+        // In a whole build, many files have nothing for some pass.
+        if transform.remarks {
+            report += &idle_notes(&build.idle_passes);
+        }
+        report += &transform.verdicts(&document, &build);
         if !build.succeeded() {
             return Err(Failure::Diagnostics(report));
         }
-        say(report);
+        say(report + &transform.measurements(&document, &build, document.take_query_counts(), true));
         let mut after = Vec::new();
         build.write_to(&mut after).map_err(|error| Failure::Error(error.to_string()))?;
         Ok(after)
@@ -119,8 +114,10 @@ pub(crate) fn end_own_options(command: &clap::Command, mut words: Vec<OsString>)
     let takes_next_word = |word: &str| {
         let name = word.trim_start_matches('-');
         options().flat_map(clap::Command::get_arguments).any(|option| {
-            let is_short = option.get_short().is_some_and(|it| name.chars().eq([it]));
-            option.get_action().takes_values() && (is_short || option.get_long() == Some(name))
+            let is_named = option.get_short().is_some_and(|it| name.chars().eq([it]))
+                || option.get_long() == Some(name)
+                || option.get_all_aliases().is_some_and(|all| all.contains(&name));
+            is_named && option.get_action().takes_values() && !option.is_require_equals_set()
         })
     };
     let (mut at, mut is_in_cc) = (1, false);

@@ -4,22 +4,24 @@ mod changes;
 mod expectations;
 mod reports;
 mod testing;
+mod transform;
 mod validate;
 mod watch;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::Args;
-use phiral_engine::{Build, Diagnostic, Document, Job, QueryCounts, Registry, Severity};
+use phiral_engine::{Build, Document, Job, QueryCounts, Registry};
+
+pub(crate) use self::transform::Transform;
 
 use crate::arguments::Plugins;
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
 use crate::output::say;
-use crate::passes::{PassOptions, idle_notes};
+use crate::passes::idle_notes;
 use crate::progress::Progress;
 use crate::toolchain;
 
@@ -30,7 +32,7 @@ pub(crate) struct Opt {
     input: Input,
 
     #[command(flatten)]
-    passes: PassOptions,
+    transform: Transform,
 
     /// Write here, whole or not at all [default: standard output]
     #[arg(short, long, value_name = "OUT")]
@@ -52,28 +54,8 @@ pub(crate) struct Opt {
     #[arg(long, conflicts_with = "Testing")]
     watch: bool,
 
-    /// Interpret each function before and after each pass, and fail if its meaning has changed
-    #[arg(long, help_heading = "Checks")]
-    validate: bool,
-
-    /// Where to write a small file that shows a failed validation [default: a new temporary file]
-    #[arg(long, value_name = "FILE", requires = "validate", help_heading = "Checks")]
-    reproducer: Option<PathBuf>,
-
     #[command(flatten)]
     testing: testing::Testing,
-
-    /// Show what passes say they did, or why they did not
-    #[arg(long, help_heading = "Reports, on standard error")]
-    remarks: bool,
-
-    /// Show what passes have counted, and how many queries were run and reused
-    #[arg(long, help_heading = "Reports, on standard error")]
-    stats: bool,
-
-    /// Show the time that each pass took
-    #[arg(long, help_heading = "Reports, on standard error")]
-    time_passes: bool,
 }
 
 impl Opt {
@@ -102,30 +84,21 @@ impl Opt {
 
     fn job(&self, registry: &Registry) -> Outcome<Job> {
         let options = Self::augment_args(clap::Command::new("opt"));
-        let mut job = self.passes.job(registry, &options)?;
+        let mut job = self.transform.job(registry, &options)?;
         job.emit.clone_from(&self.emit);
         job.disable_output = self.disable_output;
-        job.time_passes = self.time_passes;
-        if self.validate {
-            job.checker = Some(Arc::new(validate::Interpreting));
-        }
         Ok(job)
-    }
-
-    fn shows(&self, diagnostic: &Diagnostic) -> bool {
-        self.remarks || diagnostic.severity != Severity::Remark
     }
 
     /// Shows the reports that were asked for, and writes the output unless there is an error.
     fn deliver(&self, document: &Document, build: &Build, counts: QueryCounts) -> Outcome<()> {
-        say(self.passes.observations(build));
-        let shown: Vec<Diagnostic> =
-            build.diagnostics.iter().filter(|it| self.shows(it)).cloned().collect();
-        let report = document.render(&self.input.name(), &shown)
+        let transform = &self.transform;
+        say(transform.passes.observations(build));
+        let report = transform.diagnostics(&self.input.name(), document, build)
             + &idle_notes(&build.idle_passes)
-            + &self.verdicts(document, build);
+            + &transform.verdicts(document, build);
         self.conclude(report, build.succeeded(), |out| build.write_to(out))?;
-        say(self.measurements(document, build, counts));
+        say(transform.measurements(document, build, counts, !self.disable_output));
         Ok(())
     }
 
@@ -144,26 +117,5 @@ impl Opt {
         } else {
             toolchain::write_module(self.output.as_deref(), write)
         }
-    }
-
-    /// What `--validate` has to say. A failure leaves its reproducer.
-    fn verdicts(&self, document: &Document, build: &Build) -> String {
-        if !self.validate || !build.succeeded() && build.judgements.is_empty() {
-            return String::new();
-        }
-        validate::reproduce(document, build, self.reproducer.as_deref())
-            + &validate::summary(build, self.remarks)
-    }
-
-    fn measurements(&self, document: &Document, build: &Build, counts: QueryCounts) -> String {
-        let mut text = String::new();
-        if self.stats {
-            text += &reports::statistics(build);
-            text += &reports::queries(counts, document.entity_count(), !self.disable_output);
-        }
-        if self.time_passes {
-            text += &reports::times(build);
-        }
-        text
     }
 }

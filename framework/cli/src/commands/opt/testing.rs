@@ -60,17 +60,19 @@ impl Opt {
                 Document::new(registry, language, text[range.clone()].to_vec(), &options)?;
             document.set_job(job.clone()).map_err(Failure::usage)?;
             let build = document.build();
-            say(self.passes.observations(&build));
+            say(self.transform.passes.observations(&build));
             let idle = idle.get_or_insert_with(|| build.idle_passes.clone());
             idle.retain(|pass| build.idle_passes.contains(pass));
-            afterword += &self.verdicts(&document, &build);
-            afterword += &self.measurements(&document, &build, document.take_query_counts());
+            afterword += &self.transform.verdicts(&document, &build);
+            let (counts, prints) = (document.take_query_counts(), !self.disable_output);
+            afterword += &self.transform.measurements(&document, &build, counts, prints);
             let mut diagnostics = build.diagnostics.clone();
             if self.testing.verify_diagnostics {
-                diagnostics =
-                    expectations::unmet(document.text(), diagnostics, |found| self.shows(found));
+                diagnostics = expectations::unmet(document.text(), diagnostics, |found| {
+                    self.transform.shows(found)
+                });
             }
-            diagnostics.retain(|found| self.shows(found));
+            diagnostics.retain(|found| self.transform.shows(found));
             if self.testing.verify_roundtrip && build.succeeded() {
                 diagnostics.extend(
                     roundtrip_fault(&document, &options)
