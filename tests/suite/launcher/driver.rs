@@ -86,12 +86,15 @@ fn messages_status_and_side_files_are_the_compilers() {
             let files = ["bad.o", "warns.o", "a.d", "a.json"].map(|name| {
                 let found = std::fs::read(project.path(name)).ok();
                 let _ = std::fs::remove_file(project.path(name));
-                found.map(|bytes| if name.ends_with(".d") { bytes } else { Vec::new() })
+                found.map(|bytes| if name.ends_with(".o") { Vec::new() } else { bytes })
             });
             (ran.status, ran.stdout, ran.stderr, files)
         };
         assert_eq!(outcome(CC), outcome(""), "{line}");
     }
+    let recorded =
+        project.run(&format!("{CC} clang-22 -frecord-command-line -S warns.c -o -")).ok();
+    assert!(recorded.contains("clang -frecord-command-line -S"), "{recorded}");
     let linking = project.run(&format!("{CC} clang-22 warns.c")).failed(1);
     assert!(linking.contains("clang-22: error: linker command failed"), "{linking}");
 }

@@ -78,7 +78,7 @@ impl Project {
         assert_eq!(ran.status, Some(0), "{}", ran.stderr);
         assert!(!ran.stderr.contains("compiled whole"), "{}", ran.stderr);
         let count = |what| {
-            let line = ran.stderr.lines().find_map(|line| line.strip_suffix(what));
+            let line = ran.stderr.lines().rev().find_map(|line| line.strip_suffix(what));
             line.unwrap().trim().parse().unwrap()
         };
         (count(" reused"), count(" compiled"))

@@ -35,6 +35,17 @@ impl Job {
         self.arguments.iter().any(|it| it == argument.as_ref())
     }
 
+    /// Takes our own `options` out of the command line that the object is to record.
+    fn forget(&mut self, options: &str) {
+        let mut is_record = false;
+        for argument in &mut self.arguments {
+            if let Some(record) = argument.to_str().filter(|_| is_record) {
+                *argument = record.replacen(options, "", 1).into();
+            }
+            is_record = argument == "-dwarf-debug-flags" || argument == "-record-command-line";
+        }
+    }
+
     pub(crate) fn command(&self, scratch: &Path) -> Result<Command, String> {
         process::command(&self.program, &self.arguments, scratch)
     }
@@ -73,7 +84,7 @@ impl Driver<'_> {
     }
 
     /// The command with `options` before the user's, which so have the last word.
-    pub(crate) fn command_with(&self, options: &[&str]) -> Command {
+    fn command_with(&self, options: &[&str]) -> Command {
         let (leading, rest) = self.arguments.split_at(self.leading_words());
         let mut command = Command::new(self.compiler);
         // These ask for the default, which `plan` has worked out.
@@ -82,13 +93,30 @@ impl Driver<'_> {
         command
     }
 
-    /// Whether an argument, or a word of a response file, starts with `prefix`.
-    pub(crate) fn mentions(&self, prefix: &str) -> bool {
-        self.arguments.iter().map(|it| it.to_string_lossy()).any(|argument| {
+    /// The arguments, with the words of each response file in its place.
+    fn words(&self) -> impl Iterator<Item = String> {
+        self.arguments.iter().map(|it| it.to_string_lossy()).flat_map(|argument| {
             let file = argument.strip_prefix('@').filter(|it| Path::new(it).is_file());
-            let text = file.and_then(|it| std::fs::read_to_string(it).ok()).unwrap_or_default();
-            text.split_whitespace().chain([&*argument]).any(|word| word.starts_with(prefix))
+            let words = file.and_then(|it| shlex::split(&std::fs::read_to_string(it).ok()?));
+            words.unwrap_or_else(|| vec![argument.into_owned()])
         })
+    }
+
+    /// Whether the user has told the driver to run nothing.
+    pub(crate) fn is_dry_run(&self) -> bool {
+        self.words().any(|word| matches!(&*word, "-###" | "-fdriver-only"))
+    }
+
+    /// Writes what `-MJ` asks for, which the driver does itself, but not under `-###`.
+    pub(crate) fn write_compilation_database(&self, scratch: &Path) -> Result<(), String> {
+        let mut words = self.words().skip_while(|word| !word.starts_with("-MJ"));
+        let Some(flag) = words.next() else { return Ok(()) };
+        process::capture(self.command_with(&["-fdriver-only"]).env("TMPDIR", scratch), b"")?;
+        let name = if flag == "-MJ" { words.next().unwrap_or_default() } else { flag[3..].into() };
+        let Some(file) = Some(Path::new(&name)).filter(|it| it.is_file()) else { return Ok(()) };
+        let entries =
+            String::from_utf8_lossy(&process::read(file)?).replace(" \"-fdriver-only\",", "");
+        process::write(file, entries.as_bytes())
     }
 
     /// The files that pass from one job to the next will be in `scratch`.
@@ -101,6 +129,9 @@ impl Driver<'_> {
         let output = process::capture(self.command_with(options).env("TMPDIR", scratch), b"")?;
         let mut plan = Plan::read(output.stderr);
         plan.status = output.status;
+        for job in &mut plan.jobs {
+            job.forget(&format!(" {}", options.join(" ")));
+        }
         if plan.version.is_some() || self.says_it_is_clang()? {
             return Ok(plan);
         }

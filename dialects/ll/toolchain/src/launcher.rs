@@ -48,7 +48,7 @@ pub(crate) fn launch(launch: &Launch<'_>, tools: &Tools) -> Result<ExitCode, Str
         let has_work = launch.passes.is_some() || launch.incremental.is_some();
         let makes_code =
             (0..plan.jobs.len()).any(|index| compile_to_cut(&plan.jobs, index).is_some());
-        if !has_work || !makes_code || driver.mentions("-###") || driver.mentions("-fdriver-only") {
+        if !has_work || !makes_code || driver.is_dry_run() {
             return Ok(None);
         }
         let (scratch, slots) = (scratch.path(), slots.as_ref());
@@ -96,13 +96,7 @@ impl Launcher<'_> {
         if !plan.status.success() {
             return Ok(process::exit_code(plan.status));
         }
-        if driver.mentions("-MJ") || driver.mentions("-gen-cdb-fragment-path") {
-            // The driver itself writes the compilation database, but not under `-###`.
-            process::capture(
-                driver.command_with(&["-fdriver-only"]).env("TMPDIR", self.scratch),
-                b"",
-            )?;
-        }
+        driver.write_compilation_database(self.scratch)?;
         let (mut status, mut missing) = (None, Vec::<&OsString>::new());
         for (index, job) in plan.jobs.iter().enumerate() {
             let output = job.value_of("-o").filter(|&it| it != "-");
