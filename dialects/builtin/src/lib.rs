@@ -1,10 +1,19 @@
 //! The builtin dialect: modules, and the ops that frame a `.mlir` file.
 
-use phiral_sdk::{Dialect, Ir, OpView};
+use phiral_sdk::interfaces::Spelling;
+use phiral_sdk::{Attr, Dialect, Ir, Methods, Name, OpView};
 
 /// The dialect, for an executable to register.
 pub const DIALECT: Dialect = Dialect::new("builtin", "Modules, and what frames a .mlir file", OPS)
-    .describe_type(|ty| Some(phiral_syntax::spell_type(ty)));
+    .implements(&Methods::<dyn Spelling>::of(&MlirSpelling));
+
+struct MlirSpelling;
+
+impl Spelling for MlirSpelling {
+    fn spell(&self, ir: &Ir, term: Attr) -> Option<Name> {
+        Some(Name::new(phiral_syntax::spell(ir, term)))
+    }
+}
 
 phiral_sdk::define_ops! {
     const OPS;

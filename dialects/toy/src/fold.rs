@@ -6,7 +6,7 @@ use crate::{AddOp, ConstantOp, MulOp, SubOp, wrapped};
 
 // ANCHOR: add
 fn number(ir: &Ir, value: Value) -> Option<i64> {
-    ir.producer::<ConstantOp>(value)?.value(ir).as_int()
+    ir.producer::<ConstantOp>(value)?.number(ir)
 }
 
 fn constant(ir: &mut Ir, op: impl Into<Op>, number: i64) -> Option<Value> {

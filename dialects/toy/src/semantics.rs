@@ -16,7 +16,7 @@ impl Semantics for Toy {
 
     fn prepare(ir: &Ir, op: Op) -> Result<Action, Stop> {
         if let Some(constant) = ir.view::<ConstantOp>(op) {
-            let number = constant.value(ir).as_int().unwrap_or_default();
+            let number = constant.number(ir).unwrap_or_default();
             let word = word(number, ir.type_of(constant.result(ir)));
             return Ok(Action::new(move |step| step.produce(&[word])));
         } else if let Some(callee) = ir.view::<CallOp>(op).and_then(|c| c.callee(ir).as_symbol()) {

@@ -1,8 +1,8 @@
 //! The rules that declarations cannot state.
 
-use phiral_sdk::{Ir, Op, OpView, Region, Type, Value};
+use phiral_sdk::{Ir, Op, Type, Value};
 
-use crate::{CallOp, ConstantOp, ForOp, FuncOp, IfOp, ReturnOp, YieldOp, wrapped};
+use crate::{CallOp, ConstantOp, FuncOp, IfOp, wrapped};
 
 fn types(ir: &Ir, values: &[Value]) -> Vec<Type> {
     values.iter().map(|&value| ir.type_of(value)).collect()
@@ -18,50 +18,23 @@ fn expect(ir: &Ir, op: impl Into<Op>, what: &str, values: &[Value], wanted: &[Ty
     }
 }
 
-/// A region is one block that takes `taken`, and ends in an `End` with operands of `given`.
-fn region<End: OpView>(ir: &Ir, op: Op, region: Region, taken: &[Type], given: &[Type]) {
-    let block = ir.entry_block(region).filter(|&entry| ir.next_block(entry).is_none());
-    let Some((block, end)) = block.and_then(|b| Some((b, ir.view::<End>(ir.last_op(b)?)?))) else {
-        let (name, end) = (ir.op_name(op), End::names()[0]);
-        return ir
-            .error(op, format_args!("a region of `{name}` is one block that ends in `{end}`"));
-    };
-    expect(ir, op, "the arguments of its region", ir.arguments(block), taken);
-    expect(ir, end, "its operands", ir.operands(end.op()), given);
-}
-
 pub(crate) fn constant(ir: &Ir, op: ConstantOp) {
     let ty = ir.type_of(op.result(ir));
-    if op.value(ir).as_int().is_none_or(|number| wrapped(number, ty) != number) {
+    let is_typed_alike = op.value(ir).as_typed().is_none_or(|(_, own)| own == ty);
+    if !is_typed_alike || op.number(ir).is_none_or(|number| wrapped(number, ty) != number) {
         ir.error(op, format_args!("the value must be a signed `{}`", ir.describe_type(ty)));
     }
 }
 
 pub(crate) fn if_else(ir: &Ir, op: IfOp) {
-    let outputs = types(ir, op.outputs(ir));
-    region::<YieldOp>(ir, op.op(), op.then(ir), &[], &outputs);
-    if ir.entry_block(op.otherwise(ir)).is_some() {
-        region::<YieldOp>(ir, op.op(), op.otherwise(ir), &[], &outputs);
-    } else if !outputs.is_empty() {
+    if ir.entry_block(op.otherwise(ir)).is_none() && !op.outputs(ir).is_empty() {
         ir.error(op, "a `toy.if` with results needs an `else`");
     }
 }
 
-// ANCHOR: for
-pub(crate) fn for_loop(ir: &Ir, op: ForOp) {
-    let carried = types(ir, op.initial(ir));
-    let taken = [&[ir.type_of(op.lower(ir))], &carried[..]].concat();
-    expect(ir, op, "its results", op.outputs(ir), &carried);
-    region::<YieldOp>(ir, op.op(), op.body(ir), &taken, &carried);
-}
-// ANCHOR_END: for
-
 pub(crate) fn func(ir: &Ir, op: FuncOp) {
-    match op.signature(ir) {
-        Some((inputs, results @ ([] | [_]))) if op.sym_name(ir).as_bytes().is_some() => {
-            region::<ReturnOp>(ir, op.op(), op.body(ir), inputs, results);
-        }
-        _ => ir.error(op, "a function needs a name, and a function type with at most one result"),
+    if op.signature(ir).is_some_and(|(_, results)| results.len() > 1) {
+        ir.error(op, "a function has at most one result");
     }
 }
 

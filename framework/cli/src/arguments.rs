@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use phiral_engine::Registry;
+use phiral_project::Project;
 
 use crate::failure::Outcome;
 
@@ -18,6 +19,10 @@ pub(crate) struct Plugins {
     /// Load the dialects of a shared library; may be repeated
     #[arg(long, value_name = "LIB", global = true)]
     load_dialect_plugin: Vec<PathBuf>,
+
+    /// Load a dialect from its `.pest` file; may be repeated
+    #[arg(long, value_name = "FILE", global = true)]
+    load_dialect: Vec<PathBuf>,
 }
 
 impl Plugins {
@@ -29,7 +34,13 @@ impl Plugins {
         let mut registry = Registry::bundled()?;
         crate::toolchain::offer_passes(&mut registry);
         self.libraries().try_for_each(|library| registry.load(library))?;
+        self.files().load(&mut registry)?;
         Ok(registry)
+    }
+
+    /// The files that the flags name, and that run no native code.
+    pub(crate) fn files(&self) -> Project {
+        Project { dialects: self.load_dialect.clone(), ..Project::default() }
     }
 }
 

@@ -34,3 +34,9 @@ impl From<phiral_engine::Error> for Failure {
         Self::Error(error.to_string())
     }
 }
+
+impl From<phiral_project::Problem> for Failure {
+    fn from(problem: phiral_project::Problem) -> Self {
+        Self::Diagnostics(problem.render())
+    }
+}

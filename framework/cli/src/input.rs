@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use phiral_engine::{Diagnostic, Document, Options, Registry};
+use phiral_project::Project;
 
 use crate::failure::{Failure, Outcome};
 use crate::text_file::{as_text, read_file, read_stream};
@@ -100,8 +101,15 @@ impl Input {
         text: Vec<u8>,
         options: &Options,
     ) -> Outcome<Document> {
-        let language = self.language(registry, &text)?;
-        Ok(Document::new(registry, language, text, options)?)
+        let mut registry = registry.clone();
+        self.project()?.load(&mut registry)?;
+        let language = self.language(&registry, &text)?;
+        Ok(Document::new(&registry, language, text, options)?)
+    }
+
+    /// What the nearest `phiral.toml` names. Standard input counts as in the current folder.
+    pub(crate) fn project(&self) -> Outcome<Project> {
+        Ok(Project::around(&self.path, &|_| None)?)
     }
 
     pub(crate) fn language<'a>(&'a self, registry: &'a Registry, text: &[u8]) -> Outcome<&'a str> {

@@ -1,13 +1,15 @@
 //! [`Registry`]: the plugins that an engine works with.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use phiral_grammar::DialectFile;
 use phiral_ir::{Catalog, FormatEntry};
-use phiral_sdk::Name;
+use phiral_sdk::{Dialect, Name};
 
-use crate::{Error, OutsidePass, library};
+use crate::{Diagnostic, Error, OutsidePass, library};
 
 /// The dialects, file formats, passes and analyses that are bundled or loaded.
 #[derive(Clone)]
@@ -15,6 +17,7 @@ pub struct Registry {
     pub(crate) catalog: Catalog,
     pub(crate) outside_passes: BTreeMap<String, Arc<dyn OutsidePass>>,
     libraries: Vec<PathBuf>,
+    places: HashMap<String, (String, Range<usize>)>,
 }
 
 /// What a plugin offers.
@@ -52,7 +55,8 @@ impl Registry {
     pub fn bundled() -> Result<Self, Error> {
         let mut catalog = Catalog::default();
         catalog.add_bundled().map_err(Error)?;
-        Ok(Self { catalog, outside_passes: BTreeMap::new(), libraries: Vec::new() })
+        let (outside_passes, libraries, places) = Default::default();
+        Ok(Self { catalog, outside_passes, libraries, places })
     }
 
     /// Adds all that a plugin library offers, or on an error nothing. The library runs with this
@@ -71,6 +75,28 @@ impl Registry {
     /// Lets `name(ANY TEXT)` in a pipeline hand the module's text to `pass`.
     pub fn add_outside_pass(&mut self, name: &str, pass: Arc<dyn OutsidePass>) {
         self.outside_passes.insert(name.to_owned(), pass);
+    }
+
+    /// Adds the dialect of a dialect file, or on an error nothing. It runs no native code.
+    /// `origin` is what listings call the file, and the diagnostics are about `text`.
+    pub fn load_dialect(&mut self, origin: &str, text: &str) -> Result<(), Vec<Diagnostic>> {
+        let file = DialectFile::read(text).map_err(|mistakes| {
+            Vec::from_iter(mistakes.into_iter().map(|it| Diagnostic::error(it.range, it.message)))
+        })?;
+        let definitions: Vec<_> = file.entries.iter().map(|entry| entry.definition).collect();
+        let dialect = Dialect::loaded(file.name, file.summary, &definitions);
+        let added = self.catalog.add_loaded(dialect, origin);
+        added.map_err(|cause| vec![Diagnostic::error(file.range, cause)])?;
+        let places = file.entries.into_iter().map(|entry| {
+            (format!("{}{}", entry.definition.sort.sigil(), entry.definition.name), entry.range)
+        });
+        self.places.extend(places.map(|(name, range)| (name, (origin.to_owned(), range))));
+        Ok(())
+    }
+
+    /// The dialect file that declares `name`, such as `fx.add` or `!fx.q`, and the place in it.
+    pub fn declaration(&self, name: &str) -> Option<(&str, Range<usize>)> {
+        self.places.get(name).map(|(origin, range)| (origin.as_str(), range.clone()))
     }
 
     /// All of it, by kind and then by name.

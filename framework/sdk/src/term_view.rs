@@ -36,42 +36,56 @@ macro_rules! define_terms {
     ) => {
         /// The declarations of these types and attributes, for their dialect.
         $visibility const $table: &[$crate::Declaration] = &[$($crate::Declaration {
-            sort: $crate::syntax::Sort::$sort,
-            name: $name,
-            summary: concat!($($doc),+),
-            $(attributes: $crate::__parts!($($parameter),* $(; $more)?),)?
             $(hooks: $crate::__hooks!(|(_, term)| $view(term), $rule $(, $read, $write)?),)?
             $(verify_term: |term| $verify($view(term)),)?
-            ..$crate::Declaration::EMPTY
+            ..$crate::Declaration::of(const { &$crate::declaration::Definition {
+                parts: &[$(
+                    $($crate::__part!($parameter, Property, One),)*
+                    $($crate::__part!($more, Property, Any),)?
+                )?],
+                ..$crate::declaration::Definition::new($crate::syntax::Sort::$sort, $name, concat!($($doc),+))
+            } })
         }),*];
-        $(
-            $(#[doc = $doc])+
-            #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-            $visibility struct $view($crate::Attr);
+        $($crate::__term_view!(
+            [$($doc)+] $visibility $sort $view $name $(($($parameter),* $(; $more)?))?
+        );)*
+    };
+}
 
-            #[allow(dead_code, unreachable_pub, clippy::new_ret_no_self)]
-            impl $view {
-                /// The one with these parameters.
-                pub fn new(
-                    $($($parameter: impl Into<$crate::Attr>,)* $($more: &[$crate::Attr],)?)?
-                ) -> $crate::__term!($sort) {
-                    let all: &[&[$crate::Attr]] = &[$(&[$($parameter.into()),*] $(, $more)?)?];
-                    $crate::__term!($sort, $crate::name!($name), &all.concat())
-                }
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __term_view {
+    (
+        [$($doc:literal)+] $visibility:vis $sort:ident $view:ident $name:literal
+        $(($($parameter:ident),* $(; $more:ident)?))?
+    ) => {
+        $(#[doc = $doc])+
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+        #[allow(unreachable_pub, dead_code)]
+        $visibility struct $view($crate::Attr);
 
-                /// The view of `term`, if it is one of these.
-                pub fn of(term: $crate::__term!($sort)) -> Option<Self> {
-                    Self::is(term).then(|| Self(term.into()))
-                }
-
-                /// Whether `term` is one of these.
-                pub fn is(term: $crate::__term!($sort)) -> bool {
-                    Option::from(term.head()) == Some($crate::name!($name))
-                }
-
-                $($crate::__parameters!(0, $($parameter)* $(; $more)?);)?
+        #[allow(dead_code, unreachable_pub, clippy::new_ret_no_self)]
+        impl $view {
+            /// The one with these parameters.
+            pub fn new(
+                $($($parameter: impl Into<$crate::Attr>,)* $($more: &[$crate::Attr],)?)?
+            ) -> $crate::__term!($sort) {
+                let all: &[&[$crate::Attr]] = &[$(&[$($parameter.into()),*] $(, $more)?)?];
+                $crate::__term!($sort, $crate::name!($name), &all.concat())
             }
-        )*
+
+            /// The view of `term`, if it is one of these.
+            pub fn of(term: $crate::__term!($sort)) -> Option<Self> {
+                Self::is(term).then(|| Self(term.into()))
+            }
+
+            /// Whether `term` is one of these.
+            pub fn is(term: $crate::__term!($sort)) -> bool {
+                Option::from(term.head()) == Some($crate::name!($name))
+            }
+
+            $($crate::__parameters!(0, $($parameter)* $(; $more)?);)?
+        }
     };
 }
 

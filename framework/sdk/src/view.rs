@@ -56,61 +56,39 @@ macro_rules! define_ops {
         /// The definitions of these ops, for their [`Dialect`](phiral_sdk::Dialect).
         $visibility const $table: &[$crate::OpDef] = &[$($view::DEFINITION),*];
         $(
-            $(#[doc = $doc])+
-            #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-            $visibility struct $view($crate::Op);
-
-            impl From<$view> for $crate::Op {
-                #[inline]
-                fn from(view: $view) -> Self {
-                    view.0
-                }
-            }
-
-            impl $crate::OpView for $view {
-                #[inline]
-                fn of(ir: &$crate::Ir, op: $crate::Op) -> Option<Self> {
-                    (ir.op_name(op) == Self::name()).then_some(Self(op))
-                }
-
-                fn names() -> Vec<$crate::Name> {
-                    vec![Self::name()]
-                }
-            }
+            $crate::__view!([$($doc)+] $visibility $view, $name);
 
             #[allow(dead_code, unreachable_pub, clippy::too_many_arguments)]
             impl $view {
                 /// What the dialect registers for this op.
-                pub const DEFINITION: $crate::OpDef = $crate::OpDef::new($name, concat!($($doc),+))
-                    $(.operands($crate::__arity!($($operand)* $(; $more_operands)?)))?
-                    $(.results($crate::__arity!($($result)* $(; $more_results)?)))?
-                    $(.attributes(&[$(stringify!($attribute)),*]))?
-                    $(.regions($crate::__arity!($($region)*)))?
-                    $(.blocks($crate::__arity!($($successor)* $(; $more_successors)?)))?
-                    $(.traits($crate::Traits::NONE$(.with($crate::Traits::$trait))*))?
-                    .declaration(&Self::DECLARATION)
+                pub const DEFINITION: $crate::OpDef = $crate::OpDef::of(&Self::DECLARED)
+                    $(.hooks($crate::__hooks!(|(op, _)| $view(op), $rule $(, $read, $write)?)))?
                     $(.verify(|ir, op| $verify(ir, $view(op))))?
                     $(.fold(|ir, op| $fold(ir, $view(op))))?;
 
-                const DECLARATION: $crate::Declaration = $crate::Declaration {
-                    name: $name,
-                    summary: concat!($($doc),+),
-                    $(operands: $crate::__parts!(
-                        $($operand $(: $operand_is)?),* $(; $more_operands $(: $operands_are)?)?
-                    ),)?
-                    $(results: $crate::__parts!(
-                        $($result $(: $result_is)?),* $(; $more_results $(: $results_are)?)?
-                    ),)?
-                    $(attributes: $crate::__parts!($($attribute),*),)?
-                    $(regions: $crate::__parts!($($region),*),)?
-                    $(successors: $crate::__parts!($($successor),* $(; $more_successors)?),)?
-                    $(traits: &[$(stringify!($trait)),*],)?
-                    $(same_type: &[$({
+                const DECLARED: $crate::declaration::Definition = $crate::declaration::Definition {
+                    parts: &[
+                        $(
+                            $($crate::__part!($operand, Operand, One $(, $operand_is)?),)*
+                            $($crate::__part!($more_operands, Operand, Any $(, $operands_are)?),)?
+                        )?
+                        $(
+                            $($crate::__part!($result, Result, One $(, $result_is)?),)*
+                            $($crate::__part!($more_results, Result, Any $(, $results_are)?),)?
+                        )?
+                        $($($crate::__part!($attribute, Attribute, One),)*)?
+                        $($($crate::__part!($region, Region($crate::declaration::RegionShape::ANY), One),)*)?
+                        $(
+                            $($crate::__part!($successor, Successor(None), One),)*
+                            $($crate::__part!($more_successors, Successor(None), Any),)?
+                        )?
+                    ],
+                    traits: $crate::Traits::NONE$($(.with($crate::Traits::$trait))*)?,
+                    clauses: &[$($crate::declaration::Clause::SameType(&[$({
                         let _is_declared = Self::$alike;
                         stringify!($alike)
-                    }),*],)?
-                    $(hooks: $crate::__hooks!(|(op, _)| $view(op), $rule $(, $read, $write)?),)?
-                    ..$crate::Declaration::EMPTY
+                    }),*]))?],
+                    ..$crate::declaration::Definition::new($crate::syntax::Sort::Op, $name, concat!($($doc),+))
                 };
 
                 /// The op's full name.
@@ -148,7 +126,7 @@ macro_rules! define_ops {
                                 $crate::Field::new($crate::name!(stringify!($attribute)), $attribute)
                             ),*]))?
                             $(.blocks(&[&[$($successor),*][..] $(, $more_successors)?].concat()))?
-                            $(.regions($crate::__arity!($($region)*).least))?
+                            $(.regions(<[&str]>::len(&[$(stringify!($region)),*]) as u32))?
                     ))
                 }
             }
@@ -158,22 +136,17 @@ macro_rules! define_ops {
 
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __parts {
-    (@one $name:ident, $is_rest:literal $(, $holds:path)?) => {
+macro_rules! __part {
+    ($name:ident, $role:ident $(($detail:expr))?, $count:ident $(, $holds:path)?) => {
         $crate::declaration::Part {
-            name: stringify!($name),
-            is_rest: $is_rest,
-            constraint: [
-                $(Some($crate::declaration::Constraint { path: stringify!($holds), holds: $holds }),)?
-                None,
-            ][0],
+            count: $crate::declaration::Count::$count,
+            $(constraint: $crate::declaration::Constraint::Rust($crate::declaration::Predicate {
+                path: stringify!($holds),
+                is_on_types: true,
+                holds: Some(|ty| ty.as_type().is_some_and($holds)),
+            }),)?
+            ..$crate::declaration::Part::new(stringify!($name), $crate::declaration::Role::$role $(($detail))?)
         }
-    };
-    ($($name:ident $(: $is:path)?),* $(; $more:ident $(: $are:path)?)?) => {
-        &[
-            $($crate::__parts!(@one $name, false $(, $is)?),)*
-            $($crate::__parts!(@one $more, true $(, $are)?))?
-        ]
     };
 }
 
@@ -185,6 +158,7 @@ macro_rules! __hooks {
             read: |reader| reader.run($rule, $crate::syntax::Reader::parts),
             write: |writer| writer.parts($rule),
             show: || $crate::syntax::show_rule($rule),
+            check: |definition| $crate::syntax::check_rule($rule, definition),
         })
     };
     (|$subject:pat_param| $view:expr, $rule:expr, $read:expr, $write:expr) => {
@@ -195,18 +169,8 @@ macro_rules! __hooks {
                 $write(writer, $view)
             },
             show: || $crate::syntax::show_rule($rule),
+            check: |_| Ok(()),
         })
-    };
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __arity {
-    ($($fixed:ident)*) => {
-        $crate::Arity::exactly(<[&str]>::len(&[$(stringify!($fixed)),*]) as u32)
-    };
-    ($($fixed:ident)*; $more:ident) => {
-        $crate::Arity::at_least($crate::__arity!($($fixed)*).least)
     };
 }
 

@@ -3,13 +3,14 @@
 //! The generic form loses nothing of any dialect's IR. What MLIR has no spelling for, such as a
 //! pooled constant or a numbered symbol, is written with the reserved prefix `phiral.`.
 
+mod declared;
 mod print;
 mod read;
 mod spelling;
 mod split;
 mod vocabulary;
 
-use phiral_sdk::{Format, Type};
+use phiral_sdk::{Attr, Format, Ir};
 
 mod grammar {
     phiral_sdk::include_grammar!("mlir");
@@ -28,9 +29,9 @@ pub const GENERIC: Format =
     })
     .style_of("mlir");
 
-/// A builtin type as MLIR spells it, for a message.
-pub fn spell_type(ty: Type) -> String {
-    print::spell(None, ty.into())
+/// A type or an attribute as a `.mlir` file has it, for a message.
+pub fn spell(ir: &Ir, term: Attr) -> String {
+    print::spell(Some(ir), term)
 }
 
 #[cfg(test)]

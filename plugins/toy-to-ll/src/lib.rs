@@ -40,7 +40,7 @@ fn less(lowering: &mut Lowering<'_>, op: toy::LessOp) -> Option<Value> {
 
 fn constant(lowering: &mut Lowering<'_>, op: toy::ConstantOp) -> Option<Value> {
     let ty = lowering.type_of(op.result(lowering));
-    Some(Constant::int(ty, op.value(lowering).as_int()?).value(lowering))
+    Some(Constant::int(ty, op.number(lowering)?).value(lowering))
 }
 
 fn arithmetic(lowering: &mut Lowering<'_>, op: impl OpView, opcode: Opcode) -> Option<Value> {

@@ -30,6 +30,16 @@ impl Catalog {
         unsafe { self.add_from(abi::phiral_plugin, "bundled") }.map(drop)
     }
 
+    /// Adds the dialect of a file that has been read, or on an error nothing.
+    pub fn add_loaded(
+        &mut self,
+        dialect: &'static phiral_sdk::Dialect,
+        origin: &str,
+    ) -> Result<(), String> {
+        // SAFETY: `register` connects the sdk to the host that the registrar comes from.
+        self.register(origin, |registrar| unsafe { dialect.register(registrar) }).map(drop)
+    }
+
     /// Adds all that `entry` registers, or nothing, and returns how much that is.
     ///
     /// # Safety

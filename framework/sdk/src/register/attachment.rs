@@ -27,6 +27,11 @@ impl Attachment {
         Plugin::Attachment(self)
     }
 
+    /// Whether it answers where `other` would, which is attached to an op of `dialect`.
+    pub(super) fn covers(&self, other: &Self, dialect: &str) -> bool {
+        self.interface == other.interface && [other.subject, dialect].contains(&self.subject)
+    }
+
     pub(super) fn interface_record(&self) -> InterfaceRecord<'static> {
         let table = std::ptr::from_ref(self.table).cast();
         InterfaceRecord { name: Slice::of_str(self.interface), table }

@@ -1,109 +1,18 @@
-//! Dialects: op definitions, and the hooks through which generic code asks about them.
+//! Dialects, and the hooks through which generic code asks about their ops.
 
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use super::entry::{plain_trampoline, to_data, trampoline};
-use super::{Attachment, Plugin, slices};
+use super::op::setters;
+use super::{Attachment, OpDef, Plugin, slices};
 use crate::abi::{DialectRecord, OpRecord, Registrar, Slice, host};
-use crate::declaration::{quoted, reference_section};
+use crate::declaration::{
+    DeclarationTable, Declarations, Declared, Definition, RustSyntax, Sort, attachments, section,
+};
 use crate::syntax::Syntax;
-use crate::{Arity, Block, Declaration, Interface, Ir, Name, Op, Traits, Type, Use, Value};
-
-/// One kind of op. [`define_ops!`](crate::define_ops) writes these.
-#[derive(Clone, Copy)]
-#[must_use]
-pub struct OpDef {
-    name: &'static str,
-    summary: &'static str,
-    traits: Traits,
-    operands: Arity,
-    results: Arity,
-    regions: Arity,
-    blocks: Arity,
-    attributes: &'static [&'static str],
-    declaration: Option<&'static Declaration>,
-    verify: Option<fn(&Ir, Op)>,
-    fold: Option<fn(&mut Ir, Op) -> Option<Value>>,
-}
-
-/// Defines `const` methods that each set the field of their name.
-macro_rules! setters {
-    ($($(#[$doc:meta])* $field:ident: $type:ty = $value:expr;)*) => {$(
-        $(#[$doc])*
-        pub const fn $field(self, $field: $type) -> Self {
-            Self { $field: $value, ..self }
-        }
-    )*};
-}
-
-impl OpDef {
-    /// An op with nothing in it. `name` is the full one, such as `ll.add`.
-    pub const fn new(name: &'static str, summary: &'static str) -> Self {
-        let none = Arity::exactly(0);
-        Self {
-            name,
-            summary,
-            traits: Traits::NONE,
-            operands: none,
-            results: none,
-            regions: none,
-            blocks: none,
-            attributes: &[],
-            declaration: None,
-            verify: None,
-            fold: None,
-        }
-    }
-
-    setters! {
-        /// What holds of every such op.
-        traits: Traits = traits;
-        /// How many operands it has.
-        operands: Arity = operands;
-        /// How many results it has.
-        results: Arity = results;
-        /// How many regions it has.
-        regions: Arity = regions;
-        /// How many successors, or incoming blocks, it has.
-        blocks: Arity = blocks;
-        /// The attributes that it must have.
-        attributes: &'static [&'static str] = attributes;
-        #[doc(hidden)]
-        declaration: &'static Declaration = Some(declaration);
-        /// Its own rules, checked once counts, attributes and dominance are sound.
-        verify: fn(&Ir, Op) = Some(verify);
-        /// Finds a value that exists already, or a constant, to replace its only result.
-        fold: fn(&mut Ir, Op) -> Option<Value> = Some(fold);
-    }
-
-    /// Its section of the dialect's reference page.
-    fn reference(&self) -> String {
-        if let Some(declaration) = self.declaration {
-            return declaration.reference();
-        }
-        let count = |arity: Arity| match (arity.least, arity.most) {
-            (_, 0) => Vec::new(),
-            (least, most) if least == most => vec![least.to_string()],
-            (least, u32::MAX) => vec![format!("{least} or more")],
-            (least, most) => vec![format!("{least} to {most}")],
-        };
-        let traits = (self.traits != Traits::NONE).then(|| self.traits.to_string());
-        reference_section(
-            self.name,
-            self.summary,
-            [
-                ("Operands", count(self.operands)),
-                ("Results", count(self.results)),
-                ("Attributes", quoted(self.attributes)),
-                ("Regions", count(self.regions)),
-                ("Successors", count(self.blocks)),
-                ("Traits", Vec::from_iter(traits)),
-            ],
-        )
-    }
-}
+use crate::{Block, Declaration, Interface, Ir, Methods, Name, Op, Traits, Type, Use, Value};
 
 /// A constant cannot grow a list, so [`Dialect::implements`] fills places that are set aside.
 const IMPLEMENTS_PLACES: usize = 32;
@@ -116,6 +25,7 @@ pub struct Dialect {
     summary: &'static str,
     ops: &'static [OpDef],
     terms: &'static [Declaration],
+    rust_syntax: &'static [RustSyntax],
     open: bool,
     phi: &'static str,
     hint_attributes: &'static [&'static str],
@@ -138,6 +48,7 @@ impl Dialect {
             summary,
             ops,
             terms: &[],
+            rust_syntax: &[],
             open: false,
             phi: "",
             hint_attributes: &[],
@@ -156,7 +67,10 @@ impl Dialect {
     setters! {
         /// Its types and attributes, from [`define_terms!`](crate::define_terms).
         terms: &'static [Declaration] = terms;
-        /// The interfaces of its ops and types, and any number of its own.
+        #[doc(hidden)]
+        rust_syntax: &'static [RustSyntax] = rust_syntax;
+        /// The interfaces of its ops and types, and any number of its own. Each takes the place of
+        /// what a declaration gives.
         interfaces: &'static [Attachment] = interfaces;
         /// Accepts ops that it does not list. They have any counts, and dynamic traits.
         open: bool = open;
@@ -179,7 +93,7 @@ impl Dialect {
         undefined: fn(&mut Ir, Type, Block) -> Option<Value> = undefined;
         /// Makes a debug op forget a value that is being erased. By default it is erased too.
         drop_debug_use: fn(&mut Ir, Use) = drop_debug_use;
-        /// Spells one of its types for a message.
+        /// Spells one of its types for a message. By default that is as a `.mlir` file has it.
         describe_type: fn(Type) -> Option<String> = describe_type;
     }
 
@@ -200,37 +114,63 @@ impl Dialect {
         Plugin::Dialect(self)
     }
 
-    fn declarations(&self) -> impl Iterator<Item = &'static Declaration> {
-        self.terms.iter().chain(self.ops.iter().filter_map(|op| op.declaration))
+    /// The dialect of a file that is loaded. It lives for good.
+    #[doc(hidden)]
+    pub fn loaded(
+        name: &'static str,
+        summary: &'static str,
+        all: &[&'static Definition],
+    ) -> &'static Self {
+        let (ops, terms): (Vec<_>, Vec<_>) =
+            all.iter().copied().partition(|it| it.sort == Sort::Op);
+        let ops = Vec::from_iter(ops.into_iter().map(OpDef::of)).leak();
+        let terms = Vec::from_iter(terms.into_iter().map(Declaration::of)).leak();
+        Box::leak(Box::new(Self::new(name, summary, ops).terms(terms)))
     }
 
     /// A reference page in Markdown, made from its declarations and its grammar.
     fn reference(&self) -> String {
         let mut page = format!("# The `{}` dialect\n\n{}.\n", self.name, self.summary);
-        page.extend(self.terms.iter().map(Declaration::reference));
+        page.extend(self.terms.iter().map(|term| section(term).markdown(Traits::NONE)));
         page.extend(self.ops.iter().map(OpDef::reference));
         page
     }
 
-    pub(super) fn register(&'static self, registrar: *mut Registrar) {
-        let attributes: Vec<_> = self.ops.iter().map(|op| slices(op.attributes)).collect();
-        let ops: Vec<_> = self.ops.iter().zip(&attributes).map(op_record).collect();
-        let syntax = Syntax::of(self.declarations()).map(|table| Attachment::new(self.name, table));
-        let interfaces = self.implemented.iter().chain([&syntax]).flatten();
+    /// Attaches what its declarations give, wherever Rust has not.
+    fn attach_declared(&self, declarations: &DeclarationTable, registrar: *mut Registrar) {
+        let own = || self.interfaces.iter().chain(self.implemented.iter().flatten());
+        for attachment in declarations.definitions().flat_map(attachments) {
+            if !own().any(|it| it.covers(&attachment, self.name)) {
+                attachment.register(registrar);
+            }
+        }
+    }
+
+    /// # Safety
+    /// `registrar` must come from the host that the sdk is connected to.
+    #[doc(hidden)]
+    #[allow(unsafe_code)]
+    pub unsafe fn register(&'static self, registrar: *mut Registrar) {
+        let required: Vec<_> = self.ops.iter().map(OpDef::required).collect();
+        let ops: Vec<_> = self.ops.iter().zip(&required).map(|(op, it)| op.record(it)).collect();
+        // Hooks live for good, as the library that holds them does.
+        let all = self.terms.iter().copied().chain(self.ops.iter().filter_map(OpDef::declaration));
+        let declarations = &*Box::leak(Box::new(DeclarationTable::new(all, self.rust_syntax)));
+        if let Err(cause) = declarations.check_rules() {
+            return host!(fail_registration(registrar, Slice::of_str(&cause)));
+        }
+        let syntax = Syntax::of(declarations).map(|table| Attachment::new(self.name, table));
+        let declared = &*Box::leak(Box::new(Methods::<dyn Declarations>::of(declarations)));
+        let declared = Some(Attachment::new(self.name, declared));
+        let interfaces = self.implemented.iter().chain([&syntax, &declared]).flatten();
         let interfaces: Vec<_> = interfaces.map(Attachment::interface_record).collect();
         let (hints, locations) = (slices(self.hint_attributes), slices(self.location_attributes));
-        let hooked = self.ops.iter().filter(|op| {
-            op.verify.is_some()
-                || op.fold.is_some()
-                || op.declaration.is_some_and(Declaration::constrains_types)
-        });
-        let hooked = hooked.map(|op| (Name::new(op.name), op)).collect();
         let record = DialectRecord {
             size: size_of::<DialectRecord<'_>>(),
-            // Hooks live for good, as the library that holds them does.
             data: to_data(Box::leak(Box::new(Registered {
                 dialect: self,
-                hooked,
+                declarations,
+                hooked: OnceLock::new(),
                 reference: OnceLock::new(),
             }))),
             name: Slice::of_str(self.name),
@@ -252,27 +192,32 @@ impl Dialect {
         };
         host!(register_dialect(registrar, &record));
         self.interfaces.iter().for_each(|attachment| attachment.register(registrar));
-    }
-}
-
-fn op_record<'a>((op, attributes): (&OpDef, &'a Vec<Slice<'a, u8>>)) -> OpRecord<'a> {
-    OpRecord {
-        name: Slice::of_str(op.name),
-        summary: Slice::of_str(op.summary.trim()),
-        traits: op.traits,
-        operands: op.operands,
-        results: op.results,
-        regions: op.regions,
-        blocks: op.blocks,
-        required_attributes: Slice::new(attributes),
+        self.attach_declared(declarations, registrar);
     }
 }
 
 struct Registered {
     dialect: &'static Dialect,
-    /// The ops that have hooks of their own.
-    hooked: FxHashMap<Name, &'static OpDef>,
+    declarations: &'static DeclarationTable,
+    hooked: OnceLock<FxHashMap<Name, Hooked>>,
     reference: OnceLock<String>,
+}
+
+type Hooked = (&'static OpDef, Option<&'static Declared>);
+
+impl Registered {
+    /// The ops that have hooks or a declaration of their own.
+    fn hooked(&self) -> &FxHashMap<Name, Hooked> {
+        self.hooked.get_or_init(|| {
+            let with_hooks = |op: &'static OpDef| {
+                let name = Name::new(op.name);
+                let declared = self.declarations.get(Sort::Op, name);
+                let is_hooked = declared.is_some() || op.verify.is_some() || op.fold.is_some();
+                is_hooked.then_some((name, (op, declared)))
+            };
+            self.dialect.ops.iter().filter_map(with_hooks).collect()
+        })
+    }
 }
 
 plain_trampoline! {
@@ -283,10 +228,11 @@ plain_trampoline! {
 
 trampoline! {
     fn verify(registered: Registered, ir, ops: Slice<'_, Op>) {
-        if !registered.hooked.is_empty() {
+        let hooked = registered.hooked();
+        if !hooked.is_empty() {
             for &op in ops.get() {
-                if let Some(def) = registered.hooked.get(&ir.op_name(op))
-                    && def.declaration.is_none_or(|declared| declared.check_types(ir, op))
+                if let Some((def, declared)) = hooked.get(&ir.op_name(op))
+                    && declared.is_none_or(|declared| declared.check_op(ir, op))
                     && let Some(verify) = def.verify
                 {
                     verify(ir, op);
@@ -305,7 +251,7 @@ trampoline! {
 
 trampoline! {
     fn fold(registered: Registered, ir, op: Op) -> Value, or Value::NONE, {
-        let own = registered.hooked.get(&ir.op_name(op)).and_then(|def| def.fold);
+        let own = registered.hooked().get(&ir.op_name(op)).and_then(|(def, _)| def.fold);
         own.unwrap_or(registered.dialect.fold)(ir, op).unwrap_or(Value::NONE)
     }
 }
@@ -324,8 +270,9 @@ trampoline! {
 
 trampoline! {
     fn describe_type(registered: Registered, ir, ty: Type) {
-        if let Some(text) = (registered.dialect.describe_type)(ty) {
-            ir.output(text.as_bytes());
+        match (registered.dialect.describe_type)(ty) {
+            Some(text) => ir.output(text.as_bytes()),
+            None => ir.output(ir.describe_attribute(ty.into()).as_bytes()),
         }
     }
 }

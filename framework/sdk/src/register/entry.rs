@@ -32,7 +32,8 @@ impl Plugin {
         match self {
             Self::Pass(pass) => pass.register(registrar),
             Self::Analysis(analysis) => analysis.register(registrar),
-            Self::Dialect(dialect) => dialect.register(registrar),
+            // SAFETY: the caller vouches for the registrar.
+            Self::Dialect(dialect) => unsafe { dialect.register(registrar) },
             Self::Format(format) => format.register(registrar),
             Self::Attachment(attachment) => attachment.register(registrar),
         }

@@ -5,12 +5,14 @@ mod attachment;
 mod dialect;
 pub(crate) mod entry;
 mod format;
+mod op;
 mod pass;
 
 pub use analysis::Analysis;
 pub use attachment::Attachment;
-pub use dialect::{Dialect, OpDef};
+pub use dialect::Dialect;
 pub use format::{Format, Source};
+pub use op::OpDef;
 pub use pass::Pass;
 
 use crate::abi::Slice;

@@ -9,7 +9,7 @@ use crate::{Attr, AttrKind, Ir, NESTING_LIMIT, Op, SYM_NAME, Symbol, Value};
 
 /// What a rule stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Slot {
+pub(super) enum Slot {
     Operand,
     Type,
     Attribute,
@@ -23,7 +23,7 @@ enum Slot {
     Group,
 }
 
-fn slot(tables: &Tables, index: usize) -> Slot {
+pub(super) fn slot(tables: &Tables, index: usize) -> Slot {
     let rule = &tables.rules[index];
     match rule.name {
         "value" => Slot::Operand,
@@ -49,18 +49,19 @@ impl Reader<'_> {
             Slot::Argument => return self.argument(node).map(drop),
             Slot::Region => return self.region(node),
             Slot::Successor => return self.successor(node),
-            Slot::Type if self.declaration.sort == Sort::Op => {
+            Slot::Type if self.definition.sort == Sort::Op => {
                 return self.parse_type(node).and_then(|ty| self.result(ty));
             }
             Slot::Type => self.parse_type(node)?.into(),
             Slot::Attribute => self.parse_attribute(node)?,
             Slot::Text => Attr::string(node.text()),
         };
-        let declared = self.declaration.attributes;
-        match declared.get(self.attributes).or(declared.last().filter(|part| part.is_rest)) {
+        let declared = || self.definition.attributes();
+        match declared().nth(self.attributes).or(declared().last().filter(|it| it.count.is_many()))
+        {
             Some(part) => self.attribute(part.name, value),
             None => {
-                let name = self.declaration.name;
+                let name = self.definition.name;
                 self.error(
                     node,
                     format_args!("`{name}` declares no attribute that could hold this"),
@@ -97,7 +98,7 @@ impl Writer<'_> {
         let (ir, op) = (self.ir, self.op.some());
         let attributes = match op {
             Some(op) => {
-                let declared = self.declaration.attributes.iter();
+                let declared = self.definition.attributes();
                 declared.map(|part| ir.attr(op, part.name)).collect::<Option<_>>()?
             }
             None => parameters(self.term).to_vec(),
@@ -205,7 +206,7 @@ impl<R: Grammar> Derivation<'_, '_, R> {
 
     /// The next attribute, if the shared rule of this name would read it back.
     fn attribute(&mut self, rule: &str) -> Option<Attr> {
-        let part = self.writer.declaration.attributes.get(self.done.attributes);
+        let part = self.writer.definition.attributes().nth(self.done.attributes);
         let value = take(&self.attributes, &mut self.done.attributes)?;
         let defines =
             self.writer.op.some().and(part).is_some_and(|p| SYM_NAME.get() == p.name.into());
@@ -235,7 +236,7 @@ pub fn show_rule<R: Grammar>(rule: R) -> String {
     show_step(R::tables(), R::tables().rules[rule.index()].body, false)
 }
 
-fn show_step(tables: &Tables, index: u32, nested: bool) -> String {
+pub(super) fn show_step(tables: &Tables, index: u32, nested: bool) -> String {
     let join = |parts: &[u32], between| {
         let shown = parts.iter().map(|&part| show_step(tables, part, true));
         let all = shown.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(between);

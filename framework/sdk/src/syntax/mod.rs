@@ -1,5 +1,8 @@
 //! A dialect's own syntax inside `.mlir` files.
 //!
+//! A dialect file needs nothing from here, unless it has a `syntax` in Rust, which drives an
+//! [`AsmParser`] and an [`AsmPrinter`]. The rest of this page is about `define_ops!`.
+//!
 //! The host reads an op's results and name, or a type's or attribute's name, and the dialect's
 //! rule matches what follows. With `syntax(Rule::name)` in a declaration, that rule both reads and
 //! prints. It is made of literals and of these rules, which `generate_dialect` adds to a grammar:
@@ -21,12 +24,24 @@
 //! is printed in the generic form.
 
 mod derived;
+mod fitness;
+mod parser;
+mod printer;
 mod reader;
 mod table;
+mod tokens;
 mod writer;
 
-#[doc(hidden)]
-pub use derived::show_rule;
+pub use parser::AsmParser;
+pub use printer::AsmPrinter;
 pub use reader::Reader;
-pub use table::{Outcome, ReadHost, ReadRequest, Sort, Syntax, WriteHost, WriteRequest};
+pub use table::{Outcome, ReadHost, ReadRequest, RegionStyle, Syntax, WriteHost, WriteRequest};
 pub use writer::Writer;
+#[doc(hidden)]
+pub use {derived::show_rule, fitness::check_rule};
+
+pub use crate::abi::Sort;
+#[doc(hidden)]
+pub use crate::declaration::Declarations;
+
+const VISIBILITIES: [&str; 3] = ["private", "nested", "public"];

@@ -3,8 +3,9 @@
 use std::fmt::Display;
 
 use super::{ReadRequest, Sort};
+use crate::declaration::Definition;
 use crate::grammar::{Grammar, Node, Parser};
-use crate::{Attr, Declaration, Field, Ir, Name, SYM_NAME, Span, Type};
+use crate::{Attr, Field, Ir, Name, SYM_NAME, Span, Type};
 
 /// Adds the parts of the op, type or attribute that is being read, in order.
 ///
@@ -12,7 +13,7 @@ use crate::{Attr, Declaration, Field, Ir, Name, SYM_NAME, Span, Type};
 pub struct Reader<'a> {
     ir: &'a Ir,
     ask: &'a dyn Fn(ReadRequest) -> Option<Attr>,
-    pub(super) declaration: &'static Declaration,
+    pub(super) definition: &'static Definition,
     text: &'a [u8],
     offset: usize,
     pub(super) attributes: usize,
@@ -23,11 +24,11 @@ impl<'a> Reader<'a> {
     pub(super) fn new(
         ir: &'a Ir,
         ask: &'a dyn Fn(ReadRequest) -> Option<Attr>,
-        declaration: &'static Declaration,
+        definition: &'static Definition,
         text: &'a [u8],
         offset: usize,
     ) -> Self {
-        Self { ir, ask, declaration, text, offset, attributes: 0, regions: 0 }
+        Self { ir, ask, definition, text, offset, attributes: 0, regions: 0 }
     }
 
     /// Matches `rule` after the name, and hands the match to `read`.
@@ -52,7 +53,7 @@ impl<'a> Reader<'a> {
 
     /// Adds the regions that the text left out, and returns where it ended.
     pub(super) fn finish(self) -> Option<usize> {
-        for _ in self.regions..self.declaration.regions.len() {
+        for _ in self.regions..self.definition.arities()[2].least as usize {
             self.add(ReadRequest::EmptyRegion)?;
         }
         Some(self.offset)
@@ -97,7 +98,7 @@ impl<'a> Reader<'a> {
     pub fn attribute(&mut self, name: impl Into<Name>, value: impl Into<Attr>) -> Option<()> {
         let mut field = Field::new(name, value);
         if let Some(symbol) = field.value.as_symbol()
-            && (self.declaration.sort, field.name) == (Sort::Op, SYM_NAME.get())
+            && (self.definition.sort, field.name) == (Sort::Op, SYM_NAME.get())
         {
             field.value = Attr::string(symbol.text());
         }

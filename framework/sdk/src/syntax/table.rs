@@ -6,33 +6,26 @@ use std::any::Any;
 use std::ffi::c_void;
 use std::panic::{self, AssertUnwindSafe};
 
-use rustc_hash::FxHashMap;
-
-use super::{Reader, Writer};
+use super::{Reader, Sort, Writer, parser, printer};
 use crate::abi::{Context, Slice, guarded};
-use crate::{Attr, Block, Declaration, Field, Interface, Ir, Name, Op, Region, Span, Type, Value};
+use crate::declaration::DeclarationTable;
+use crate::{Attr, Block, Field, Interface, Ir, Name, Op, Region, Span, Type, Value};
 
-/// What a name belongs to.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[repr(u32)]
-pub enum Sort {
-    /// An op.
-    Op,
-    /// A type.
-    Type,
-    /// An attribute.
-    Attribute,
+fn name_of_term(term: Attr) -> Option<(Sort, Name)> {
+    let ty = term.as_type().map(|ty| (Sort::Type, ty.head()));
+    ty.or_else(|| Some((Sort::Attribute, term.head()?)))
 }
 
-impl Sort {
-    pub(crate) fn sigil(self) -> &'static str {
-        ["", "!", "#"][self as usize]
-    }
-
-    fn of_term(term: Attr) -> Option<(Self, Name)> {
-        let ty = term.as_type().map(|ty| (Self::Type, ty.head()));
-        ty.or_else(|| Some((Self::Attribute, term.head()?)))
-    }
+/// What the text of a region leaves out.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(u32)]
+pub enum RegionStyle {
+    /// The label of an entry block that needs none.
+    AnyBlocks,
+    /// Likewise, and `{}` is one empty block.
+    OneBlock,
+    /// Likewise, and the last op.
+    WithoutTerminator,
 }
 
 /// How a dialect's hook ended.
@@ -73,6 +66,21 @@ pub enum ReadRequest {
     Type(Span),
     /// The answer is the attribute here.
     Attribute(Span),
+    /// The answer is the attribute here, which is written without this type.
+    Literal(Span, Type),
+    /// The answer is the attribute of this name, whose `<..>` is here.
+    Stripped(Span, Name),
+    /// The answer is the dictionary here, which holds attributes of the op.
+    OpDictionary(Span),
+    /// Adds the name here to the arguments of the next region.
+    NamedArgument(Span, Type),
+    /// Gives the last argument a location.
+    ArgumentLocation(Attr),
+    /// Adds the region that starts at this offset. If there is a name, an op of that name ends a
+    /// block that has no terminator. The answer is no attribute, but the offset of the end.
+    RegionAt(u32, RegionStyle, Name),
+    /// Moves the last region to this position.
+    MoveRegion(u32),
 }
 
 /// What a dialect asks the printer to append.
@@ -91,6 +99,20 @@ pub enum WriteRequest<'a> {
     Argument(Value),
     /// A region, with its braces.
     Region(Region),
+    /// An attribute with its type, even if that is the default.
+    TypedTerm(Attr),
+    /// An attribute without its type.
+    Literal(Attr),
+    /// An attribute of a dialect, without its name.
+    Stripped(Attr),
+    /// The name of an argument of the next region.
+    ArgumentName(Value),
+    /// The location of that argument, if it has one.
+    ArgumentLocation,
+    /// A region, with its braces.
+    StyledRegion(Region, RegionStyle),
+    /// A line break, and the op's indentation.
+    NewLine,
 }
 
 /// The reader of a file, as a dialect's [`Syntax`] calls it back.
@@ -227,21 +249,18 @@ impl Syntax {
     }
 }
 
-type Declared = FxHashMap<(Sort, Name), &'static Declaration>;
-
 /// The dialect's side.
 impl Syntax {
     /// The table for these declarations, if they need one. It lives for good.
-    pub(crate) fn of(all: impl Iterator<Item = &'static Declaration>) -> Option<&'static Self> {
-        let needed = all.filter(|item| item.hooks.is_some() || item.sort != Sort::Op);
-        let declared: Declared = needed.map(|item| ((item.sort, item.name.into()), item)).collect();
-        (!declared.is_empty()).then(|| {
-            let data = Box::into_raw(Box::new(declared)).cast_const().cast();
-            &*Box::leak(Box::new(Self { read, write, check, data }))
-        })
+    pub(crate) fn of(declarations: &'static DeclarationTable) -> Option<&'static Self> {
+        let is_needed = declarations.all.iter().map(|it| it.declaration).any(|it| {
+            it.hooks.is_some() || it.definition.syntax.is_some() || it.definition.sort != Sort::Op
+        });
+        let data = std::ptr::from_ref(declarations).cast();
+        is_needed.then(|| &*Box::leak(Box::new(Self { read, write, check, data })))
     }
 
-    fn declared(&self) -> &Declared {
+    fn declarations(&self) -> &DeclarationTable {
         // SAFETY: only our own hooks call this, and the host hands them the table that `of` made.
         unsafe { &*self.data.cast() }
     }
@@ -257,13 +276,17 @@ unsafe extern "C" fn read(
     offset: &mut usize,
 ) -> Outcome {
     let run = |ir: &mut Ir| {
-        let Some(declaration) = table.declared().get(&(sort, name)) else {
-            return Outcome::NoSyntax;
+        let Some(declared) = table.declarations().get(sort, name) else { return Outcome::NoSyntax };
+        let (declaration, ask) =
+            (declared.declaration, &|request: ReadRequest| callback.ask(request));
+        let end = match (declaration.definition.syntax, declaration.hooks) {
+            (Some(_), _) => parser::read(ir, ask, declared, text.get(), *offset),
+            (None, Some(hooks)) => {
+                let mut reader = Reader::new(ir, ask, declaration.definition, text.get(), *offset);
+                (hooks.read)(&mut reader).and_then(|()| reader.finish())
+            }
+            (None, None) => return Outcome::NoSyntax,
         };
-        let Some(hooks) = declaration.hooks else { return Outcome::NoSyntax };
-        let ask = &|request: ReadRequest| callback.ask(request);
-        let mut reader = Reader::new(ir, ask, declaration, text.get(), *offset);
-        let end = (hooks.read)(&mut reader).and_then(|()| reader.finish());
         end.map(|end| *offset = end).map_or(Outcome::Failed, |()| Outcome::Done)
     };
     // SAFETY: the host passes a live context.
@@ -278,14 +301,20 @@ unsafe extern "C" fn write(
     term: Attr,
 ) -> Outcome {
     let run = |ir: &mut Ir| {
-        let key = op.some().map(|op| (Sort::Op, ir.op_name(op))).or_else(|| Sort::of_term(term));
-        let Some(declaration) = key.and_then(|key| table.declared().get(&key)) else {
+        let key = op.some().map(|op| (Sort::Op, ir.op_name(op))).or_else(|| name_of_term(term));
+        let Some(declared) = key.and_then(|(sort, name)| table.declarations().get(sort, name))
+        else {
             return Outcome::NoSyntax;
         };
-        let Some(hooks) = declaration.hooks else { return Outcome::NoSyntax };
-        let mut writer = Writer::new(ir, declaration, op, term);
         let ask = &|request: WriteRequest<'_>| _ = callback.ask(request);
-        let written = (hooks.write)(&mut writer).and_then(|()| writer.finish(ask));
+        let written = match (declared.declaration.definition.syntax, declared.declaration.hooks) {
+            (Some(_), _) => printer::print(ir, ask, declared, op, term),
+            (None, Some(hooks)) => {
+                let mut writer = Writer::new(ir, declared.declaration.definition, op, term);
+                (hooks.write)(&mut writer).and_then(|()| writer.finish(ask))
+            }
+            (None, None) => return Outcome::NoSyntax,
+        };
         written.map_or(Outcome::Failed, |()| Outcome::Done)
     };
     // SAFETY: the host passes a live context.
@@ -294,11 +323,11 @@ unsafe extern "C" fn write(
 
 unsafe extern "C" fn check(table: &Syntax, context: *mut Context, term: Attr, span: Span) -> bool {
     let run = |ir: &mut Ir| {
-        let Some((sort, name)) = Sort::of_term(term) else { return true };
-        let checked = match table.declared().get(&(sort, name)) {
-            Some(declaration) => declaration.check_term(term),
+        let Some((sort, name)) = name_of_term(term) else { return true };
+        let checked = match table.declarations().get(sort, name) {
+            Some(declared) => declared.check_term(ir, term),
             // A dialect that declares none of a sort takes them all.
-            None if table.declared().keys().all(|key| key.0 != sort) => Ok(()),
+            None if table.declarations().definitions().all(|it| it.sort != sort) => Ok(()),
             None => {
                 Err(format!("the dialect `{}` has no `{}{name}`", name.dialect(), sort.sigil()))
             }

@@ -2,7 +2,8 @@
 
 use super::{Sort, WriteRequest};
 use crate::abi::Slice;
-use crate::{Attr, Block, Declaration, Field, Ir, Op, Region, Value};
+use crate::declaration::Definition;
+use crate::{Attr, Block, Field, Ir, Op, Region, Value};
 
 #[derive(Clone, Copy)]
 pub(super) enum Token {
@@ -24,15 +25,15 @@ pub(super) enum Token {
 /// form is. That is also so for an op with attributes that are neither declared nor written.
 pub struct Writer<'a> {
     pub(super) ir: &'a Ir,
-    pub(super) declaration: &'static Declaration,
+    pub(super) definition: &'static Definition,
     pub(super) op: Op,
     pub(super) term: Attr,
     pub(super) tokens: Vec<Token>,
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(ir: &'a Ir, declaration: &'static Declaration, op: Op, term: Attr) -> Self {
-        Self { ir, declaration, op, term, tokens: Vec::new() }
+    pub(super) fn new(ir: &'a Ir, definition: &'static Definition, op: Op, term: Attr) -> Self {
+        Self { ir, definition, op, term, tokens: Vec::new() }
     }
 
     /// The IR that is being printed.
@@ -107,7 +108,7 @@ impl<'a> Writer<'a> {
     pub(super) fn undeclared(&self) -> Option<Attr> {
         let is_undeclared = |field: &Field| {
             field.name.dialect() != "builtin"
-                && self.declaration.attributes.iter().all(|part| part.name != field.name.as_str())
+                && self.definition.attributes().all(|part| part.name != field.name.as_str())
         };
         let fields = self.ir.attrs(self.op.some()?).iter().copied().filter(is_undeclared);
         Some(fields.collect::<Vec<_>>()).filter(|all| !all.is_empty()).map(|all| Attr::dict(&all))
@@ -118,7 +119,7 @@ impl<'a> Writer<'a> {
         if !has_dictionary && self.undeclared().is_some() {
             return None;
         }
-        let is_op = self.declaration.sort == Sort::Op;
+        let is_op = self.definition.sort == Sort::Op;
         let mut previous = if is_op { Token::Word("") } else { Token::Glue };
         for token in self.tokens {
             if is_spaced(previous, token) {

@@ -7,10 +7,11 @@ mod terms;
 mod types;
 
 use phiral_sdk::builtin::Location;
-use phiral_sdk::syntax::{Outcome, WriteHost, WriteRequest};
-use phiral_sdk::{Attr, Block, Field, Ir, Label, Op, Region, Type, Value};
+use phiral_sdk::syntax::{Outcome, RegionStyle, WriteHost, WriteRequest};
+use phiral_sdk::{Attr, Block, Field, Ir, Label, Name, Op, Region, Type, Value};
 use smallvec::SmallVec;
 
+use crate::declared::DeclaredOps;
 use crate::spelling::push_quoted;
 use crate::split::kind;
 use crate::vocabulary::*;
@@ -27,6 +28,9 @@ struct Printer<'a> {
     indent: usize,
     /// The locations of the arguments that the op being printed has yet to show.
     argument_locations: &'static [Attr],
+    declared: DeclaredOps,
+    /// The prefix that the ops of the current region leave out.
+    default_dialect: Option<Name>,
 }
 
 pub(crate) fn entity(ir: &Ir, ops: &[Op], kind: u32, custom: bool, out: &mut Vec<u8>) {
@@ -41,6 +45,8 @@ pub(crate) fn entity(ir: &Ir, ops: &[Op], kind: u32, custom: bool, out: &mut Vec
         custom,
         indent: in_module.into(),
         argument_locations: &[],
+        declared: DeclaredOps::default(),
+        default_dialect: None,
     };
     let constants = printer.names.declare(&[], ops);
     printer.constants(&constants);
@@ -103,10 +109,12 @@ impl Printer<'_> {
             self.put(" = ");
         }
         let outer = std::mem::replace(&mut self.argument_locations, argument_locations(ir, op));
-        if !(self.custom && (self.custom_module(op) || self.dialect_op(op))) {
+        let default_dialect = self.default_dialect.take();
+        if !(self.custom && (self.custom_module(op) || self.dialect_op(op, default_dialect))) {
+            self.default_dialect = None;
             self.generic(op);
         }
-        self.argument_locations = outer;
+        (self.argument_locations, self.default_dialect) = (outer, default_dialect);
         self.location(ir.attr(op, &LOCATION));
         self.put("\n");
     }
@@ -129,7 +137,14 @@ impl Printer<'_> {
             self.separated(ir.block_refs(op), Self::block_name);
             self.put("]");
         }
-        let (properties, attributes) = sort_fields(ir.attrs(op));
+        let (mut properties, mut attributes) = sort_fields(ir.attrs(op));
+        let declared = self.declared.get(ir, ir.op_name(op));
+        if !declared.properties.is_empty() {
+            properties
+                .extend(attributes.iter().copied().filter(|it| declared.is_property(it.name)));
+            properties.sort_by_key(|field| field.name.as_bytes());
+            attributes.retain(|field| !declared.is_property(field.name));
+        }
         if let Some(whole) = whole_properties(ir, op) {
             self.put(" <");
             self.text.attribute(whole);
@@ -158,15 +173,23 @@ impl Printer<'_> {
         }
     }
 
-    fn dialect_op(&mut self, op: Op) -> bool {
-        let name = self.ir.op_name(op);
-        let Some(syntax) = self.text.dialect(name).syntax else { return false };
-        let start = self.text.out.len();
-        self.put(name.as_str());
-        let mut answers =
-            Answers { outer: self.names.mark(), named_arguments: false, printer: self };
-        let done = whole_properties(answers.printer.ir, op).is_none()
-            && syntax.write_op(&mut answers, op) == Outcome::Done;
+    fn dialect_op(&mut self, op: Op, default_dialect: Option<Name>) -> bool {
+        let (ir, start) = (self.ir, self.text.out.len());
+        let (name, declared) = (ir.op_name(op).as_bytes(), self.declared.get(ir, ir.op_name(op)));
+        let Some(syntax) = declared.syntax else { return false };
+        // Custom syntax would turn a property that is not declared into an attribute.
+        let marker = ir.attr(op, &PROPERTIES);
+        if marker.is_some_and(|marker| marker.head().is_some() || !declared.properties.is_empty()) {
+            return false;
+        }
+        let short =
+            default_dialect.and_then(|it| name.strip_prefix(it.as_bytes())?.strip_prefix(b"."));
+        let short = short.filter(|short| !short.contains(&b'.') && *short != b"module");
+        self.text.out.extend_from_slice(short.unwrap_or(name));
+        self.default_dialect = declared.default_dialect;
+        let outer = self.names.mark();
+        let mut answers = Answers { outer, named_arguments: false, location: None, printer: self };
+        let done = syntax.write_op(&mut answers, op) == Outcome::Done;
         if !done {
             self.text.out.truncate(start);
         }
@@ -175,6 +198,10 @@ impl Printer<'_> {
 
     /// With `headless`, the entry block's arguments are known to the reader already.
     fn region(&mut self, region: Region, headless: bool) {
+        self.styled_region(region, headless, RegionStyle::AnyBlocks);
+    }
+
+    fn styled_region(&mut self, region: Region, headless: bool, style: RegionStyle) {
         let ir = self.ir;
         let blocks: SmallVec<[Block; 4]> = ir.blocks(region).collect();
         let ops: Vec<Op> = blocks.iter().flat_map(|&block| ir.ops(block)).collect();
@@ -183,11 +210,12 @@ impl Printer<'_> {
         self.put("{\n");
         self.indent += 1;
         for (index, &block) in blocks.iter().enumerate() {
-            if index > 0 || !headless && self.entry_needs_head(block) {
+            if index > 0 || !headless && self.entry_needs_head(block, style) {
                 self.block_head(block);
             }
             self.constants(if index == 0 { &constants } else { &[] });
-            ir.ops(block).for_each(|op| self.op(op));
+            let hidden = ir.last_op(block).filter(|_| style == RegionStyle::WithoutTerminator);
+            ir.ops(block).filter(|&op| Some(op) != hidden).for_each(|op| self.op(op));
         }
         self.indent -= 1;
         self.names.release(outer);
@@ -195,11 +223,11 @@ impl Printer<'_> {
         self.put("}");
     }
 
-    fn entry_needs_head(&self, entry: Block) -> bool {
+    fn entry_needs_head(&self, entry: Block, style: RegionStyle) -> bool {
         let ir = self.ir;
+        let is_marked = ir.block_label(entry) != Label::None || ir.first_op(entry).is_none();
         !ir.arguments(entry).is_empty()
-            || ir.block_label(entry) != Label::None
-            || ir.first_op(entry).is_none()
+            || style == RegionStyle::AnyBlocks && is_marked
             || ir.block_uses(entry).next().is_some()
     }
 
@@ -229,6 +257,8 @@ struct Answers<'p, 'a> {
     outer: Mark,
     /// Whether it has printed the arguments of the next region.
     named_arguments: bool,
+    /// The location of the last argument that it has named.
+    location: Option<Attr>,
 }
 
 impl WriteHost for Answers<'_, '_> {
@@ -246,9 +276,23 @@ impl WriteHost for Answers<'_, '_> {
                 printer.argument(argument);
                 self.named_arguments = true;
             }
+            WriteRequest::ArgumentName(argument) => {
+                printer.names.declare_value(argument);
+                printer.value(argument);
+                self.location = printer.argument_locations.split_off_first().copied();
+                self.named_arguments = true;
+            }
+            WriteRequest::ArgumentLocation => printer.location(self.location.take()),
             WriteRequest::Region(region) => {
-                printer.region(region, std::mem::take(&mut self.named_arguments));
+                self.answer(WriteRequest::StyledRegion(region, RegionStyle::AnyBlocks));
+            }
+            WriteRequest::StyledRegion(region, style) => {
+                printer.styled_region(region, std::mem::take(&mut self.named_arguments), style);
                 printer.names.release(self.outer);
+            }
+            WriteRequest::NewLine => {
+                printer.put("\n");
+                printer.start_line(printer.indent);
             }
             other => printer.text.answer(other),
         }

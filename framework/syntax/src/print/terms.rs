@@ -13,10 +13,10 @@ use crate::vocabulary::*;
 const LONGEST_REMEMBERED: usize = 128;
 
 #[derive(Clone, Copy)]
-pub(super) struct Dialect {
+struct Dialect {
     /// Whether the reader takes `dialect.name<..>` apart.
     is_readable: bool,
-    pub(super) syntax: Option<&'static Syntax>,
+    syntax: Option<&'static Syntax>,
 }
 
 pub(super) struct Speller<'a> {
@@ -75,7 +75,7 @@ impl<'a> Speller<'a> {
         self.put(close);
     }
 
-    pub(super) fn dialect(&mut self, name: Name) -> Dialect {
+    fn dialect(&mut self, name: Name) -> Dialect {
         *self.dialects.entry(name).or_insert_with(|| Dialect {
             is_readable: is_bare(name.as_bytes())
                 && !matches!(name.dialect(), "" | "builtin" | "phiral")
@@ -181,8 +181,15 @@ impl<'a> Speller<'a> {
         if dialect.is_readable {
             self.put(if is_type { "!" } else { "#" });
             self.put(head.as_str());
+            let rest = self.out.len();
             match dialect.syntax.map(|syntax| syntax.write_term(self, term)) {
-                Some(Outcome::Done) => return,
+                Some(Outcome::Done) if matches!(self.out[rest..], [] | [b'<', .., b'>']) => return,
+                Some(Outcome::Done) => {
+                    // `#dialect<name ..>`
+                    self.out[start + 1 + head.dialect().len()] = b'<';
+                    self.out.insert(rest, b' ');
+                    return self.put(">");
+                }
                 Some(Outcome::Failed) => self.out.truncate(start),
                 _ if parameters.is_empty() => return,
                 _ => return self.enclosed(["<", ">"], parameters, Self::attribute),
@@ -190,6 +197,17 @@ impl<'a> Speller<'a> {
         }
         let open = if is_type { "!phiral.type<" } else { "#phiral.node<" };
         self.reserved(open, head, Attr::list(parameters));
+    }
+
+    /// An attribute of a dialect, without its name if `<..>` follows that.
+    fn stripped(&mut self, term: Attr) {
+        let start = self.out.len();
+        self.unaliased(term);
+        let name = term.head().map_or(&[][..], Name::as_bytes);
+        let rest = self.out.get(start + 1..).and_then(|text| text.strip_prefix(name));
+        if rest.is_some_and(|rest| rest.starts_with(b"<")) {
+            self.out.drain(start..=start + name.len());
+        }
     }
 
     fn record(&mut self, head: Name, fields: &[Field]) {
@@ -215,6 +233,10 @@ impl WriteHost for Speller<'_> {
         match request {
             WriteRequest::Text(text) => self.out.extend(text.get()),
             WriteRequest::Term(term) => self.attribute(term),
+            WriteRequest::TypedTerm(term) => self.field_value(term),
+            WriteRequest::Literal(term) => self.literal(term),
+            WriteRequest::Stripped(term) => self.stripped(term),
+            WriteRequest::NewLine => self.put(" "),
             _ => {}
         }
     }

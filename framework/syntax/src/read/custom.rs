@@ -1,9 +1,11 @@
 //! Ops in custom syntax: `module`, and those whose dialect reads them and calls back.
 
-use phiral_sdk::syntax::{Outcome, ReadHost, ReadRequest, Sort, Syntax};
-use phiral_sdk::{Attr, Field, Ir, Name, SYM_NAME, Span, Subject, Symbol};
+use phiral_sdk::syntax::{Outcome, ReadHost, ReadRequest, RegionStyle, Sort};
+use phiral_sdk::{
+    Attr, Field, InsertPoint, Ir, Name, OpSpec, SYM_NAME, Span, Subject, Symbol, Traits,
+};
 
-use super::ops::{Parts, repeated};
+use super::ops::{Parts, misfit, repeated};
 use super::{Match, Reader, child};
 use crate::grammar::Rule;
 use crate::vocabulary::*;
@@ -29,10 +31,9 @@ impl ReadHost for Answers<'_, '_> {
             ReadRequest::Result(ty) => parts.results.push(ty),
             ReadRequest::Field(field) => parts.fields.push(field),
             ReadRequest::Dictionary(span) => {
-                let dictionary =
-                    reader.matching_all(Rule::dictionary, span, Reader::op_dictionary)?;
-                parts.fields.extend_from_slice(dictionary.fields());
+                parts.fields.extend_from_slice(reader.op_dictionary_at(span)?.fields());
             }
+            ReadRequest::OpDictionary(span) => return reader.op_dictionary_at(span),
             ReadRequest::Successor(span) => parts.successors.push(reader.use_block(span)),
             ReadRequest::Argument(span) => {
                 let argument = reader.matching_all(Rule::argument, span, |reader, node| {
@@ -50,17 +51,70 @@ impl ReadHost for Answers<'_, '_> {
             ReadRequest::EmptyRegion => parts.regions.push(Vec::new()),
             ReadRequest::Type(span) => return reader.term_at(Rule::r#type, span),
             ReadRequest::Attribute(span) => return reader.attribute_at(span, parts),
+            ReadRequest::Literal(span, ty) => {
+                return reader.matching_all(Rule::attribute, span, |reader, root| {
+                    reader.literal(child(root, 0), ty)
+                });
+            }
+            ReadRequest::Stripped(span, name) => return reader.stripped(span, name),
+            ReadRequest::NamedArgument(name, ty) => {
+                parts.arguments.push((name, ty));
+                parts.argument_locations.push(None);
+            }
+            ReadRequest::ArgumentLocation(location) => {
+                *parts.argument_locations.last_mut()? = Some(location);
+            }
+            ReadRequest::RegionAt(start, style, terminator) => {
+                let end = reader.region(start as usize + 1, true, parts)?;
+                if style == RegionStyle::OneBlock && !reader.outline {
+                    reader.complete(parts, terminator, (end - 1..end).into());
+                }
+                return Some(Attr::from_raw(end as u32));
+            }
+            ReadRequest::MoveRegion(position) => {
+                parts.regions.get_mut(position as usize..)?.rotate_right(1);
+            }
         }
         Some(Attr::unit())
     }
 }
 
 impl Reader<'_> {
+    /// Matches `rule` unless the same text has been read before.
     fn term_at(&mut self, rule: Rule, span: Span) -> Option<Attr> {
-        self.matching_all(rule, span, |reader, root| reader.attribute(child(root, 0)))
+        let text = self.text_at(span);
+        match self.known.get(text) {
+            Some(&known) if rule == Rule::attribute || known.as_type().is_some() => Some(known),
+            _ => self.matching_all(rule, span, |reader, root| {
+                reader.remembered(child(root, 0), Self::attribute)
+            }),
+        }
+    }
+
+    fn op_dictionary_at(&mut self, span: Span) -> Option<Attr> {
+        match self.known.get(self.text_at(span)) {
+            Some(&known) if misfit(known.fields()).is_none() => Some(known),
+            _ => self.matching_all(Rule::dictionary, span, Self::op_dictionary),
+        }
+    }
+
+    /// Gives the last region the block and the terminator that its text leaves out.
+    fn complete(&mut self, parts: &mut Parts, terminator: Name, span: Span) {
+        let Some(blocks) = parts.regions.last_mut() else { return };
+        if blocks.is_empty() {
+            blocks.push(self.ir.create_block());
+        }
+        let last = blocks[blocks.len() - 1];
+        let ends = |end| self.ir.declared_traits(end).contains(Traits::TERMINATOR);
+        if terminator.as_attr().some().is_some() && !self.ir.last_op(last).is_some_and(ends) {
+            self.ir.create_op(InsertPoint::End(last), OpSpec::new(terminator).span(span));
+        }
     }
 
     fn attribute_at(&mut self, span: Span, parts: &mut Parts) -> Option<Attr> {
+        if !self.wants_mentions {
+            return self.term_at(Rule::attribute, span);
+        }
         self.matching_all(Rule::attribute, span, |reader, root| {
             let node = child(root, 0);
             if node.rule() != Rule::symbols || node.children().count() > 1 {
@@ -88,19 +142,36 @@ impl Reader<'_> {
     ) -> Option<(Name, usize)> {
         let (name, end) = match written.text() {
             b"module" | b"builtin.module" => (MODULE.get(), self.module(written.end(), parts)?),
-            name => (Name::new(name), self.dialect_op(Name::new(name), written, parts)?),
+            _ => {
+                let name = self.full_name(written);
+                (name, self.dialect_op(name, written, parts)?)
+            }
         };
         if let Some(index) = repeated(parts.fields.iter()) {
             return self
                 .fail(written, format_args!("`{}` is given twice", parts.fields[index].name));
         }
         self.mention_symbols(parts);
+        if matches!(self.text[end..].trim_ascii_start(), [] | [b'%' | b'}', ..]) {
+            return Some((name, self.text[..end].trim_ascii_end().len()));
+        }
         self.matching(Rule::after_custom, end, |reader, rest| match rest.first() {
             Some(location) => {
                 parts.fields.push(Field::new(&LOCATION, reader.attribute(location)?));
                 Some((name, location.end()))
             }
             None => Some((name, reader.text[..end].trim_ascii_end().len())),
+        })
+    }
+
+    /// A name without a `.` is in the region's default dialect, or else in `builtin`.
+    fn full_name(&mut self, written: Match<'_>) -> Name {
+        let (text, default) = (self.text_at(written), self.default_dialect);
+        *self.op_names.entry((default, text)).or_insert_with(|| match default {
+            _ if text.contains(&b'.') => Name::new(text),
+            _ if text == b"unrealized_conversion_cast" => Name::new([b"builtin.", text].concat()),
+            Some(dialect) => Name::new([dialect.as_bytes(), b".", text].concat()),
+            None => Name::new(text),
         })
     }
 
@@ -114,7 +185,9 @@ impl Reader<'_> {
             }
             Some(head.end())
         })?;
+        let outer = self.default_dialect.take();
         let end = self.region(open, true, parts)?;
+        self.default_dialect = outer;
         if parts.regions[0].is_empty() {
             parts.regions[0].push(self.ir.create_block());
         }
@@ -123,8 +196,13 @@ impl Reader<'_> {
 
     fn dialect_op(&mut self, name: Name, written: Match<'_>, parts: &mut Parts) -> Option<usize> {
         let (text, mut at) = (self.text, written.end());
-        if let Some(syntax) = self.ir.interface::<Syntax>(name.dialect()) {
-            match syntax.read(&mut Answers { reader: self, parts }, Sort::Op, name, text, &mut at) {
+        let declared = self.declared.get(self.ir, name);
+        if let Some(syntax) = declared.syntax {
+            let outer = std::mem::replace(&mut self.default_dialect, declared.default_dialect);
+            let answers = &mut Answers { reader: self, parts };
+            let outcome = syntax.read(answers, Sort::Op, name, text, &mut at);
+            self.default_dialect = outer;
+            match outcome {
                 Outcome::Done if (written.end()..=text.len()).contains(&at) => return Some(at),
                 Outcome::Failed => return None,
                 _ => {}
@@ -137,7 +215,7 @@ impl Reader<'_> {
             }
             dialect => format!(
                 "`{name}` is in the custom syntax of the dialect `{dialect}`, which is not loaded; \
-                 use `--load-dialect-plugin`, or the generic form \
+                 use `--load-dialect` or `--load-dialect-plugin`, or the generic form \
                  (`mlir-opt --mlir-print-op-generic`) with `--allow-unregistered-dialect`"
             ),
         };

@@ -1,5 +1,7 @@
 //! What starts with `!` or `#`: aliases, and the types and attributes of dialects.
 
+use std::ops::Range;
+
 use phiral_sdk::syntax::{Outcome, Sort, Syntax};
 use phiral_sdk::{Attr, AttrKind, NESTING_LIMIT, Name, Span, Subject, Symbol, Type};
 
@@ -38,27 +40,64 @@ impl Reader<'_> {
         self.term_depth += 1;
         let term = match dialect {
             "phiral" => self.reserved_term(node),
-            _ => self.loaded_term(node, Name::new(name)),
+            _ => self.loaded_term(node, name),
         };
         self.term_depth -= 1;
         term.filter(|&term| self.outline || self.is_sound(term, node.span()))
     }
 
-    fn loaded_term(&mut self, node: Match<'_>, name: Name) -> Option<Attr> {
+    fn loaded_term(&mut self, node: Match<'_>, name: &str) -> Option<Attr> {
         let sort = if node.rule() == Rule::dialect_type { Sort::Type } else { Sort::Attribute };
+        let mut rest = child(node, 0).end()..node.end();
+        if name.contains('.') {
+            return self.named_term(sort, Name::new(name), rest);
+        }
+        // `#dialect<name ..>`
+        let inside = self.text[rest.start + 1..rest.end - 1].trim_ascii_end();
+        let end = rest.start + 1 + inside.len();
+        let inside = inside.trim_ascii_start();
+        let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_$.".contains(byte);
+        let word = &inside[..inside.iter().take_while(is_word).count()];
+        if word.is_empty() {
+            return self.fail(rest, format_args!("expected a name from the dialect `{name}`"));
+        }
+        rest = end - inside.len() + word.len()..end;
+        self.named_term(sort, Name::new([name.as_bytes(), b".", word].concat()), rest)
+    }
+
+    /// The attribute called `name`, of which only the `<..>` is written.
+    pub(super) fn stripped(&mut self, span: Span, name: Name) -> Option<Attr> {
+        let text = self.text_at(span);
+        if let Some(&known) = self.known.get(text).filter(|known| known.head() == Some(name)) {
+            return Some(known);
+        } else if self.term_depth >= DEEPEST_TERM {
+            return self.too_deep(span);
+        }
+        self.term_depth += 1;
+        let term = self.named_term(Sort::Attribute, name, span.start as usize..span.end as usize);
+        self.term_depth -= 1;
+        let term = term.filter(|&term| self.outline || self.is_sound(term, span))?;
+        if !self.wants_mentions {
+            self.known.insert(text, term);
+        }
+        Some(term)
+    }
+
+    /// `rest` is what follows the name.
+    fn named_term(&mut self, sort: Sort, name: Name, rest: Range<usize>) -> Option<Attr> {
         let build = |parameters: &[Attr]| match sort {
             Sort::Type => Type::new(name, parameters).into(),
             _ => Attr::node(name, parameters),
         };
         let syntax = self.ir.interface::<Syntax>(name.dialect());
-        let (text, mut at) = (&self.text[..node.end()], child(node, 0).end());
+        let (text, mut at) = (&self.text[..rest.end], rest.start);
         let mut parts = Parts::default();
         let mut answers = Answers { reader: self, parts: &mut parts };
         let outcome = syntax.map(|syntax| syntax.read(&mut answers, sort, name, text, &mut at));
-        Some(match (outcome, node.find(Rule::body)) {
+        Some(match (outcome, (!rest.is_empty()).then_some(rest.clone())) {
             (Some(Outcome::Failed), _) => return None,
-            (Some(Outcome::Done), _) if at < node.end() => {
-                return self.fail(at..node.end(), format_args!("`{name}` should end here"));
+            (Some(Outcome::Done), _) if at < rest.end => {
+                return self.fail(at..rest.end, format_args!("`{name}` should end here"));
             }
             (Some(Outcome::Done), _) => {
                 self.mention_symbols(&parts);
@@ -66,7 +105,7 @@ impl Reader<'_> {
             }
             (_, None) => build(&[]),
             (_, Some(body)) => {
-                self.matching_all(Rule::parameters, body.span(), |reader, list| {
+                self.matching_all(Rule::parameters, body.into(), |reader, list| {
                     match list.first().map(Match::rule) {
                         Some(Rule::named) if sort == Sort::Type => {
                             reader.fail(list, "the parameters of a type have no names")

@@ -17,9 +17,10 @@ mod types;
 use std::fmt::Display;
 
 use phiral_sdk::grammar::{Node, Parser};
-use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Source, Span, name};
+use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Name, Source, Span, name};
 use rustc_hash::FxHashMap;
 
+use crate::declared::DeclaredOps;
 use crate::grammar::Rule;
 
 type Match<'a> = Node<'a, Rule>;
@@ -38,6 +39,11 @@ struct Reader<'a> {
     aliases: aliases::Aliases,
     /// What `distinct[n]` holds, by `n`.
     distinct: FxHashMap<i64, Attr>,
+    declared: DeclaredOps,
+    /// The prefix that the ops of the current region may leave out.
+    default_dialect: Option<Name>,
+    /// The full names of ops in custom syntax, by that prefix and their text.
+    op_names: FxHashMap<(Option<Name>, &'a [u8]), Name>,
     region_depth: usize,
     term_depth: usize,
 }
@@ -53,6 +59,9 @@ pub(crate) fn entity(ir: &mut Ir, source: Source<'_>) {
         known: FxHashMap::default(),
         aliases: aliases::Aliases::default(),
         distinct: FxHashMap::default(),
+        declared: DeclaredOps::default(),
+        default_dialect: None,
+        op_names: FxHashMap::default(),
         region_depth: 0,
         term_depth: 0,
         ir,
@@ -130,8 +139,8 @@ impl<'a> Reader<'a> {
         self.fail(
             span,
             format_args!(
-                "`{name}` belongs to no loaded dialect; load one with `--load-dialect-plugin`, \
-                 or keep it as it is with `--allow-unregistered-dialect`"
+                "`{name}` belongs to no loaded dialect; load one with `--load-dialect` or \
+                 `--load-dialect-plugin`, or keep it as it is with `--allow-unregistered-dialect`"
             ),
         )
     }

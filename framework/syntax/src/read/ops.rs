@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Match, Reader, child};
+use crate::declared::Declared;
 use crate::grammar::Rule;
 use crate::spelling::{decimal, unquote};
 use crate::split::group_end;
@@ -25,7 +26,7 @@ pub(super) struct Parts {
     pub(super) arguments: Vec<(Span, Type)>,
     /// In custom syntax: symbols to mention, once it is known which of them the op defines.
     pub(super) symbols: Vec<(Symbol, Span)>,
-    argument_locations: Vec<Option<Attr>>,
+    pub(super) argument_locations: SmallVec<[Option<Attr>; 4]>,
 }
 
 impl Reader<'_> {
@@ -108,14 +109,14 @@ impl Reader<'_> {
             parts.successors.push(self.use_block(successor.span()));
         }
         if let Some(tail) = head.find(Rule::op_tail) {
-            return Some((name, self.op_tail(head, tail, parts)?));
+            return Some((name, self.op_tail(name, head, tail, parts)?));
         }
         let (mut at, mut done) = (head.end(), false);
         while !done {
             at = self.region(at, false, parts)?;
             (at, done) = self.matching(Rule::after_region, at, |reader, next| {
                 match next.find(Rule::op_tail) {
-                    Some(tail) => Some((reader.op_tail(head, tail, parts)?, true)),
+                    Some(tail) => Some((reader.op_tail(name, head, tail, parts)?, true)),
                     None => Some((next.end(), false)),
                 }
             })?;
@@ -123,16 +124,26 @@ impl Reader<'_> {
         Some((name, at))
     }
 
-    fn op_tail(&mut self, head: Match<'_>, tail: Match<'_>, parts: &mut Parts) -> Option<usize> {
+    fn op_tail(
+        &mut self,
+        name: Name,
+        head: Match<'_>,
+        tail: Match<'_>,
+        parts: &mut Parts,
+    ) -> Option<usize> {
         let mut rest = tail.children();
         let attributes = match rest.next_if(Rule::dictionary) {
             Some(dictionary) => self.op_dictionary(dictionary)?.fields(),
             None => &[],
         };
+        let declared = self.declared.get(self.ir, name);
         if let Some(properties) = head.find(Rule::properties) {
-            self.properties(child(properties, 0), attributes, parts)?;
+            self.properties(child(properties, 0), attributes, &declared, parts)?;
         }
         parts.fields.extend_from_slice(attributes);
+        if !declared.properties.is_empty() {
+            parts.arrange(&declared);
+        }
         let signature = rest.next()?;
         self.signature(head.find(Rule::operands)?, signature, parts)?;
         let Some(location) = rest.next() else { return Some(signature.end()) };
@@ -162,6 +173,7 @@ impl Reader<'_> {
         &mut self,
         node: Match<'_>,
         attributes: &[Field],
+        declared: &Declared,
         parts: &mut Parts,
     ) -> Option<()> {
         let whole = match node.rule() {
@@ -170,7 +182,17 @@ impl Reader<'_> {
         };
         let fields = if node.rule() == Rule::dictionary { whole.fields() } else { &[] };
         let clashes = !attributes.is_empty() && repeated(fields.iter().chain(attributes)).is_some();
-        if fields.is_empty() || clashes {
+        if clashes && !declared.properties.is_empty() {
+            let index = repeated(attributes.iter().chain(fields))? - attributes.len();
+            return self.fail(node, format_args!("`{}` is given twice", fields[index].name));
+        } else if node.rule() == Rule::dictionary && !declared.properties.is_empty() {
+            let (known, others): (SmallVec<[Field; 8]>, _) =
+                fields.iter().copied().partition(|field| declared.is_property(field.name));
+            parts.fields.extend(known);
+            if !others.is_empty() {
+                parts.add_properties(&others);
+            }
+        } else if fields.is_empty() || clashes {
             parts.fields.push(Field::new(&PROPERTIES, Attr::node(&PROPERTIES, &[whole])));
         } else {
             parts.add_properties(fields);
@@ -180,12 +202,11 @@ impl Reader<'_> {
 
     /// The attributes or properties of an op.
     pub(super) fn op_dictionary(&mut self, node: Match<'_>) -> Option<Attr> {
-        let dictionary = self.remembered(node, |reader, node| {
-            let dictionary = reader.attribute(node)?;
-            let Some(index) = repeated(dictionary.fields().iter()) else { return Some(dictionary) };
+        let dictionary = self.remembered(node, Self::attribute)?;
+        if let Some((index, cause)) = misfit(dictionary.fields()) {
             let name = dictionary.fields()[index].name;
-            reader.fail(child(child(node, index), 0), format_args!("`{name}` is given twice"))
-        })?;
+            return self.fail(child(child(node, index), 0), format_args!("`{name}` {cause}"));
+        }
         if self.wants_mentions {
             for (field, written) in dictionary.fields().iter().zip(node.children()) {
                 if let Some(symbol) = Symbol::defined_by(field.value)
@@ -286,6 +307,16 @@ impl Reader<'_> {
 }
 
 impl Parts {
+    /// Puts the declared properties first and in their order, as custom syntax and builders do,
+    /// and adds their defaults.
+    fn arrange(&mut self, declared: &Declared) {
+        let given = |&(name, default): &(Name, Option<Attr>)| {
+            Some(Field::new(name, Field::find(&self.fields, name).or(default)?))
+        };
+        let others = self.fields.iter().copied().filter(|field| !declared.is_property(field.name));
+        self.fields = declared.properties.iter().filter_map(given).chain(others).collect();
+    }
+
     pub(super) fn add_properties(&mut self, fields: &[Field]) {
         let names: SmallVec<[Attr; 8]> = fields.iter().map(|field| field.name.into()).collect();
         self.fields.extend_from_slice(fields);
@@ -297,8 +328,25 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The position of a field that an op cannot be given, and why.
+pub(super) fn misfit(fields: &[Field]) -> Option<(usize, &'static str)> {
+    let reserved = [&PROPERTIES, &LOCATION, &ARGUMENT_LOCATIONS, &ALIASES].map(|name| name.get());
+    let taken = fields.iter().position(|field| reserved.contains(&field.name));
+    let taken =
+        taken.map(|index| (index, "is reserved, so no attribute of an op may have this name"));
+    taken.or_else(|| Some((repeated(fields.iter())?, "is given twice")))
+}
+
 /// The position of the first field whose name an earlier one has.
 pub(super) fn repeated<'a>(mut fields: impl Iterator<Item = &'a Field>) -> Option<usize> {
-    let mut seen = FxHashSet::default();
-    fields.position(|field| !seen.insert(field.name))
+    // Most ops have a few, and then nothing is allocated.
+    let (mut first, mut later) = (SmallVec::<[Name; 8]>::new(), FxHashSet::default());
+    fields.position(|field| {
+        let is_repeated = first.contains(&field.name);
+        if first.len() < first.inline_size() {
+            first.push(field.name);
+            return is_repeated;
+        }
+        is_repeated || !later.insert(field.name)
+    })
 }

@@ -8,10 +8,13 @@ mod calls;
 mod control;
 mod effects;
 mod inlining;
+mod spelling;
 mod values;
 
 pub use calls::{Call, Callable};
 pub use control::{Branch, Jumps, LoopLike, RegionBranch, RegionEdge};
 pub use effects::{Effect, EffectKind, MemoryEffects};
 pub use inlining::{Exit, Inline, InlinePolicy};
+#[doc(hidden)]
+pub use spelling::Spelling;
 pub use values::{Canonicalize, Constants, InferTypes, PhiRules};

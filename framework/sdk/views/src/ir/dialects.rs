@@ -1,7 +1,8 @@
 //! Asking an op's dialect, so that generic code needs no opcode.
 
 use crate::abi::host;
-use crate::{Block, Ir, Name, Op, Type, Value};
+use crate::interfaces::Spelling;
+use crate::{Attr, Block, Ir, Methods, Name, Op, Type, Value, name};
 
 /// What an attribute means to generic code.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -46,6 +47,13 @@ impl Ir {
     /// `ty` as its dialect's users write it, for a message.
     pub fn describe_type(&self, ty: Type) -> &'static str {
         host!(self.describe_type(ty)).as_str()
+    }
+
+    /// A type or an attribute as a `.mlir` file has it, for a message.
+    pub fn describe_attribute(&self, term: Attr) -> &'static str {
+        let table = self.interface::<Methods<dyn Spelling>>(name!("builtin"));
+        let spelled = table.and_then(|table| table.spell(self, term));
+        spelled.unwrap_or_else(|| Name::new(format!("{term:?}"))).as_str()
     }
 
     /// Whether a dialect of this name is loaded.
