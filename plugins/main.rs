@@ -9,6 +9,7 @@ phiral_sdk::register!(phiral_builtin::DIALECT, phiral_syntax::MLIR, phiral_synta
 phiral_sdk::register!(phiral_toy::DIALECT);
 phiral_sdk::register!(
     phiral_ll::DIALECT.implements(&phiral_ll_semantics::SEMANTICS),
+    phiral_ll_semantics::MEANING,
     phiral_ll::FORMAT
 );
 phiral_sdk::register!(phiral_mir::DIALECT, phiral_mir::FORMAT);

@@ -127,6 +127,27 @@ fn poison_and_undef_spread_no_further_than_they_must() {
 }
 
 #[test]
+fn undef_is_followed_through_every_computation() {
+    check_values(
+        "e",
+        "sext i8 undef to i32 => i32 undef
+         %x = sext i32 undef to i64; icmp eq i64 %x, -123456 => i1 undef
+         %x = sext i8 undef to i32; icmp slt i32 %x, 1000 => i1 true
+         %x = ashr i8 undef, 4; icmp eq i8 %x, 5 => i1 undef
+         %x = mul i8 undef, 3; %y = add i8 %x, 1; icmp eq i8 %y, 100 => i1 undef
+         %x = mul i8 undef, 2; trunc i8 %x to i1 => i1 false
+         %x = udiv i32 undef, 7; icmp ugt i32 %x, 9 => i1 undef
+         select i1 undef, i8 1, i8 2 => i8 undef
+         call i16 @llvm.smax.i16(i16 undef, i16 3) => i16 undef
+         %x = sitofp i8 undef to float; fcmp ogt float %x, 1.5 => i1 undef
+         %x = sext i8 undef to i32; %p = alloca i32; store i32 %x, ptr %p; %y = load i32, ptr %p; icmp eq i32 %y, 5 => i1 undef
+         %x = sext i8 undef to i32; %y = freeze i32 %x; icmp eq i32 %y, %y => i1 true
+         %x = sext i8 undef to i32; add nuw i32 %x, 1 => i32 poison
+         %x = sext i8 undef to i64; %p = getelementptr inbounds i32, ptr @numbers, i64 %x; icmp eq ptr %p, null => i1 poison",
+    );
+}
+
+#[test]
 fn memory_and_formats_follow_the_data_layout() {
     check_values(
         "e",

@@ -55,6 +55,7 @@ fn wrong_rewrites_are_caught() {
         i64 (i32 %x) %a = sext i32 %x to i64; ret i64 %a => %b = zext i32 %x to i64; ret i64 %b
         <2 x i8> (<2 x i8> %x) ret <2 x i8> %x => %b = insertelement <2 x i8> %x, i8 poison, i32 1; ret <2 x i8> %b
         float (float %x) %a = fadd float %x, 0.0; ret float %a => ret float %x
+        float () %a = fdiv float 0.0, 0.0; ret float %a => ret float 0x7FF8000020000000
         i1 (float %x) %a = fcmp oeq float %x, %x; ret i1 %a => ret i1 true
         i32 () br label %c; c: %i = phi i32 [0, %before], [%n, %c]; %n = add i32 %i, 1; %m = icmp ult i32 %n, 20000; br i1 %m, label %c, label %d; d: ret i32 %i => ret i32 20000
         i1 () %a = icmp eq ptr @hook, null; ret i1 %a => ret i1 false
@@ -104,7 +105,7 @@ fn what_cannot_be_decided_is_not_judged() {
     let table = "
         i32 () %a = freeze i32 poison; ret i32 %a => ret i32 42
         i32 () %a = freeze i1 undef; br i1 %a, label %c, label %d; c: ret i32 1; d: ret i32 2 => ret i32 1
-        float () %a = fdiv float 0.0, 0.0; ret float %a => ret float 0xFFF8000020000000
+        float () %a = fdiv float 0.0, 0.0; ret float %a => ret float 0xFFF8000000000000
         float (float %x) %a = fadd nsz float %x, 0.0; ret float %a => ret float %x
         float (float %x) %a = fdiv arcp float %x, 3.0; ret float %a => %b = fmul float %x, 0x3FD5555560000000; ret float %b
         i64 () %a = alloca i8; %c = alloca i8; %d = ptrtoint ptr %c to i64; ret i64 %d => %b = alloca i8; %e = ptrtoint ptr %b to i64; ret i64 %e

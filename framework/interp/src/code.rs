@@ -2,9 +2,10 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::rc::Rc;
 
 use phiral_sdk::semantics::raw::Prepared;
-use phiral_sdk::semantics::{Scalar, Word};
+use phiral_sdk::semantics::{Routine, Scalar, Word, scalars_of};
 use phiral_sdk::{Attr, Block, HandleMap, Ir, Op, Role, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -51,6 +52,12 @@ pub(crate) enum Kind {
     Untyped(Type),
 }
 
+/// What running an op comes to.
+pub(crate) enum Behaviour {
+    Routine(Rc<Routine>),
+    Action(Prepared),
+}
+
 pub(crate) struct Instruction {
     pub(crate) op: Op,
     pub(crate) kind: Kind,
@@ -59,7 +66,7 @@ pub(crate) struct Instruction {
     pub(crate) results: Range<usize>,
     pub(crate) successors: Vec<Edge>,
     pub(crate) regions: Vec<Option<Edge>>,
-    pub(crate) action: OnceCell<Prepared>,
+    pub(crate) action: OnceCell<Behaviour>,
 }
 
 pub(crate) struct Code<'a> {
@@ -93,7 +100,7 @@ impl<'a> Code<'a> {
 
     /// The scalars of `ty`; empty if it is not modelled.
     pub(crate) fn scalars(&self, ty: Type) -> Vec<Scalar> {
-        module::scalars(&self.ir, self.instructions[0].op, ty).unwrap_or_default()
+        scalars_of(&self.ir, self.instructions[0].op, ty).unwrap_or_default()
     }
 
     pub(crate) fn parameter_scalars(&self) -> Vec<Scalar> {
@@ -133,7 +140,7 @@ impl<'a> Layout<'a> {
 
     fn length(&mut self, value: Value) -> Option<usize> {
         let ty = self.ir.type_of(value);
-        let count = || Some(module::word_count(&module::scalars(self.ir, self.function, ty)?));
+        let count = || Some(module::word_count(&scalars_of(self.ir, self.function, ty)?));
         *self.lengths.entry(ty).or_insert_with(count)
     }
 

@@ -12,6 +12,7 @@ mod pages;
 mod program;
 mod services;
 mod state;
+mod undef;
 mod validate;
 
 pub use halt::{Halt, Limits};

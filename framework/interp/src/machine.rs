@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use phiral_sdk::Op;
 use phiral_sdk::abi::Slice;
-use phiral_sdk::semantics::raw::{self, Prepared, RawStep, SliceMut};
-use phiral_sdk::semantics::{Flow, Object, Word};
+use phiral_sdk::semantics::raw::{self, RawStep, SliceMut};
+use phiral_sdk::semantics::{Flow, Meaning, Object, Routine, Word};
 use rustc_hash::FxHashMap;
 
 use crate::Halt;
-use crate::code::{Code, Constant, Edge, Instruction, Kind, Source};
+use crate::code::{Behaviour, Code, Constant, Edge, Instruction, Kind, Source};
 use crate::module;
 use crate::state::{Reach, State, filled};
 
@@ -194,6 +194,16 @@ impl<'a> Machine<'a> {
         self.state.count_steps(1 + (words / WORDS_PER_STEP) as u64)?;
 
         let (frame, resumed) = (&mut self.frames[index], self.resumed.take());
+        let action = match action {
+            Behaviour::Action(action) => action,
+            Behaviour::Routine(routine) => {
+                let results = &mut self.registers[base..][instruction.results.clone()];
+                return match resumed {
+                    Some(yielded) => assign(results, &yielded).map(|()| Flow::Next),
+                    None => compute(&mut self.state, routine, &self.operands, results),
+                };
+            }
+        };
         if resumed.is_none() {
             frame.counter = 0;
         }
@@ -269,13 +279,48 @@ fn assign(registers: &mut [Word], words: &[Word]) -> Result<(), Halt> {
     Ok(())
 }
 
+#[inline]
+fn compute(
+    state: &mut State<'_>,
+    routine: &Rc<Routine>,
+    operands: &[Word],
+    results: &mut [Word],
+) -> Result<Flow, Halt> {
+    state.count_steps(routine.cost())?;
+    let ending = state.derivations.run(routine, operands, state.filler, &mut state.passed);
+    let ending = ending.map_err(|cause| Halt::Undefined(cause.into()))?;
+    if ending.is_choice {
+        state.note_doubt(raw::CHOICE);
+    }
+    if ending.flow == Flow::Next {
+        assign(results, &state.passed)?;
+    }
+    Ok(ending.flow)
+}
+
+/// An op runs by its meaning where that is enough, and else by its dialect's action.
 #[cold]
-fn prepare<'c>(code: &Code<'_>, instruction: &'c Instruction) -> Result<&'c Prepared, Halt> {
-    let Some(table) = module::semantics(&code.ir, instruction.op) else {
-        let dialect = code.ir.op_name(instruction.op).dialect();
-        return Err(Halt::Unsupported(format!("the `{dialect}` dialect")));
+fn prepare<'c>(code: &Code<'_>, instruction: &'c Instruction) -> Result<&'c Behaviour, Halt> {
+    let (ir, op) = (&*code.ir, instruction.op);
+    let (table, is_entry) = (module::semantics(ir, op), op == code.instructions[0].op);
+    let formula = match ir.op_interface::<dyn Meaning>(op) {
+        // Only an action can hold a function to its promises.
+        _ if is_entry && table.is_some() => None,
+        Some(meaning) if is_entry => Some(meaning.of_entry(ir, op)),
+        meaning => meaning.map(|meaning| meaning.of_op(ir, op)),
     };
-    let action = table.prepare(&code.ir, instruction.op);
-    code.ir.stop_if_interrupted();
-    action.map(|action| instruction.action.get_or_init(|| action)).ok_or(Halt::Broken)
+    let words = instruction.operand_ends.last().map_or(0, |&end| end as usize);
+    let behaviour = match (formula.map(Routine::new), table) {
+        (Some(Ok(routine)), _) if routine.operand_words() == words => {
+            Behaviour::Routine(routine.into())
+        }
+        (_, Some(table)) => {
+            let action = table.prepare(ir, op);
+            ir.stop_if_interrupted();
+            Behaviour::Action(action.ok_or(Halt::Broken)?)
+        }
+        (Some(Err(what)), _) => return Err(Halt::Unsupported(what.into())),
+        _ => return Err(Halt::Unsupported(format!("the `{}` dialect", ir.op_name(op).dialect()))),
+    };
+    Ok(instruction.action.get_or_init(|| behaviour))
 }

@@ -21,7 +21,7 @@ const HIGH_REGION: u64 = 1 << 56;
 const LUCKY_ALIGNMENT: u64 = 128;
 /// What an empty object counts for against the limit.
 const OBJECT_COST: u64 = 32;
-const MOST_OBJECTS: u32 = 1 << 30;
+const MOST_OBJECTS: u32 = 1 << 29;
 
 /// What an object holds where nothing was written.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use phiral_sdk::semantics::{Scalar, SemanticsTable};
-use phiral_sdk::{Definition, Ir, Op, Symbol, Traits, Type};
+use phiral_sdk::{Definition, Ir, Op, Symbol, Traits};
 use rustc_hash::FxHashMap;
 
 /// The IR that holds a top-level op.
@@ -65,13 +65,6 @@ impl<'a> Module<'a> {
 /// The semantics of the dialect of `op`.
 pub(crate) fn semantics(ir: &Ir, op: Op) -> Option<&'static SemanticsTable> {
     ir.interface(ir.op_name(op).dialect())
-}
-
-/// The scalars of `ty` inside `function`, whose dialect is asked first: it knows the byte order.
-pub(crate) fn scalars(ir: &Ir, function: Op, ty: Type) -> Option<Vec<Scalar>> {
-    let ask = |table: Option<&SemanticsTable>| table?.scalars(ir, ty);
-    let found = ask(semantics(ir, function)).or_else(|| ask(ir.interface(ty.head().dialect())))?;
-    (word_count(&found) <= phiral_sdk::semantics::MOST_WORDS).then_some(found)
 }
 
 pub(crate) fn word_count(scalars: &[Scalar]) -> usize {

@@ -64,6 +64,10 @@ impl Services for State<'_> {
         self.has_weak_symbols
     }
 
+    fn variant(&mut self, word: &mut Word, index: u32) -> bool {
+        self.derivations.variant(*word, index as usize).map(|other| *word = other).is_some()
+    }
+
     fn symbol_of(&mut self, object: Object, symbol: &mut Attr) -> bool {
         let found = self.memory.get(object).and_then(|allocation| allocation.symbol);
         found.map(|found| *symbol = found.as_attr()).is_some()

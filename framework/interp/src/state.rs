@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::memory::{Allocation, Blank, Memory};
 use crate::module::{self, Module, Unit};
+use crate::undef::Derivations;
 use crate::validate::Environment;
 use crate::{Halt, Limits};
 
@@ -36,6 +37,7 @@ pub(crate) struct Reach {
 pub(crate) struct State<'a> {
     pub(crate) module: Module<'a>,
     pub(crate) memory: Memory,
+    pub(crate) derivations: Derivations,
     pub(crate) outside: Outside<'a>,
     pub(crate) limits: Limits,
     pub(crate) steps: u64,
@@ -83,6 +85,7 @@ impl<'a> State<'a> {
         Self {
             module,
             memory: Memory::new(limits.memory),
+            derivations: Derivations::default(),
             outside,
             limits,
             steps: 0,
@@ -190,7 +193,7 @@ impl<'a> State<'a> {
         if pointer.quality == Quality::Poison {
             return Err(Halt::Undefined(format!("{verb} through a poison pointer")));
         }
-        if pointer.has_undef() {
+        if pointer.loose != 0 && self.derivations.varies(pointer) {
             return Err(Halt::Undefined(format!("{verb} through an undef pointer")));
         }
         if !pointer.is_exact() {

@@ -3,15 +3,16 @@
 
 use phiral_ll::DataLayout;
 use phiral_ll::prelude::*;
-use phiral_sdk::semantics::{Action, Argument, Cell, Flow, Scalar, Step, Stop, Storage, Word};
+use phiral_sdk::semantics::arithmetic::{Lane, Term};
+use phiral_sdk::semantics::{Action, Argument, Builder, Cell, Flow, Scalar, Step, Stop, Storage, Word};
 use phiral_sdk::{Ir, Op, Type};
 use smallvec::smallvec;
 
-use crate::compute::{Kernel, Site, Words};
-use crate::number::Number;
+use crate::compute::{Compute, Site, Words};
+use crate::meaning::intrinsics;
 use crate::promises::Promises;
 use crate::shape::{Shape, unsupported_type};
-use crate::{float, integer, intrinsics, pointer};
+use crate::pointer;
 
 /// How many bytes a long copy moves at a time.
 const CHUNK: u64 = 1024;
@@ -30,9 +31,7 @@ fn alloca(ir: &Ir, alloca: AllocaOp) -> Result<Action, Stop> {
     let element = alloca.element_type(ir);
     let size = DataLayout::of(ir).size(ir, element).ok_or_else(|| unsupported_type(element))?;
     let (align, is_counted) = (alloca.align(ir), alloca.count(ir).is_some());
-    let starts_it =
-        |user| ir.view::<CallOp>(user).is_some_and(|call| call.is_intrinsic(ir, "lifetime.start"));
-    let starts_dead = ir.users(alloca.result(ir)).any(starts_it);
+    let starts_dead = starts_dead(ir, alloca);
     let mask = Site::of(ir, alloca.into())?.output()?.mask(0);
     Ok(Action::new(move |step| {
         let count = if is_counted {
@@ -51,6 +50,19 @@ fn alloca(ir: &Ir, alloca: AllocaOp) -> Result<Action, Stop> {
     }))
 }
 
+/// Whether a marker starts the object's lifetime.
+pub(crate) fn starts_dead(ir: &Ir, alloca: AllocaOp) -> bool {
+    let starts_it =
+        |user| ir.view::<CallOp>(user).is_some_and(|call| call.is_intrinsic(ir, "lifetime.start"));
+    ir.users(alloca.result(ir)).any(starts_it)
+}
+
+/// The alignment that an access of type `ty` promises.
+pub(crate) fn align(ir: &Ir, op: Op, ty: Type) -> u64 {
+    let stated = ir.attr(op, &keys::ALIGN).and_then(|align| Some(align.as_int()? as u64));
+    stated.or_else(|| DataLayout::of(ir).align(ir, ty)).unwrap_or(1)
+}
+
 /// What every access to memory has.
 struct Access {
     shape: Shape,
@@ -62,14 +74,13 @@ struct Access {
 
 impl Access {
     fn of(ir: &Ir, op: Op, ty: Type) -> Result<Self, Stop> {
-        let stated = ir.attr(op, &keys::ALIGN).and_then(|align| Some(align.as_int()? as u64));
         let observed = |_| {
             let name = format!("volatile {}", ir.opcode(op).map_or("access", Opcode::keyword));
             (name, ir.operands(op).iter().map(|&value| ir.type_of(value)).collect())
         };
         Ok(Self {
             shape: Shape::of(ir, ty)?,
-            align: stated.or_else(|| DataLayout::of(ir).align(ir, ty)).unwrap_or(1),
+            align: align(ir, op, ty),
             volatile: ir.attr(op, &keys::VOLATILE).map(observed),
             has_alias_tags: has_alias_tags(ir, op),
         })
@@ -150,7 +161,7 @@ fn store(ir: &Ir, op: Op) -> Result<Action, Stop> {
 fn compare_exchange(ir: &Ir, op: Op) -> Result<Action, Stop> {
     let site = Site::of(ir, op)?;
     let access = Access::of(ir, op, site.operands[1])?;
-    let equal = pointer::compare(IntPredicate::Eq, Flags::NONE, site.operand(1)?.scalar.bits);
+    let equal = pointer::compare(IntPredicate::Eq, Flags::NONE, site.operand(1)?.scalar);
     let is_weak = ir.attr(op, &keys::WEAK).is_some();
     Ok(Action::new(move |step| {
         let (pointer, mut matched) = (step.operand(0)[0], [Word::POISON]);
@@ -173,7 +184,7 @@ fn update(ir: &Ir, op: Op) -> Result<Action, Stop> {
         (site.result, ir.attr(op, &keys::OPERATION).and_then(|word| word.as_str()));
     let (access, site) = (Access::of(ir, op, ty)?, site.retyped(&[ty, ty], ty)?);
     let (compute, ends) =
-        (site.lanewise(operation_of(&site, operation.unwrap_or_default())?)?, site.ends);
+        (operation_of(&site, operation.unwrap_or_default())?, site.ends);
     Ok(Action::new(move |step| {
         let pointer = step.operand(0)[0];
         let old = access.load(step, pointer)?;
@@ -184,45 +195,29 @@ fn update(ir: &Ir, op: Op) -> Result<Action, Stop> {
     }))
 }
 
-fn operation_of(site: &Site<'_>, operation: &str) -> Result<Kernel, Stop> {
-    let scalar = site.output()?;
-    let plain = |function: fn(&Number, &Number) -> Number| {
-        Ok(integer::plain((scalar.bits, scalar), false, move |old, operand| {
-            Some(function(old, operand))
-        }))
-    };
-    let intrinsic = match (operation, Opcode::from_keyword(operation)) {
-        (_, Some(opcode)) if opcode.is_int_binary() => {
-            return Ok(integer::binary(opcode, Flags::NONE, scalar));
-        }
-        (_, Some(opcode)) => return float::binary(site, opcode),
-        ("xchg", _) => {
-            return Ok(Box::new(|_, lanes, result| {
-                result.copy_from_slice(lanes[1]);
-                Ok(())
-            }));
-        }
-        ("nand", _) => return plain(|old, mask| &Number::Small(-1) ^ &(old & mask)),
-        ("uinc_wrap", _) => {
-            return plain(|old, top| if old >= top { Number::ZERO } else { old + &Number::ONE });
-        }
-        ("udec_wrap", _) => {
-            return plain(|old, top| {
-                if old.is_zero() || old > top { top.clone() } else { old - &Number::ONE }
-            });
-        }
-        ("usub_cond", _) => {
-            return plain(|old, amount| if old >= amount { old - amount } else { old.clone() });
-        }
-        ("usub_sat", _) => "usub.sat",
-        ("max", _) => "smax",
-        ("min", _) => "smin",
-        ("fmax", _) => "maxnum",
-        ("fmin", _) => "minnum",
-        _ => operation.trim_start_matches('f'),
-    };
-    intrinsics::kernel(site, intrinsic)?
-        .ok_or_else(|| Stop::unsupported(format!("`atomicrmw {operation}`")))
+fn operation_of(site: &Site<'_>, operation: &str) -> Result<Compute, Stop> {
+    site.routine(|this, operands| {
+        let plain = |compute: for<'a> fn(Term<'a>, Term<'a>) -> Term<'a>| {
+            Builder::zip(operands, |x| Lane::computed(compute(x[0].bits, x[1].bits), x))
+        };
+        let name = match operation {
+            "xchg" => return Ok(operands[1].clone()),
+            "nand" => return plain(|old, mask| !(old & mask)),
+            "uinc_wrap" => {
+                return plain(|old, top| old.less(top, false).select(old + old.like(1), old.like(0)));
+            }
+            "udec_wrap" => {
+                return plain(|old, top| (old.is_zero() | top.less(old, false)).select(top, old - old.like(1)));
+            }
+            "usub_cond" => return plain(|old, amount| old.less(amount, false).select(old, old - amount)),
+            "usub_sat" => "usub.sat",
+            "max" => "smax",
+            "min" => "smin",
+            _ => operation,
+        };
+        intrinsics::combine(this, site, name, operands)
+            .ok_or_else(|| Stop::unsupported(format!("`atomicrmw {operation}`")))
+    })
 }
 
 /// A pointer with the alignment that is promised of it.

@@ -2,12 +2,13 @@
 
 use std::ops::Index;
 
+use phiral_ll::Expression;
 use phiral_ll::prelude::*;
-use phiral_sdk::semantics::{Action, Quality, Scalar, Step, Stop, Word};
+use phiral_sdk::semantics::arithmetic::Lane;
+use phiral_sdk::semantics::{Action, Builder, Formula, Quality, Routine, Scalar, Step, Stop, Word};
 use phiral_sdk::{Field, Ir, Op, Type};
 use smallvec::{SmallVec, smallvec};
 
-use crate::number::Number;
 use crate::shape::{Leaf, Shape, unsupported_type};
 
 pub(crate) type Words = SmallVec<[Word; 4]>;
@@ -44,6 +45,10 @@ pub(crate) struct Site<'a> {
     pub(crate) attrs: &'a [Field],
     pub(crate) flags: Flags,
     pub(crate) operands: Vec<Type>,
+    /// Each operand that is a constant.
+    pub(crate) constants: Vec<Option<Constant>>,
+    /// What a `getelementptr` steps over.
+    pub(crate) element: Option<Type>,
     pub(crate) result: Type,
     pub(crate) ends: Vec<usize>,
 }
@@ -54,7 +59,14 @@ impl<'a> Site<'a> {
         for &ty in &operands {
             ends.push(ends.last().unwrap_or(&0) + Shape::of(ir, ty)?.words);
         }
-        Ok(Self { ir, op: None, attrs: &[], flags: Flags::NONE, operands, result, ends })
+        let (flags, constants) = (Flags::NONE, vec![None; operands.len()]);
+        Ok(Self { ir, op: None, attrs: &[], flags, operands, constants, element: None, result, ends })
+    }
+
+    pub(crate) fn of_expression(ir: &'a Ir, ty: Type, expression: Expression) -> Result<Self, Stop> {
+        let site = Self::new(ir, expression.operands.iter().map(|operand| operand.ty).collect(), ty)?;
+        let constants = expression.operands.iter().map(Some).collect();
+        Ok(Self { flags: expression.flags, constants, element: expression.element_type, ..site })
     }
 
     /// For a call, the operands are its arguments.
@@ -63,7 +75,29 @@ impl<'a> Site<'a> {
         let result = ir.results(op).first().map_or_else(types::void, |&value| ir.type_of(value));
         let site =
             Self::new(ir, operands.iter().map(|&value| ir.type_of(value)).collect(), result)?;
-        Ok(Self { op: Some(op), attrs: ir.attrs(op), flags: ir.flags(op), ..site })
+        let constants = operands.iter().map(|&value| ir.constant_of(value)).collect();
+        let element = ir.view::<GepOp>(op).map(|gep| gep.element_type(ir));
+        Ok(Self { op: Some(op), attrs: ir.attrs(op), flags: ir.flags(op), constants, element, ..site })
+    }
+
+    /// The value of an operand that must be a constant.
+    pub(crate) fn immediate(&self, index: usize) -> Option<i64> {
+        (*self.constants.get(index)?)?.uniform()?.as_i64()
+    }
+
+    /// Runs the formula that `describe` makes of the operands.
+    pub(crate) fn routine(
+        &self,
+        describe: impl for<'t> FnOnce(&Builder<'t>, &[Vec<Lane<'t>>]) -> Result<Vec<Lane<'t>>, Stop>,
+    ) -> Result<Compute, Stop> {
+        let scalars = |&ty| Ok(Shape::of(self.ir, ty)?.scalars().collect());
+        let operands = self.operands.iter().map(scalars).collect::<Result<Vec<_>, Stop>>()?;
+        let formula = Formula::new(&operands, scalars(&self.result)?, |this| {
+            let lanes = Vec::from_iter((0..operands.len()).map(|at| this.operand(at).to_vec()));
+            this.produce(&describe(this, &lanes)?)
+        });
+        let routine = Routine::new(formula).map_err(Stop::unsupported)?;
+        Ok(Box::new(move |step, operands| Ok(routine.compute(step, operands.words)?.1.into())))
     }
 
     /// The same op, at other types.
@@ -161,17 +195,6 @@ impl Taint {
         lane.iter().map(of_word).max().unwrap_or(Self::Exact)
     }
 
-    #[inline]
-    pub(crate) fn of_all(lanes: &[&[Word]]) -> Self {
-        lanes.iter().map(|lane| Self::of(lane)).max().unwrap_or(Self::Exact)
-    }
-
-    /// For an op that may give poison for other operands.
-    #[inline]
-    pub(crate) fn risking_poison(self, risks: bool) -> Self {
-        if risks && self == Self::Loose { Self::MaybePoison } else { self }
-    }
-
     /// Makes all of `lane` as uncertain as this says.
     #[inline]
     pub(crate) fn spread(self, scalar: Scalar, lane: &mut [Word]) {
@@ -189,19 +212,21 @@ impl Taint {
     }
 }
 
-/// The bits of a lane, as an unsigned number.
-#[inline]
-pub(crate) fn number(lane: &[Word]) -> Number {
-    Number::from_digits(lane.iter().map(|word| word.bits))
-}
-
-/// Sets a lane to the low bits of `value`.
-#[inline]
-pub(crate) fn put(scalar: Scalar, value: &Number, lane: &mut [Word]) {
-    let value = value.unsigned(scalar.bits);
-    for (index, word) in lane.iter_mut().enumerate() {
-        *word = Word::new(value.digit(index));
-    }
+/// The kernel that runs the formula which `describe` makes of one lane of each operand.
+pub(crate) fn kernel(
+    operands: &[Scalar],
+    result: Scalar,
+    describe: impl for<'t> FnOnce(&[Lane<'t>]) -> Lane<'t>,
+) -> Kernel {
+    let operands = [operands.to_vec()];
+    let formula = Formula::new(&operands, vec![result], |this| this.produce(&[describe(this.operand(0))]));
+    let routine = Routine::new(formula);
+    Box::new(move |step, lanes, result| {
+        let routine = routine.as_ref().map_err(|&what| Stop::unsupported(what))?;
+        let words: SmallVec<[Word; 8]> = lanes.iter().copied().flatten().copied().collect();
+        result.copy_from_slice(&routine.compute(step, &words)?.1);
+        Ok(())
+    })
 }
 
 /// A value of one word.

@@ -2,14 +2,15 @@
 
 use phiral_ll::prelude::*;
 use phiral_ll::{DataLayout, Expression, symbols};
+use phiral_sdk::semantics::arithmetic::Int;
 use phiral_sdk::semantics::{Action, Cell, Flow, Global, Quality, Step, Stop, Word};
 use phiral_sdk::{Ir, NESTING_LIMIT, Op, Symbol, Type};
 use smallvec::smallvec;
 
-use crate::compute::{Site, Values, Words, one, put};
-use crate::number::Number;
+use crate::compute::{Site, Values, Words, one};
+use crate::meaning::values;
 use crate::shape::{Leaf, Shape, unsupported_type};
-use crate::{access, control, libc, pointer, values};
+use crate::{access, control, libc, pointer};
 
 /// The size of a declared global whose type has none.
 const UNKNOWN_SIZE: u64 = 1 << 16;
@@ -28,15 +29,10 @@ fn evaluate_at(step: &mut Step<'_>, constant: Constant, depth: usize) -> Result<
     step.charge(1)?;
     let ir = step.ir();
     let shape = Shape::of(ir, constant.ty)?;
-    let scalar = |value: Number| {
-        let mut words = smallvec![Word::POISON; shape.words];
-        shape.scalars().for_each(|scalar| put(scalar, &value, &mut words));
-        Ok(words)
-    };
+    let scalar = |value: Int| Ok((0..shape.words).map(|at| Word::new(value.digit(at))).collect());
     match constant.kind() {
-        ConstantKind::Int(value) => scalar(Number::Small(value.into())),
-        ConstantKind::BigInt(_) => scalar(constant.as_big_int().unwrap_or_default().into()),
-        ConstantKind::Float(bits) => scalar(bits.into()),
+        _ if let Some(value) = constant.to_int() => scalar(value),
+        ConstantKind::Float(bits) => scalar(Int::from_u128(128, bits)),
         ConstantKind::Null | ConstantKind::Zero | ConstantKind::InlineAsm(_) => {
             Ok(smallvec![Word::new(0); shape.words])
         }
@@ -115,14 +111,10 @@ fn compute(
     expression: Expression,
     depth: usize,
 ) -> Result<Words, Stop> {
-    let types = expression.operands.iter().map(|operand| operand.ty).collect();
-    let site = Site { flags: expression.flags, ..Site::new(step.ir(), types, ty)? };
-    let compute = if let Some(element) = expression.element_type {
-        let fields: Vec<_> =
-            expression.operands.iter().map(|index| index.uniform()?.as_u64()).collect();
-        site.lanewise(pointer::element_pointer(&site, element, &fields)?)?
-    } else {
-        values::compute(&site, expression.opcode)?
+    let (site, opcode) = (Site::of_expression(step.ir(), ty, expression)?, expression.opcode);
+    let compute = match pointer::kernel(&site, opcode)? {
+        Some(kernel) => site.lanewise(kernel)?,
+        None => site.routine(|this, operands| values::compute(this, &site, opcode, operands))?,
     };
     let words = concatenate(step, expression.operands.iter(), depth)?;
     compute(step, Values { words: &words, ends: &site.ends })

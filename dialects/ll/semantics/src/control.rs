@@ -1,54 +1,19 @@
-//! Entering a function, branching in it, and leaving it.
+//! Entering a function, leaving it, and `indirectbr`.
 
 use phiral_ll::DataLayout;
 use phiral_ll::prelude::*;
 use phiral_sdk::semantics::{Action, Effects, Flow, Step, Stop, Storage, Word};
 use phiral_sdk::{Ir, Label, Op, Symbol};
-use rustc_hash::FxHashMap;
 
 use crate::access;
-use crate::compute::{Site, Words, number};
+use crate::compute::{Site, Words};
 use crate::effects::Accesses;
 use crate::promises::Promises;
 use crate::shape::unsupported_type;
 
-pub(crate) fn prepare(ir: &Ir, op: Op, opcode: Opcode) -> Result<Action, Stop> {
-    Ok(match opcode {
-        Opcode::Br if ir.operands(op).is_empty() => Action::new(|_| Ok(Flow::Jump(0))),
-        Opcode::Br => Action::new(|step| {
-            let condition = step.decide(step.operand(0)[0], "the branch condition")?;
-            Ok(Flow::Jump((condition == 0).into()))
-        }),
-        Opcode::Switch => switch(ir, op),
-        Opcode::IndirectBr => indirect_branch(ir, op)?,
-        Opcode::Ret => leave(ir, op)?,
-        _ => return Err(Stop::undefined("`unreachable` is reached")),
-    })
-}
-
 fn function_around(ir: &Ir, op: Op) -> Result<FuncOp, Stop> {
     let function = ir.parent_op(op).and_then(|parent| ir.view(parent));
     function.ok_or_else(|| Stop::unsupported("this op outside an `ll.func`"))
-}
-
-fn switch(ir: &Ir, op: Op) -> Action {
-    let cases = ir.operands(op).len() - 1;
-    let low_bits =
-        (1..).zip(&ir.operands(op)[1..]).map(|(case, &value)| Some((ir.uint_of(value)?, case)));
-    let table: Option<FxHashMap<u64, u32>> = low_bits.collect();
-    Action::new(move |step| {
-        let condition = step.operand(0);
-        for &word in condition {
-            step.decide(word, "the switch condition")?;
-        }
-        let case = match (&table, condition) {
-            (Some(table), [word]) => table.get(&word.bits).copied(),
-            _ => (1..=cases)
-                .find(|&case| number(step.operand(case)) == number(condition))
-                .map(|case| case as u32),
-        };
-        Ok(Flow::Jump(case.unwrap_or(0)))
-    })
 }
 
 /// How far the address of a block lies from its function's. It is counted in the function as it
@@ -59,7 +24,7 @@ pub(crate) fn block_offset(ir: &Ir, function: Symbol, label: Label<'_>) -> Optio
     Some(blocks.position(|block| definition.block_label(block) == label)? as u64)
 }
 
-fn indirect_branch(ir: &Ir, op: Op) -> Result<Action, Stop> {
+pub(crate) fn indirect_branch(ir: &Ir, op: Op) -> Result<Action, Stop> {
     let function = function_around(ir, op)?.symbol(ir);
     let offset = |&block| block_offset(ir, function, ir.block_label(block));
     let offsets: Vec<_> = ir.block_refs(op).iter().map(offset).collect();
@@ -74,13 +39,17 @@ fn indirect_branch(ir: &Ir, op: Op) -> Result<Action, Stop> {
     }))
 }
 
-fn leave(ir: &Ir, op: Op) -> Result<Action, Stop> {
+/// What is promised of the value that the `ret` `op` returns.
+pub(crate) fn on_return(ir: &Ir, op: Op) -> Result<Promises, Stop> {
     let function = function_around(ir, op)?;
     if function.function_attrs(ir).has(ir, "noreturn") {
         return Err(Stop::undefined("a `noreturn` function returns"));
     }
-    let promises =
-        Promises::of_attributes(ir, function.signature(ir).result, &[function.result_attrs(ir)]);
+    Ok(Promises::of_attributes(ir, function.signature(ir).result, &[function.result_attrs(ir)]))
+}
+
+pub(crate) fn leave(ir: &Ir, op: Op) -> Result<Action, Stop> {
+    let promises = on_return(ir, op)?;
     Ok(Action::new(move |step| {
         let mut value = Words::from_slice(step.operands(0..));
         promises.apply(step, &mut value, "the returned value")?;
@@ -89,18 +58,18 @@ fn leave(ir: &Ir, op: Op) -> Result<Action, Stop> {
     }))
 }
 
-struct Parameter {
-    role: String,
-    promises: Promises,
+pub(crate) struct Parameter {
+    pub(crate) role: String,
+    pub(crate) promises: Promises,
     /// The size and the alignment of a `byval` copy.
-    copied: Option<(u64, u64)>,
+    pub(crate) copied: Option<(u64, u64)>,
     is_unaliased: bool,
     is_unwritten: bool,
     is_dead_on_return: bool,
 }
 
 impl Parameter {
-    fn of(ir: &Ir, function: FuncOp, index: usize) -> Result<Self, Stop> {
+    pub(crate) fn of(ir: &Ir, function: FuncOp, index: usize) -> Result<Self, Stop> {
         let (set, layout) = (function.param_attrs(ir, index), DataLayout::of(ir));
         let mut promises =
             Promises::of_attributes(ir, ir.type_of(function.params(ir)[index]), &[set]);

@@ -1,7 +1,7 @@
 //! What function attributes promise about memory.
 
 use phiral_ll::{Attribute, AttributeSet};
-use phiral_sdk::semantics::Effects;
+use phiral_sdk::semantics::{Conduct, Effects};
 use phiral_sdk::{Attr, Ir};
 
 const READ: u8 = 1;
@@ -15,7 +15,8 @@ pub(crate) struct Accesses {
     /// Memory that the module cannot name.
     hidden: u8,
     other: u8,
-    returns: bool,
+    /// What it may not do, apart from accessing memory.
+    banned: Conduct,
     calls_back: bool,
 }
 
@@ -51,10 +52,17 @@ impl Accesses {
     /// What all of `sets` allow together.
     pub(crate) fn of(ir: &Ir, sets: &[AttributeSet]) -> Self {
         let mut all =
-            Self { arguments: BOTH, hidden: BOTH, other: BOTH, returns: true, calls_back: true };
+            Self { arguments: BOTH, hidden: BOTH, other: BOTH, banned: Conduct::empty(), calls_back: true };
         for attribute in sets.iter().flat_map(|set| set.iter(ir)) {
             let Attribute::Keyword(keyword, params) = attribute else { continue };
-            all.returns &= keyword.as_str() != "noreturn";
+            all.banned |= match keyword.as_str() {
+                "noreturn" => Conduct::RETURNS,
+                "nounwind" => Conduct::UNWINDS,
+                "willreturn" => Conduct::DIVERGES,
+                "nofree" => Conduct::FREES,
+                "speculatable" => Conduct::FAILS,
+                _ => Conduct::empty(),
+            };
             all.calls_back &= keyword.as_str() != "nocallback";
             let [arguments, hidden, other] = match keyword.as_str() {
                 "memory" => memory(params),
@@ -79,8 +87,21 @@ impl Accesses {
             reads: any != 0,
             reads_globals: self.other & READ != 0 && self.calls_back,
             writes: any & WRITE != 0,
-            returns: self.returns,
+            returns: !self.banned.contains(Conduct::RETURNS),
         }
+    }
+
+    pub(crate) fn conduct(self) -> Conduct {
+        let mut conduct = Conduct::all() - self.banned;
+        for (access, reads, writes) in [
+            (self.arguments, Conduct::READS_ARGUMENTS, Conduct::WRITES_ARGUMENTS),
+            (self.hidden, Conduct::READS_HIDDEN, Conduct::WRITES_HIDDEN),
+            (self.other, Conduct::READS_OTHER, Conduct::WRITES_OTHER),
+        ] {
+            conduct.set(reads, access & READ != 0);
+            conduct.set(writes, access & WRITE != 0);
+        }
+        if conduct.intersects(Conduct::WRITES) { conduct } else { conduct - Conduct::FREES }
     }
 
     /// Whether the function may read, and write, through a pointer that has these attributes.

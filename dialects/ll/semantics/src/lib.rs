@@ -1,7 +1,10 @@
 //! What the `ll` dialect means, after LLVM's language reference.
 //!
 //! It is apart from the dialect so that passes do not link it. An executable registers
-//! `phiral_ll::DIALECT.implements(&SEMANTICS)`.
+//! `phiral_ll::DIALECT.implements(&SEMANTICS)` and [`MEANING`].
+//!
+//! `meaning` has the formulas. The rest are the actions of the ops that need the machine: its
+//! memory, its calls and its C library.
 
 mod access;
 mod calls;
@@ -9,27 +12,26 @@ mod compute;
 mod constant;
 mod control;
 mod effects;
-mod float;
-mod format;
-mod integer;
 mod intrinsics;
 mod libc;
-mod number;
+mod meaning;
 mod pointer;
 mod promises;
 mod shape;
-mod values;
 mod varargs;
 
 use phiral_ll::prelude::*;
-use phiral_sdk::semantics::{Action, Flow, Global, Scalar, Semantics, SemanticsTable, Step, Stop};
-use phiral_sdk::{Attr, Ir, Op, Symbol, Type};
+use phiral_sdk::semantics::{Action, Flow, Global, Meaning, Routine, Scalar, Semantics, SemanticsTable, Step, Stop};
+use phiral_sdk::{Attachment, Attr, Ir, Methods, Op, Symbol, Type};
 
 use crate::compute::Site;
 use crate::shape::Shape;
 
 /// The semantics of LLVM IR.
 pub const SEMANTICS: SemanticsTable = SemanticsTable::of::<LangRef>();
+
+/// Its formulas, which the prover needs.
+pub const MEANING: Attachment = Attachment::new("ll", &Methods::<dyn Meaning>::of(&LangRef));
 
 struct LangRef;
 
@@ -38,16 +40,23 @@ impl Semantics for LangRef {
         use Opcode::*;
         let Some(opcode) = ir.opcode(op) else { return Err(Stop::unsupported("this op")) };
         match opcode {
-            Ret | Br | Switch | IndirectBr | Unreachable => control::prepare(ir, op, opcode),
+            Ret => control::leave(ir, op),
+            IndirectBr => control::indirect_branch(ir, op),
             Call | Invoke | CallBr => calls::prepare(ir, op),
             Alloca | Load | Store | CmpXchg | AtomicRmw => access::prepare(ir, op, opcode),
             Fence => Ok(Action::new(|_| Ok(Flow::Next))),
             VaArg => varargs::take(ir, op),
-            Phi => values::flagged_phi(ir, op),
             Global => constant::initializer(ir, op),
             _ => {
                 let site = Site::of(ir, op)?;
-                Ok(site.action(values::compute(&site, opcode)?))
+                if let Some(kernel) = pointer::kernel(&site, opcode)? {
+                    return Ok(site.action(site.lanewise(kernel)?));
+                }
+                let routine = Routine::new(LangRef.of_op(ir, op)).map_err(Stop::unsupported)?;
+                Ok(Action::new(move |step| match routine.compute(step, step.operands(0..))? {
+                    (Flow::Next, results) => step.produce(&results),
+                    (flow, _) => Ok(flow),
+                }))
             }
         }
     }

@@ -1,137 +1,87 @@
 //! Address arithmetic, and comparing and converting pointers.
 
-use phiral_ll::DataLayout;
 use phiral_ll::prelude::*;
-use phiral_sdk::Type;
-use phiral_sdk::semantics::{Extent, Object, Quality, Step, Stop, Word};
+use phiral_sdk::Field;
+use phiral_sdk::semantics::arithmetic::{Cast, Comparison, IntFlags};
+use phiral_sdk::semantics::{Bounds, Extent, Object, Quality, Scalar, Step, Stop, Word};
+use smallvec::SmallVec;
 
-use crate::compute::{Kernel, Site, Taint, number};
-use crate::integer;
-use crate::number::Number;
-use crate::shape::unsupported_type;
+use crate::compute::{self, Kernel, Site, Taint};
+use crate::meaning::address::{self, Offset};
 
-/// What one index of a `getelementptr` adds.
-#[derive(Clone, Copy)]
-enum Term {
-    Field(u64),
-    Scaled { stride: u64, width: u32 },
-}
-
-/// `fields` gives the value of each operand that is a constant integer or a splat of one.
-fn terms(site: &Site<'_>, element: Type, fields: &[Option<u64>]) -> Option<Vec<Term>> {
-    let (ir, layout) = (site.ir, DataLayout::of(site.ir));
-    let (mut ty, mut terms) = (element, Vec::new());
-    for (position, index) in site.operands.iter().enumerate().skip(1) {
-        match ty.resolved(ir) {
-            _ if position == 1 => {}
-            TypeKind::Struct { fields: members, .. } => {
-                let field = fields[position]? as usize;
-                terms.push(Term::Field(layout.field_offset(ir, ty, field)?));
-                ty = members.get(field)?;
-                continue;
-            }
-            TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => ty = element,
-            _ => return None,
+/// What one lane of `opcode` is, if it depends on where objects lie.
+pub(crate) fn kernel(site: &Site<'_>, opcode: Opcode) -> Result<Option<Kernel>, Stop> {
+    use Opcode::*;
+    let predicate = Field::find(site.attrs, &keys::PREDICATE).and_then(IntPredicate::from_attr);
+    Ok(Some(match (opcode, predicate) {
+        (GetElementPtr, _) => element_pointer(site)?,
+        (PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast, _) => convert(site, opcode)?,
+        (ICmp, Some(predicate)) if site.operands[0].scalar().is_pointer() => {
+            compare(predicate, site.flags, site.operand(0)?.scalar)
         }
-        terms.push(Term::Scaled { stride: layout.size(ir, ty)?, width: index.scalar_bits()? });
-    }
-    Some(terms)
+        _ => return Ok(None),
+    }))
 }
 
-/// The sum of a `getelementptr`'s terms so far, read as signed or else as unsigned numbers.
-struct Sum {
-    signed: bool,
-    width: u32,
-    base: Number,
-    offset: Number,
-    /// Whether every step has been free of wrapping.
-    fits: bool,
-}
-
-impl Sum {
-    #[inline]
-    fn add(&mut self, term: Term, index: &[Word]) {
-        let (width, signed) = (self.width, self.signed);
-        let added = match term {
-            Term::Field(offset) => offset.into(),
-            Term::Scaled { stride, width: own } => {
-                // A narrow index is extended with its sign, whatever the flags.
-                let index = if own <= width {
-                    number(index).signed(own).wrapped(width, signed)
-                } else {
-                    number(index).wrapped(own, signed)
-                };
-                self.fits &= index.fits(width, signed);
-                &index * &stride.into()
-            }
-        };
-        self.offset = &self.offset + &added;
-        self.fits &= added.fits(width, signed)
-            && self.offset.fits(width, signed)
-            && self.address().fits(width, false);
-    }
-
-    #[inline]
-    fn address(&self) -> Number {
-        &self.base + &self.offset
-    }
-}
-
-pub(crate) fn element_pointer(
-    site: &Site<'_>,
-    element: Type,
-    fields: &[Option<u64>],
-) -> Result<Kernel, Stop> {
-    let terms = terms(site, element, fields).ok_or_else(|| unsupported_type(element))?;
-    let (flags, output) = (site.flags, site.output()?);
-    let space = site.result.scalar().address_space().unwrap_or(0);
-    let width = DataLayout::of(site.ir).index_bits(space).clamp(1, output.bits);
-    let mask = u64::MAX >> (64 - width);
+fn element_pointer(site: &Site<'_>) -> Result<Kernel, Stop> {
+    let (offset, output) = (Offset::of(site)?, site.output()?);
+    let is_bounded = site.flags.contains(Flags::INBOUNDS);
+    let has_null = site.result.scalar().address_space() == Some(0);
+    let scalars = (0..site.operands.len()).map(|index| Ok(site.operand(index)?.scalar));
+    let scalars = [Ok(output), Ok(output)].into_iter().chain(scalars);
+    let compute = compute::kernel(&scalars.collect::<Result<Vec<_>, Stop>>()?, output, |lanes| {
+        let bounds = Bounds { base: lanes[0].bits, size: lanes[1].bits };
+        offset.apply(&lanes[2..], is_bounded.then_some(bounds))
+    });
     Ok(Box::new(move |step, lanes, result| {
-        let (base, indices) = (lanes[0][0], &lanes[1..]);
-        let mut taint = Taint::of_all(lanes).risking_poison(!flags.is_empty());
-        let moves = indices.iter().any(|index| index.iter().any(|word| word.bits != 0));
-        let bounded = flags.contains(Flags::INBOUNDS) && moves;
-        let extent = if bounded { step.extent(base) } else { None };
-        let is_inside = |address: u64| {
-            extent.is_none_or(|extent| address.wrapping_sub(extent.base) <= extent.size)
-        };
-
-        let start = |signed| Sum {
-            signed,
-            width,
-            base: (base.bits & mask).into(),
-            offset: Number::ZERO,
-            fits: true,
-        };
-        let (mut sum, mut address, mut inside) = (start(true), base.bits, is_inside(base.bits));
-        for (&term, index) in terms.iter().zip(indices) {
-            sum.add(term, index);
-            address = base.bits & !mask | sum.address().unsigned(width).digit(0);
-            inside &= is_inside(address);
+        let base = lanes[0][0];
+        let extent = if is_bounded { step.extent(base) } else { None };
+        // Null has no room. Any other object is one that is gone, or that is not modelled.
+        let unknown = if base.bits == 0 && has_null { (0, 0) } else { (1, output.mask(0)) };
+        let (start, size) = extent.map_or(unknown, |extent| (extent.base, extent.size));
+        let bounds = [start, size.min(output.mask(0))].map(|number| [Word::new(number)]);
+        let mut operands = SmallVec::<[&[Word]; 8]>::from_slice(&[&bounds[0], &bounds[1]]);
+        operands.extend_from_slice(lanes);
+        compute(step, &operands, result)?;
+        if is_bounded && extent.is_none() && result[0].bits != base.bits {
+            Taint::MaybePoison.spread(output, result);
         }
-        let wraps_unsigned = || {
-            let mut sum = start(false);
-            terms.iter().zip(indices).for_each(|(&term, index)| sum.add(term, index));
-            !sum.fits
-        };
-        if !inside
-            || flags.contains(Flags::NUSW) && !sum.fits
-            || flags.contains(Flags::NUW) && wraps_unsigned()
-        {
-            taint = Taint::Poison;
-        } else if bounded && extent.is_none() && address != base.bits {
-            // Null has no room. Any other object is one that is gone, or that is not modelled.
-            taint = taint.max(if base.bits == 0 && space == 0 {
-                Taint::Poison
-            } else {
-                Taint::MaybePoison
-            });
+        if result[0].loose == 0 {
+            return Ok(());
         }
-        result[0] = Word { object: base.object, ..Word::new(address) };
-        taint.spread(output, result);
+        // Where some choice for an undef index makes it poison, it is.
+        for (position, lane) in lanes.iter().enumerate().skip(1).filter(|(_, lane)| lane.len() == 1) {
+            for variant in step.variants(lane[0]).chunks(1) {
+                let (mut operands, mut other) = (operands.to_vec(), [Word::POISON]);
+                operands[position + 2] = variant;
+                compute(step, &operands, &mut other)?;
+                if other[0].quality == Quality::Poison {
+                    result[0] = Word::POISON;
+                }
+            }
+        }
         Ok(())
     }))
+}
+
+/// `llvm.ptrmask`.
+pub(crate) fn mask(site: &Site<'_>) -> Result<Kernel, Stop> {
+    let output = site.output()?;
+    let operands = [output, site.operand(1)?.scalar];
+    let masked = compute::kernel(&operands, output, |x| address::masked(x[0], x[1]));
+    Ok(Box::new(move |step, lanes, result| {
+        masked(step, lanes, result)?;
+        // Which bits it clears depends on where the object lies.
+        if lanes[0][0].object.is_local() {
+            Taint::of(result).max(Taint::Loose).spread(output, result);
+        }
+        Ok(())
+    }))
+}
+
+/// A change of width.
+pub(crate) fn resize(cast: Cast, from: Scalar, to: Scalar) -> Kernel {
+    compute::kernel(&[from], to, |x| cast.apply(x[0], to.bits, IntFlags::empty()))
 }
 
 /// Whether a comparison comes out the same wherever local objects are placed.
@@ -151,8 +101,10 @@ fn is_settled(step: &mut Step<'_>, predicate: IntPredicate, [a, b]: [Word; 2]) -
     predicate.is_equality() && is_within(a, 0) && is_within(b, 0)
 }
 
-pub(crate) fn compare(predicate: IntPredicate, flags: Flags, width: u32) -> Kernel {
-    let compare = integer::compare(predicate, flags, width);
+pub(crate) fn compare(predicate: IntPredicate, flags: Flags, scalar: Scalar) -> Kernel {
+    let compare = compute::kernel(&[scalar; 2], Scalar::integer(1), |x| {
+        Comparison::from(predicate).apply(x[0], x[1], flags.into())
+    });
     Box::new(move |step, lanes, result| {
         compare(step, lanes, result)?;
         let pointers = [lanes[0][0], lanes[1][0]];
@@ -166,9 +118,9 @@ pub(crate) fn compare(predicate: IntPredicate, flags: Flags, width: u32) -> Kern
 }
 
 /// `ptrtoint`, `ptrtoaddr`, `inttoptr` or `addrspacecast`.
-pub(crate) fn convert(site: &Site<'_>, opcode: Opcode) -> Result<Kernel, Stop> {
+fn convert(site: &Site<'_>, opcode: Opcode) -> Result<Kernel, Stop> {
     let (input, output) = (site.operand(0)?.scalar, site.output()?);
-    let resize = integer::resize(Opcode::ZExt, Flags::NONE, input.bits, output);
+    let resize = resize(Cast::ZExt, input, output);
     Ok(Box::new(move |step, lanes, result| {
         resize(step, lanes, result)?;
         let pointer = lanes[0][0];

@@ -15,7 +15,7 @@ type Cells = SmallVec<[Cell; 16]>;
 pub(crate) struct Leaf {
     pub(crate) scalar: Scalar,
     pub(crate) lanes: usize,
-    offset: usize,
+    pub(crate) offset: usize,
 }
 
 #[derive(Clone, Default)]
@@ -41,7 +41,7 @@ impl Leaf {
         let (kind, bits) = match element.kind() {
             TypeKind::Int(bits) => (ScalarKind::Integer, bits),
             TypeKind::Float(format) => (ScalarKind::Float, format.bits()),
-            TypeKind::Pointer(space) if let bits @ 32..=64 = layout.pointer_bits(space) => {
+            TypeKind::Pointer(space) if let bits @ 16..=64 = layout.pointer_bits(space) => {
                 (ScalarKind::Pointer, bits)
             }
             _ => return None,
@@ -169,13 +169,13 @@ impl Leaf {
 
 /// `quality` for a value whose loose bits depend on each other.
 #[inline]
-pub(crate) fn without_undef(quality: Quality) -> Quality {
+fn without_undef(quality: Quality) -> Quality {
     if quality == Quality::Undef { Quality::Defined } else { quality }
 }
 
 /// The quality of bits that come from two parts, each given with whether it has loose bits.
 #[inline]
-pub(crate) fn merged(first: (Quality, bool), second: (Quality, bool)) -> Quality {
+fn merged(first: (Quality, bool), second: (Quality, bool)) -> Quality {
     let counted =
         |(quality, loose): (Quality, bool)| if loose { quality } else { without_undef(quality) };
     let worst = counted(first).max(counted(second));
@@ -240,6 +240,10 @@ impl Shape {
                 (self.words <= MOST_WORDS).then_some(())
             }
         }
+    }
+
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = Leaf> {
+        self.leaves.iter().copied()
     }
 
     pub(crate) fn scalars(&self) -> impl Iterator<Item = Scalar> {

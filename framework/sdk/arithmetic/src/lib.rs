@@ -28,4 +28,4 @@ pub use ops::{
     Cast, Comparison, FastMath, Fault, FloatComparison, FloatMode, FloatOp, IntFlags, IntOp, Lane,
     fold,
 };
-pub use terms::{Node, Primitive, Term, Terms};
+pub use terms::{Node, Primitive, Substitution, Term, Terms};

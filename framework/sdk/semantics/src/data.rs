@@ -40,6 +40,16 @@ impl Object {
         self.0 >> 2
     }
 
+    #[inline]
+    pub(crate) const fn from_raw(raw: u32) -> Self {
+        Self(raw)
+    }
+
+    #[inline]
+    pub(crate) const fn raw(self) -> u32 {
+        self.0
+    }
+
     /// Where it lives.
     #[inline]
     pub const fn storage(self) -> Storage {

@@ -1,7 +1,9 @@
 //! What ops mean: the interface behind `phiral run` and `phiral opt --validate`.
 //!
-//! The host owns the machine: frames, phis, memory and limits. A dialect implements
-//! [`Semantics`], which turns each op, once, into an [`Action`]. An action reads its operands from
+//! A dialect gives most ops a [`Meaning`], which serves the interpreter, the prover and folding.
+//!
+//! The host owns the machine: frames, phis, memory and limits. To use those, a dialect implements
+//! [`Semantics`], which turns an op, once, into an [`Action`]. An action reads its operands from
 //! a [`Step`], sets its results, and says where control goes.
 //!
 //! ```
@@ -27,11 +29,15 @@
 //! ```
 
 mod data;
+mod meaning;
 pub mod raw;
 mod step;
 
 pub use data::{
     Argument, Cell, Effects, Extent, Global, Object, Quality, Scalar, ScalarKind, Storage, Word,
+};
+pub use meaning::{
+    Bounds, Builder, Conduct, Effect, Ending, Formula, Meaning, Routine, Statement, scalars_of,
 };
 #[doc(inline)]
 pub use phiral_arithmetic as arithmetic;
@@ -45,11 +51,14 @@ pub const MOST_WORDS: usize = 1 << 16;
 
 /// The meaning of a dialect's types, constants and ops.
 pub trait Semantics: 'static {
-    /// What running `op` does. It is asked when `op` is first reached, and never of a debug op.
+    /// What running `op` does, unless its [`Meaning`] only computes and branches. It is asked when
+    /// `op` is first reached, and never of a debug op.
     ///
     /// A phi is asked only if it has a [hint](phiral_views::Role::Hint), and its operand is then the value
     /// that it took. For a [`global`](Self::global) this is the initializer, which gets its address.
-    fn prepare(ir: &Ir, op: Op) -> Result<Action, Stop>;
+    fn prepare(ir: &Ir, op: Op) -> Result<Action, Stop> {
+        Err(Stop::unsupported(format!("`{}`", ir.op_name(op))))
+    }
 
     /// The scalars of a value of type `ty`, in order; none if it cannot be modelled. By default
     /// only the shared integer types can.

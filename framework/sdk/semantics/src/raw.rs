@@ -120,6 +120,7 @@ pub struct ServiceTable {
         results: SliceMut<'_, Word>,
     ) -> bool,
     has_weak_symbols: unsafe extern "C" fn(*mut c_void) -> bool,
+    variant: unsafe extern "C" fn(*mut c_void, &mut Word, u32) -> bool,
 }
 
 /// Declares each service as a trait method, and the two ends of a call through its slot.
@@ -186,6 +187,7 @@ services! {
         results: SliceMut<'_, Word>
     );
     fn has_weak_symbols();
+    fn variant(word: &mut Word, index: u32);
 }
 
 /// Takes a list that a hook answers with.

@@ -80,11 +80,27 @@ impl<'a> Step<'a> {
         if word.quality == Quality::Poison {
             return Err(Stop::undefined(format!("{role} is poison")));
         }
-        if word.has_undef() {
+        if self.varies(word) {
             return Err(Stop::undefined(format!("{role} is undef")));
         }
         self.chose();
         Ok(word.bits)
+    }
+
+    /// Some of what `word` could be for other choices of the undef that it was computed from.
+    pub fn variants(&mut self, word: Word) -> Vec<Word> {
+        let variant = |index| {
+            let mut other = word;
+            self.machine.variant(&mut other, index).then_some(other)
+        };
+        (0..).map_while(variant).collect()
+    }
+
+    /// Whether `word` is undef, or was computed from undef and could surely be another number.
+    #[inline]
+    pub fn varies(&mut self, word: Word) -> bool {
+        word.has_undef()
+            || word.loose != 0 && self.variants(word).iter().any(|other| other.bits != word.bits)
     }
 
     /// The words of all results, end to end.

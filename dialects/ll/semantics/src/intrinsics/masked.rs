@@ -2,7 +2,6 @@
 
 use phiral_sdk::semantics::{Step, Stop, Word};
 
-use super::immediate;
 use crate::compute::{Compute, Site, Words, nothing};
 use crate::shape::Leaf;
 
@@ -53,7 +52,7 @@ pub(super) fn find(site: &Site<'_>, name: &str, aligns: &[u64]) -> Result<Option
         return Ok(None);
     }
     let align =
-        if is_older { immediate(site, pointer + 1).unwrap_or(1) as u64 } else { aligns[pointer] }
+        if is_older { site.immediate(pointer + 1).unwrap_or(1) as u64 } else { aligns[pointer] }
             .max(1);
 
     Ok(Some(Box::new(move |step, arguments| {

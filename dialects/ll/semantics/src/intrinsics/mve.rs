@@ -4,13 +4,13 @@
 //! gives zero in the lanes that are off, and write-back updates every lane.
 
 use phiral_ll::prelude::*;
+use phiral_sdk::semantics::arithmetic::Cast;
 use phiral_sdk::semantics::{Scalar, Step, Stop, Word};
 use smallvec::smallvec;
 
-use super::immediate;
 use super::masked::active_lanes;
 use crate::compute::{Compute, Kernel, Site, Taint, Values, Words};
-use crate::integer;
+use crate::pointer;
 use crate::shape::Leaf;
 
 const ADDRESS: Scalar = Scalar::integer(32);
@@ -59,26 +59,25 @@ impl Access {
         let (data, addresses) =
             (site.leaf(data).ok()?, site.operand(usize::from(has_offsets)).ok()?);
         // The size of an element in memory, the shift, and for a gather whether it is unsigned.
-        let option = |index: usize| immediate(site, index + if loads { 2 } else { 3 });
+        let option = |index: usize| site.immediate(index + if loads { 2 } else { 3 });
         let bits = if has_offsets { u32::try_from(option(0)?).ok()? } else { data.scalar.bits };
         let shift = if has_offsets {
             Some(u32::try_from(option(1)?).ok().filter(|&shift| shift < 4)?)
         } else {
             None
         };
-        let element = Scalar { bits, ..data.scalar };
+        let element = matches!(bits, 8 | 16 | 32 | 64).then_some(Scalar { bits, ..data.scalar })?;
         let extension =
-            if has_offsets && option(2) == Some(0) { Opcode::SExt } else { Opcode::ZExt };
+            if has_offsets && option(2) == Some(0) { Cast::SExt } else { Cast::ZExt };
         let resize = if loads {
-            integer::resize(extension, Flags::NONE, bits, data.scalar)
+            pointer::resize(extension, element, data.scalar)
         } else {
-            integer::resize(Opcode::Trunc, Flags::NONE, data.scalar.bits, element)
+            pointer::resize(Cast::Trunc, data.scalar, element)
         };
         let predicate_suits =
             predicate.is_none_or(|at| site.operand(at).is_ok_and(|mask| mask.lanes == data.lanes));
         let is_narrow = data.scalar.words() == 1 && addresses.scalar.words() == 1;
-        let is_sound = matches!(bits, 8 | 16 | 32 | 64)
-            && is_narrow
+        let is_sound = is_narrow
             && addresses.lanes == data.lanes
             && predicate_suits;
         let (lanes, addresses, element) = (data.lanes, addresses.scalar, Leaf::new(element));

@@ -61,8 +61,8 @@ type Function = fn(&mut Call<'_, '_>) -> Result<Word, Stop>;
 
 /// The model of a function, and which argument is its stream if it has one.
 pub(crate) fn find(site: &Site<'_>, name: &str) -> Result<Option<(Compute, Option<usize>)>, Stop> {
-    if let Some(kernel) = mathematical(site, name)? {
-        return Ok(Some((site.lanewise(kernel)?, None)));
+    if let Some(compute) = mathematical(site, name) {
+        return Ok(Some((compute, None)));
     }
     let Some((pattern, stream, function)) = function(name) else { return Ok(None) };
     let is_word = |&ty| site.leaf(ty).is_ok_and(|leaf| leaf.words() == 1);
@@ -79,17 +79,17 @@ pub(crate) fn find(site: &Site<'_>, name: &str) -> Result<Option<(Compute, Optio
     Ok(Some((compute, stream)))
 }
 
-fn mathematical(site: &Site<'_>, name: &str) -> Result<Option<crate::compute::Kernel>, Stop> {
+fn mathematical(site: &Site<'_>, name: &str) -> Option<Compute> {
     let suffix = match site.operands.first().and_then(|&ty| phiral_ll::TypeExt::scalar_bits(ty)) {
         Some(32) => "f",
         Some(64) => "",
         _ => "l",
     };
     match name.strip_suffix(suffix).filter(|_| is_well_known(name) && site.matches("*f.")) {
-        Some("fmin") => intrinsics::kernel(site, "minnum"),
-        Some("fmax") => intrinsics::kernel(site, "maxnum"),
-        Some(name) => intrinsics::kernel(site, name),
-        None => Ok(None),
+        Some("fmin") => intrinsics::pure(site, "minnum"),
+        Some("fmax") => intrinsics::pure(site, "maxnum"),
+        Some(name) => intrinsics::pure(site, name),
+        None => None,
     }
 }
 

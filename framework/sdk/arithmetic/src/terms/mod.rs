@@ -5,6 +5,7 @@
 
 mod primitive;
 mod simplify;
+mod substitute;
 mod term;
 
 use std::cell::{Cell, RefCell};
@@ -12,6 +13,7 @@ use std::cell::{Cell, RefCell};
 pub(crate) use primitive::float_parameter;
 pub use primitive::{Node, Primitive};
 use rustc_hash::FxHashMap;
+pub use substitute::Substitution;
 pub use term::Term;
 
 use crate::Int;

@@ -1,0 +1,73 @@
+//! What an op means, said once, as a [`Formula`] over operands that are not known yet. The
+//! interpreter runs it, the prover hands it to a solver, and [`Formula::fold`] folds with it.
+
+mod builder;
+mod effects;
+mod exact;
+mod formula;
+mod known;
+mod routine;
+
+pub use builder::Builder;
+pub use effects::{Bounds, Conduct};
+pub use formula::{Effect, Formula, Statement};
+use phiral_views::{Attr, Ir, Op, Type};
+pub use routine::{Ending, Routine};
+
+use crate::{MOST_WORDS, Scalar, SemanticsTable};
+
+phiral_views::define_interface! {
+    /// What ops and constants mean, for running, proving and folding.
+    ///
+    /// ```
+    /// use phiral_sdk::semantics::arithmetic::{IntFlags, IntOp};
+    /// use phiral_sdk::semantics::{Formula, Meaning, Stop};
+    /// use phiral_sdk::{Attachment, Dialect, Ir, Methods, Op};
+    ///
+    /// struct Calc;
+    ///
+    /// impl Meaning for Calc {
+    ///     fn of_op(&self, ir: &Ir, op: Op) -> Formula {
+    ///         Formula::of(ir, op, |this| match ir.op_name(op).as_str() {
+    ///             "calc.add" => this.lanewise(|x| IntOp::Add.apply(x[0], x[1], IntFlags::empty())),
+    ///             "calc.return" => this.leave(&this.operands(0..)),
+    ///             name => Err(Stop::unsupported(format!("`{name}`"))),
+    ///         })
+    ///     }
+    /// }
+    ///
+    /// const CALC: Dialect = Dialect::new("calc", "", &[])
+    ///     .interfaces(&[Attachment::new("calc", &Methods::<dyn Meaning>::of(&Calc))]);
+    /// ```
+    pub trait Meaning = "phiral.meaning" {
+        /// What running `op` does.
+        ///
+        /// A phi is asked about the value that it took, if it has a [hint](phiral_views::Role::Hint).
+        /// A [`global`](crate::Semantics::global) is asked to store its contents at its address.
+        fn of_op(&self, ir: &Ir, op: Op) -> Formula {
+            Formula::unsupported(format!("`{}`", ir.op_name(op)))
+        }
+
+        /// What happens on entry to `function`, whose arguments are both the operands and the
+        /// results. By default nothing does.
+        fn of_entry(&self, ir: &Ir, function: Op) -> Formula {
+            Formula::of(ir, function, |entry| entry.produce(&entry.operands(0..)))
+        }
+
+        /// The value of a pooled constant.
+        fn of_constant(&self, ir: &Ir, ty: Type, value: Attr) -> Formula {
+            Formula::unsupported("this constant")
+        }
+    }
+}
+
+/// The scalars of a value of type `ty` at `op`; none if it cannot be modelled. The dialect of `op`
+/// is asked first, since it knows the byte order, and then that of the type.
+pub fn scalars_of(ir: &Ir, op: Op, ty: Type) -> Option<Vec<Scalar>> {
+    let ask = |dialect| ir.interface::<SemanticsTable>(dialect)?.scalars(ir, ty);
+    let found = ask(ir.op_name(op).dialect())
+        .or_else(|| ask(ty.head().dialect()))
+        .or_else(|| Some(vec![Scalar::integer(ty.int_width()?)]))?;
+    let words: usize = found.iter().map(|scalar| scalar.words()).sum();
+    (words <= MOST_WORDS && found.iter().all(|scalar| scalar.bits > 0)).then_some(found)
+}
