@@ -17,4 +17,4 @@ mod validate;
 
 pub use halt::{Halt, Limits};
 pub use program::{Failure, run};
-pub use validate::{Counterexample, Judgement, validate};
+pub use validate::{Counterexample, Judgement, replay, validate};

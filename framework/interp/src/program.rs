@@ -47,7 +47,9 @@ fn run_all(machine: &mut Machine<'_>, functions: &[Symbol], main: Symbol) -> Res
     for stage in [leading, trailing] {
         for &function in stage {
             match call(machine, function) {
-                Ok(returned) if function == main => status = exit_status(&machine.state, &returned)?,
+                Ok(returned) if function == main => {
+                    status = exit_status(&machine.state, &returned)?
+                }
                 Ok(_) => {}
                 Err(Halt::Exit(given)) => {
                     status = given;
@@ -66,7 +68,9 @@ fn exit_status(state: &State<'_>, returned: &[Word]) -> Result<i32, Halt> {
         Some(word) if word.quality == Quality::Poison => {
             Err(Halt::Undefined("the exit status is poison".into()))
         }
-        Some(&word) if state.derivations.varies(word) => Err(Halt::Undefined("the exit status is undef".into())),
+        Some(&word) if state.derivations.varies(word) => {
+            Err(Halt::Undefined("the exit status is undef".into()))
+        }
         word => Ok(word.map_or(0, |word| word.bits as i32)),
     }
 }

@@ -53,7 +53,11 @@ impl Derivations {
     fn chosen(&self, word: Word, pattern: u64) -> Word {
         let Some(Derivation { routine, operands, index, .. }) = self.find(word) else {
             let undef = if word.has_undef() { word.loose } else { 0 };
-            return Word { bits: word.bits & !undef | pattern & undef, loose: word.loose & !undef, ..word };
+            return Word {
+                bits: word.bits & !undef | pattern & undef,
+                loose: word.loose & !undef,
+                ..word
+            };
         };
         let operands: Vec<_> = operands.iter().map(|&it| self.chosen(it, pattern)).collect();
         let mut output = Vec::new();
@@ -132,7 +136,8 @@ impl Derivations {
         let earlier = operands.iter().filter_map(|&word| self.find(word));
         let (ops, operands) = (1 + earlier.map(|it| it.ops).sum::<usize>(), Rc::from(operands));
         for (index, word) in output.iter_mut().enumerate() {
-            let is_unexplained = word.loose != 0 && !word.has_undef() && word.object == Object::NONE;
+            let is_unexplained =
+                word.loose != 0 && !word.has_undef() && word.object == Object::NONE;
             if is_unexplained && ops <= MOST_OPS && self.count < FIRST_SERIAL {
                 word.object = Object::new(Storage::Global, FIRST_SERIAL + self.count);
                 if self.recent.len() == MOST_DERIVATIONS {

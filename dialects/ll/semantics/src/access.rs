@@ -4,15 +4,17 @@
 use phiral_ll::DataLayout;
 use phiral_ll::prelude::*;
 use phiral_sdk::semantics::arithmetic::{Lane, Term};
-use phiral_sdk::semantics::{Action, Argument, Builder, Cell, Flow, Scalar, Step, Stop, Storage, Word};
+use phiral_sdk::semantics::{
+    Action, Argument, Builder, Cell, Flow, Scalar, Step, Stop, Storage, Word,
+};
 use phiral_sdk::{Ir, Op, Type};
 use smallvec::smallvec;
 
 use crate::compute::{Compute, Site, Words};
 use crate::meaning::intrinsics;
+use crate::pointer;
 use crate::promises::Promises;
 use crate::shape::{Shape, unsupported_type};
-use crate::pointer;
 
 /// How many bytes a long copy moves at a time.
 const CHUNK: u64 = 1024;
@@ -183,8 +185,7 @@ fn update(ir: &Ir, op: Op) -> Result<Action, Stop> {
     let (ty, operation) =
         (site.result, ir.attr(op, &keys::OPERATION).and_then(|word| word.as_str()));
     let (access, site) = (Access::of(ir, op, ty)?, site.retyped(&[ty, ty], ty)?);
-    let (compute, ends) =
-        (operation_of(&site, operation.unwrap_or_default())?, site.ends);
+    let (compute, ends) = (operation_of(&site, operation.unwrap_or_default())?, site.ends);
     Ok(Action::new(move |step| {
         let pointer = step.operand(0)[0];
         let old = access.load(step, pointer)?;
@@ -204,12 +205,18 @@ fn operation_of(site: &Site<'_>, operation: &str) -> Result<Compute, Stop> {
             "xchg" => return Ok(operands[1].clone()),
             "nand" => return plain(|old, mask| !(old & mask)),
             "uinc_wrap" => {
-                return plain(|old, top| old.less(top, false).select(old + old.like(1), old.like(0)));
+                return plain(|old, top| {
+                    old.less(top, false).select(old + old.like(1), old.like(0))
+                });
             }
             "udec_wrap" => {
-                return plain(|old, top| (old.is_zero() | top.less(old, false)).select(top, old - old.like(1)));
+                return plain(|old, top| {
+                    (old.is_zero() | top.less(old, false)).select(top, old - old.like(1))
+                });
             }
-            "usub_cond" => return plain(|old, amount| old.less(amount, false).select(old, old - amount)),
+            "usub_cond" => {
+                return plain(|old, amount| old.less(amount, false).select(old, old - amount));
+            }
             "usub_sat" => "usub.sat",
             "max" => "smax",
             "min" => "smin",

@@ -60,11 +60,26 @@ impl<'a> Site<'a> {
             ends.push(ends.last().unwrap_or(&0) + Shape::of(ir, ty)?.words);
         }
         let (flags, constants) = (Flags::NONE, vec![None; operands.len()]);
-        Ok(Self { ir, op: None, attrs: &[], flags, operands, constants, element: None, result, ends })
+        Ok(Self {
+            ir,
+            op: None,
+            attrs: &[],
+            flags,
+            operands,
+            constants,
+            element: None,
+            result,
+            ends,
+        })
     }
 
-    pub(crate) fn of_expression(ir: &'a Ir, ty: Type, expression: Expression) -> Result<Self, Stop> {
-        let site = Self::new(ir, expression.operands.iter().map(|operand| operand.ty).collect(), ty)?;
+    pub(crate) fn of_expression(
+        ir: &'a Ir,
+        ty: Type,
+        expression: Expression,
+    ) -> Result<Self, Stop> {
+        let site =
+            Self::new(ir, expression.operands.iter().map(|operand| operand.ty).collect(), ty)?;
         let constants = expression.operands.iter().map(Some).collect();
         Ok(Self { flags: expression.flags, constants, element: expression.element_type, ..site })
     }
@@ -77,7 +92,14 @@ impl<'a> Site<'a> {
             Self::new(ir, operands.iter().map(|&value| ir.type_of(value)).collect(), result)?;
         let constants = operands.iter().map(|&value| ir.constant_of(value)).collect();
         let element = ir.view::<GepOp>(op).map(|gep| gep.element_type(ir));
-        Ok(Self { op: Some(op), attrs: ir.attrs(op), flags: ir.flags(op), constants, element, ..site })
+        Ok(Self {
+            op: Some(op),
+            attrs: ir.attrs(op),
+            flags: ir.flags(op),
+            constants,
+            element,
+            ..site
+        })
     }
 
     /// The value of an operand that must be a constant.
@@ -219,7 +241,8 @@ pub(crate) fn kernel(
     describe: impl for<'t> FnOnce(&[Lane<'t>]) -> Lane<'t>,
 ) -> Kernel {
     let operands = [operands.to_vec()];
-    let formula = Formula::new(&operands, vec![result], |this| this.produce(&[describe(this.operand(0))]));
+    let formula =
+        Formula::new(&operands, vec![result], |this| this.produce(&[describe(this.operand(0))]));
     let routine = Routine::new(formula);
     Box::new(move |step, lanes, result| {
         let routine = routine.as_ref().map_err(|&what| Stop::unsupported(what))?;

@@ -51,8 +51,13 @@ fn memory(params: &[Attr]) -> [u8; 3] {
 impl Accesses {
     /// What all of `sets` allow together.
     pub(crate) fn of(ir: &Ir, sets: &[AttributeSet]) -> Self {
-        let mut all =
-            Self { arguments: BOTH, hidden: BOTH, other: BOTH, banned: Conduct::empty(), calls_back: true };
+        let mut all = Self {
+            arguments: BOTH,
+            hidden: BOTH,
+            other: BOTH,
+            banned: Conduct::empty(),
+            calls_back: true,
+        };
         for attribute in sets.iter().flat_map(|set| set.iter(ir)) {
             let Attribute::Keyword(keyword, params) = attribute else { continue };
             all.banned |= match keyword.as_str() {

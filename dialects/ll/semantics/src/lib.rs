@@ -21,7 +21,9 @@ mod shape;
 mod varargs;
 
 use phiral_ll::prelude::*;
-use phiral_sdk::semantics::{Action, Flow, Global, Meaning, Routine, Scalar, Semantics, SemanticsTable, Step, Stop};
+use phiral_sdk::semantics::{
+    Action, Flow, Global, Meaning, Routine, Scalar, Semantics, SemanticsTable, Step, Stop,
+};
 use phiral_sdk::{Attachment, Attr, Ir, Methods, Op, Symbol, Type};
 
 use crate::compute::Site;

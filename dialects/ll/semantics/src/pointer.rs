@@ -50,7 +50,8 @@ fn element_pointer(site: &Site<'_>) -> Result<Kernel, Stop> {
             return Ok(());
         }
         // Where some choice for an undef index makes it poison, it is.
-        for (position, lane) in lanes.iter().enumerate().skip(1).filter(|(_, lane)| lane.len() == 1) {
+        for (position, lane) in lanes.iter().enumerate().skip(1).filter(|(_, lane)| lane.len() == 1)
+        {
             for variant in step.variants(lane[0]).chunks(1) {
                 let (mut operands, mut other) = (operands.to_vec(), [Word::POISON]);
                 operands[position + 2] = variant;

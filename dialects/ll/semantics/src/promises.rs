@@ -5,7 +5,9 @@ use std::cell::OnceCell;
 
 use phiral_ll::prelude::*;
 use phiral_ll::{Attribute, AttributeSet, DataLayout, Metadata};
-use phiral_sdk::semantics::arithmetic::{FastMath, FloatClass, FloatFormat, FloatMode, Int, Lane, Term};
+use phiral_sdk::semantics::arithmetic::{
+    FastMath, FloatClass, FloatFormat, FloatMode, Int, Lane, Term,
+};
 use phiral_sdk::semantics::{Builder, Formula, Routine, Scalar, Step, Stop, Word};
 use phiral_sdk::{Attr, Ir, Op, Type};
 
@@ -29,7 +31,8 @@ pub(crate) fn unmodelled_attributes(ir: &Ir, set: AttributeSet) -> impl Iterator
     set.iter(ir).filter_map(|attribute| match attribute {
         Attribute::Keyword(keyword, params) if is_unmodelled(keyword.as_str()) => {
             let words: Vec<_> = params.iter().map(|&param| spelled(param)).collect();
-            let params = if words.is_empty() { String::new() } else { format!("({})", words.join(", ")) };
+            let params =
+                if words.is_empty() { String::new() } else { format!("({})", words.join(", ")) };
             Some(format!("the attribute `{keyword}{params}`"))
         }
         _ => None,
@@ -94,11 +97,7 @@ fn classes(word: Attr) -> FloatClass {
 
 impl Promises {
     fn none(ir: &Ir, ty: Type) -> Self {
-        Self {
-            leaf: Leaf::of(ir, ty),
-            format: format_of(ty).ok(),
-            ..Self::default()
-        }
+        Self { leaf: Leaf::of(ir, ty), format: format_of(ty).ok(), ..Self::default() }
     }
 
     /// Those of the fast-math flags of a phi, a select or a call, on its result.
@@ -192,7 +191,11 @@ impl Promises {
             step.decide(*word, &format!("{role}, which is `noundef`,"))?;
         }
         let needed = |pointer: &Word| {
-            self.dereferenceable.max(if pointer.bits == 0 { 0 } else { self.dereferenceable_or_null })
+            self.dereferenceable.max(if pointer.bits == 0 {
+                0
+            } else {
+                self.dereferenceable_or_null
+            })
         };
         for &pointer in value.iter().filter(|pointer| needed(pointer) > 0) {
             let room = |base: u64, size: u64| size.checked_sub(pointer.bits.wrapping_sub(base));
@@ -212,7 +215,8 @@ impl Promises {
     fn lane_routine(&self, role: &str) -> Option<Routine> {
         let is_idle = !self.nonnull && self.align <= 1 && self.ranges.is_empty();
         let is_idle = is_idle && self.banned_classes.is_empty() && self.flags.is_empty();
-        let scalars: Vec<Scalar> = self.leaf.filter(|_| !is_idle).map(|it| vec![it.scalar; it.lanes])?;
+        let scalars: Vec<Scalar> =
+            self.leaf.filter(|_| !is_idle).map(|it| vec![it.scalar; it.lanes])?;
         let formula = Formula::new(std::slice::from_ref(&scalars), scalars.clone(), |this| {
             this.produce(&self.restrict(this.operand(0), role))
         });
@@ -243,7 +247,9 @@ impl Promises {
     /// `value` under all the promises.
     pub(crate) fn hold<'a>(&self, this: &Builder<'a>, value: &[Lane<'a>], role: &str) -> Lanes<'a> {
         let value = self.restrict(value, role);
-        for (size, excuses_null) in [(self.dereferenceable, false), (self.dereferenceable_or_null, true)] {
+        for (size, excuses_null) in
+            [(self.dereferenceable, false), (self.dereferenceable_or_null, true)]
+        {
             for &pointer in value.iter().filter(|_| size > 0) {
                 let (bounds, address) = (this.bounds(pointer), pointer.bits);
                 let has_room = !bounds.base.is_zero() & bounds.holds(address, address.like(size));
@@ -261,7 +267,9 @@ impl Promises {
             return checks;
         }
         checks.extend(self.nonnull.then(|| ("nonnull", bits.is_zero())));
-        checks.extend((self.align > 1).then(|| ("align", !(bits & bits.like(self.align - 1)).is_zero())));
+        checks.extend(
+            (self.align > 1).then(|| ("align", !(bits & bits.like(self.align - 1)).is_zero())),
+        );
         for ranges in &self.ranges {
             let misses = |all: Term<'a>, [low, high]: &[Int; 2]| {
                 all & !(bits - terms.constant(low.clone())).less(terms.constant(high - low), false)

@@ -6,6 +6,7 @@ mod list;
 mod lsp;
 mod new;
 mod opt;
+mod prove;
 mod run;
 mod view;
 
@@ -46,6 +47,8 @@ pub(crate) enum Command {
     Analyze(analyze::Analyze),
     /// Interpret `@main`, and stop at undefined behaviour
     Run(run::Run),
+    /// Prove that each `@tgt` function refines its `@src`, or show an input on which it does not
+    Prove(prove::Prove),
     /// Launch a C or C++ compiler, with passes inside it, or to recompile only what changed
     Cc(Box<cc::Cc>),
     /// Serve an editor, over standard input and output
@@ -64,6 +67,7 @@ impl Command {
             Self::Opt(opt) => opt.run(plugins),
             Self::Analyze(analyze) => analyze.run(plugins),
             Self::Run(run) => run.run(plugins),
+            Self::Prove(prove) => prove.run(plugins),
             Self::Cc(cc) => cc.run(plugins),
             Self::Lsp(lsp) => lsp.run(plugins),
             Self::View(view) => view.run(plugins),

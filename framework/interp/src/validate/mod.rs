@@ -129,22 +129,24 @@ pub fn validate(before: (&Ir, Op), after: (&Ir, Op)) -> Judgement {
     judgement
 }
 
+/// Runs both functions on `arguments`, which hold no pointer, and tells how they differ if they do.
+pub fn replay(before: (&Ir, Op), after: (&Ir, Op), arguments: &[Word]) -> Option<Counterexample> {
+    let mut validation = Validation::new(before, after, true).ok()?;
+    // The second trial of every three makes other choices for undef.
+    [0, 2].into_iter().find_map(|index| {
+        match validation.trial(index, Some(arguments), LONG_TRIAL) {
+            Trial::Wrong(counterexample) => Some(counterexample),
+            _ => None,
+        }
+    })
+}
+
 /// Also tells whether `has_weak_symbols` mattered.
 fn test(before: (&Ir, Op), after: (&Ir, Op), has_weak_symbols: bool) -> (Judgement, bool) {
-    let [Some(old), Some(new)] = [before, after].map(|(ir, op)| Code::new(Unit::Shared(ir), op))
-    else {
-        return (Judgement::NotJudged("it has no body".to_owned()), false);
-    };
-    if old.parameter_scalars() != new.parameter_scalars() {
-        return (Judgement::NotJudged("its parameters changed".to_owned()), false);
+    match Validation::new(before, after, has_weak_symbols) {
+        Ok(mut validation) => (validation.judge(), validation.machine.state.names_weak_symbols),
+        Err(reason) => (Judgement::NotJudged(reason.to_owned()), false),
     }
-    let outside = Outside::Simulated(Box::new(Environment::new(Inputs::new(0, &[]), false)));
-    let mut machine = Machine::new(State::new(Module::Around(after.0), outside, TRIAL_LIMITS));
-    machine.state.has_weak_symbols = has_weak_symbols;
-    let (constants, parameters) = (constants(&mut machine, &old), old.parameter_scalars());
-    let codes = [Rc::new(old), Rc::new(new)];
-    let mut validation = Validation { machine, codes, parameters, constants, steps: 0 };
-    (validation.judge(), validation.machine.state.names_weak_symbols)
 }
 
 /// The numbers that a function mentions, as pooled constants or as the attributes of ops that
@@ -186,11 +188,31 @@ struct Validation<'a> {
     steps: u64,
 }
 
-impl Validation<'_> {
+impl<'a> Validation<'a> {
+    fn new(
+        before: (&'a Ir, Op),
+        after: (&'a Ir, Op),
+        has_weak_symbols: bool,
+    ) -> Result<Self, &'static str> {
+        let [Some(old), Some(new)] =
+            [before, after].map(|(ir, op)| Code::new(Unit::Shared(ir), op))
+        else {
+            return Err("it has no body");
+        };
+        if old.parameter_scalars() != new.parameter_scalars() {
+            return Err("its parameters changed");
+        }
+        let outside = Outside::Simulated(Box::new(Environment::new(Inputs::new(0, &[]), false)));
+        let mut machine = Machine::new(State::new(Module::Around(after.0), outside, TRIAL_LIMITS));
+        machine.state.has_weak_symbols = has_weak_symbols;
+        let (constants, parameters) = (constants(&mut machine, &old), old.parameter_scalars());
+        Ok(Self { machine, codes: [Rc::new(old), Rc::new(new)], parameters, constants, steps: 0 })
+    }
+
     fn judge(&mut self) -> Judgement {
         let mut tally = Tally::default();
         for index in 0..MOST_TRIALS {
-            tally.add(index, self.trial(index, TRIAL_LIMITS.steps));
+            tally.add(index, self.trial(index, None, TRIAL_LIMITS.steps));
             // A function that no input has suited yet gets more time.
             if tally.wrong.is_some() || self.steps > STEP_BUDGET * if tally.agrees { 1 } else { 3 }
             {
@@ -198,17 +220,20 @@ impl Validation<'_> {
             }
         }
         if let (false, None, Some(index)) = (tally.agrees, &tally.wrong, tally.first_too_long) {
-            tally.add(index, self.trial(index, LONG_TRIAL));
+            tally.add(index, self.trial(index, None, LONG_TRIAL));
         }
         tally.judgement()
     }
 
-    fn trial(&mut self, index: usize, most_steps: u64) -> Trial {
+    fn trial(&mut self, index: usize, given: Option<&[Word]>, most_steps: u64) -> Trial {
         let state = &mut self.machine.state;
         state.memory.rewind();
         state.memory.forget_inputs();
         let mut inputs = Inputs::new(index, &self.constants);
-        let arguments = match inputs.value(&mut state.memory, &self.parameters, 0) {
+        let arguments = match given.map_or_else(
+            || inputs.value(&mut state.memory, &self.parameters, 0),
+            |it| Ok(it.to_vec()),
+        ) {
             Ok(arguments) => arguments,
             Err(halt) => return Trial::Idle(halt.to_string()),
         };

@@ -13,7 +13,8 @@ use crate::{access, meaning, pointer, varargs};
 /// An intrinsic that only computes, by its formula.
 pub(crate) fn pure(site: &Site<'_>, name: &str) -> Option<Compute> {
     let compute = site.routine(|this, operands| {
-        meaning::intrinsics::compute(this, site, name, operands).ok_or_else(|| Stop::unsupported(name))
+        meaning::intrinsics::compute(this, site, name, operands)
+            .ok_or_else(|| Stop::unsupported(name))
     });
     compute.ok()
 }
@@ -92,12 +93,19 @@ fn hint(site: &Site<'_>, name: &str) -> Option<Compute> {
                 if holds { nothing() } else { Err(Stop::undefined("an assumption is false")) }
             })
         }
-        "ptr.annotation" | "launder.invariant.group" | "strip.invariant.group" | "threadlocal.address"
+        "ptr.annotation"
+        | "launder.invariant.group"
+        | "strip.invariant.group"
+        | "threadlocal.address"
             if returns_first =>
         {
             Box::new(|_, arguments| Ok(Words::from_slice(&arguments[0])))
         }
-        "prefetch" | "va_end" | "var.annotation" | "invariant.end" | "experimental.noalias.scope.decl"
+        "prefetch"
+        | "va_end"
+        | "var.annotation"
+        | "invariant.end"
+        | "experimental.noalias.scope.decl"
             if site.matches("v.") =>
         {
             Box::new(|_, _| nothing())

@@ -67,8 +67,7 @@ impl Access {
             None
         };
         let element = matches!(bits, 8 | 16 | 32 | 64).then_some(Scalar { bits, ..data.scalar })?;
-        let extension =
-            if has_offsets && option(2) == Some(0) { Cast::SExt } else { Cast::ZExt };
+        let extension = if has_offsets && option(2) == Some(0) { Cast::SExt } else { Cast::ZExt };
         let resize = if loads {
             pointer::resize(extension, element, data.scalar)
         } else {
@@ -77,9 +76,7 @@ impl Access {
         let predicate_suits =
             predicate.is_none_or(|at| site.operand(at).is_ok_and(|mask| mask.lanes == data.lanes));
         let is_narrow = data.scalar.words() == 1 && addresses.scalar.words() == 1;
-        let is_sound = is_narrow
-            && addresses.lanes == data.lanes
-            && predicate_suits;
+        let is_sound = is_narrow && addresses.lanes == data.lanes && predicate_suits;
         let (lanes, addresses, element) = (data.lanes, addresses.scalar, Leaf::new(element));
         is_sound.then_some(Self {
             loads,

@@ -46,7 +46,8 @@ fn summands(site: &Site<'_>) -> Option<Vec<Summand>> {
 
 impl Offset {
     pub(crate) fn of(site: &Site<'_>) -> Result<Self, Stop> {
-        let summands = summands(site).ok_or_else(|| unsupported_type(site.element.unwrap_or(site.result)))?;
+        let summands =
+            summands(site).ok_or_else(|| unsupported_type(site.element.unwrap_or(site.result)))?;
         let space = site.result.scalar().address_space().unwrap_or(0);
         let width = DataLayout::of(site.ir).index_bits(space).clamp(1, site.output()?.bits);
         Ok(Self { summands, flags: site.flags, width })
@@ -64,10 +65,12 @@ impl Offset {
         };
         // An object that starts at null is none.
         let is_inside = |address: Term<'a>| {
-            let inside = |it: Bounds<'a>| !it.base.is_zero() & (address - it.base).at_most(it.size, false);
+            let inside =
+                |it: Bounds<'a>| !it.base.is_zero() & (address - it.base).at_most(it.size, false);
             bounds.map_or(terms.constant(true), inside)
         };
-        let (mut address, mut offset) = (base.bits.extract(0, width), Lane::from(terms.int(width, 0)));
+        let (mut address, mut offset) =
+            (base.bits.extract(0, width), Lane::from(terms.int(width, 0)));
         let (mut moves, mut inside) = (terms.constant(false), is_inside(base.bits));
         for (&summand, &index) in self.summands.iter().zip(&lanes[1..]) {
             let added = match summand {

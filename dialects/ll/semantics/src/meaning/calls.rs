@@ -41,7 +41,10 @@ impl<'a> Call<'a, '_> {
 
     /// Each of these gives the attributes of the call, and then those of the callee.
     fn function_sets(&self) -> [AttributeSet; 2] {
-        [self.op.function_attrs(self.site.ir), AttributeSet::of(self.declared(&keys::FUNCTION_ATTRS))]
+        [
+            self.op.function_attrs(self.site.ir),
+            AttributeSet::of(self.declared(&keys::FUNCTION_ATTRS)),
+        ]
     }
 
     fn result_sets(&self) -> [AttributeSet; 2] {
@@ -68,7 +71,11 @@ impl<'a> Call<'a, '_> {
         for index in 0..site.operands.len() {
             let mut promises = self.promises(index);
             // Such an intrinsic checks alignment where it accesses memory.
-            aligns.push(if name.starts_with("mem") { std::mem::take(&mut promises.align) } else { 0 });
+            aligns.push(if name.starts_with("mem") {
+                std::mem::take(&mut promises.align)
+            } else {
+                0
+            });
             arguments.push(self.argument(index, &promises));
             let own = promises::unmodelled_attributes(ir, self.op.param_attrs(ir, index));
             own.for_each(|promise| this.unmodelled(&promise));
@@ -96,15 +103,20 @@ impl<'a> Call<'a, '_> {
     fn assume_bundles(&self) {
         let (this, ir, mut next) = (self.this, self.site.ir, 2);
         for (tag, values) in self.op.bundles(ir) {
-            let lanes = Vec::from_iter((next..next + values.len()).flat_map(|at| this.operand(at).to_vec()));
+            let lanes = Vec::from_iter(
+                (next..next + values.len()).flat_map(|at| this.operand(at).to_vec()),
+            );
             next += values.len();
-            let number = |lane: &Lane<'a>| lane.decide("an operand of an assumption").resize(64, false);
-            let align = values.get(1).and_then(|&it| ir.uint_of(it)).filter(|it| it.is_power_of_two());
+            let number =
+                |lane: &Lane<'a>| lane.decide("an operand of an assumption").resize(64, false);
+            let align =
+                values.get(1).and_then(|&it| ir.uint_of(it)).filter(|it| it.is_power_of_two());
             let is_broken = match (tag.as_str(), &lanes[..], align) {
                 ("ignore" | "cold", ..) => continue,
                 ("nonnull", [pointer], _) => number(pointer).is_zero(),
                 ("align", [pointer, _, offset @ ..], Some(align)) => {
-                    let address = offset.iter().fold(number(pointer), |at, offset| at - number(offset));
+                    let address =
+                        offset.iter().fold(number(pointer), |at, offset| at - number(offset));
                     !(address & address.like(align - 1)).is_zero()
                 }
                 (tag, ..) => {
@@ -143,7 +155,9 @@ impl<'a> Call<'a, '_> {
 
     fn opaque(&self) -> Result<Lanes<'a>, Stop> {
         let (this, ir, op) = (self.this, self.site.ir, Op::from(self.op));
-        let copies = |at| ["byval", "inalloca", "preallocated"].map(|it| self.op.param_attr(ir, at, it).is_some());
+        let copies = |at| {
+            ["byval", "inalloca", "preallocated"].map(|it| self.op.param_attr(ir, at, it).is_some())
+        };
         if self.op.bundles(ir).next().is_some()
             || self.op.has_function_attr(ir, "returns_twice")
             || ir.attr(op, &keys::FORWARDS_VARARGS).is_some()
@@ -154,21 +168,26 @@ impl<'a> Call<'a, '_> {
         let (name, mut arguments, mut promised) = (self.name()?, Vec::new(), Vec::new());
         if name.is_none() {
             let callee = this.operand(0)[0];
-            this.terms().undefined_if(callee.decide("the callee").is_zero(), "calling a null pointer");
+            this.terms()
+                .undefined_if(callee.decide("the callee").is_zero(), "calling a null pointer");
             this.doubt("the callee is not known");
             arguments.push(callee);
         }
-        let unmodelled = |sets: [AttributeSet; 2]| sets.into_iter().flat_map(|it| promises::unmodelled_attributes(ir, it));
+        let unmodelled = |sets: [AttributeSet; 2]| {
+            sets.into_iter().flat_map(|it| promises::unmodelled_attributes(ir, it))
+        };
         for index in 0..self.site.operands.len() {
             arguments.extend(self.argument(index, &self.promises(index)));
             let own = unmodelled(self.argument_sets(index));
             promised.extend(own.map(|promise| format!("{promise} of argument {}", index + 1)));
         }
-        promised.extend(unmodelled(self.result_sets()).chain(promises::unmodelled_metadata(ir, op)));
+        promised
+            .extend(unmodelled(self.result_sets()).chain(promises::unmodelled_metadata(ir, op)));
         if let Some(promise) = promised.first() {
             this.doubt(&format!("{promise} is not modelled"));
         }
-        let around = AttributeSet::of(ir.parent_op(op).and_then(|it| ir.attr(it, &keys::FUNCTION_ATTRS)));
+        let around =
+            AttributeSet::of(ir.parent_op(op).and_then(|it| ir.attr(it, &keys::FUNCTION_ATTRS)));
         for keyword in OF_CALLEES {
             let has = self.op.has_function_attr(ir, keyword);
             promised.extend(has.then(|| format!("the attribute `{keyword}` of a callee")));

@@ -26,7 +26,8 @@ pub(super) fn formula(ir: &Ir, constant: Constant) -> Formula {
 pub(super) fn contents(ir: &Ir, global: Op) -> Formula {
     Formula::new(&[vec![Scalar::integer(64)]], Vec::new(), |this| {
         let unknown = || Stop::unsupported("the contents of this global");
-        let value = ir.attr(global, &keys::VALUE).and_then(Constant::from_attr).ok_or_else(unknown)?;
+        let value =
+            ir.attr(global, &keys::VALUE).and_then(Constant::from_attr).ok_or_else(unknown)?;
         let (shape, linkage) = (Shape::of(ir, value.ty)?, ir.attr(global, &keys::LINKAGE));
         if shape.size > MOST_BYTES
             || is_replaceable(linkage)
@@ -57,17 +58,22 @@ impl<'a> Reader<'a, '_> {
             return Err(Stop::unsupported("constants and aliases that nest beyond the limit"));
         }
         let (this, terms, shape) = (self.this, self.this.terms(), Shape::of(self.ir, constant.ty)?);
-        let each = |lane: &dyn Fn(u32) -> Lane<'a>| shape.scalars().map(|it| lane(it.bits)).collect();
+        let each =
+            |lane: &dyn Fn(u32) -> Lane<'a>| shape.scalars().map(|it| lane(it.bits)).collect();
         let mut parts = |parts: &mut dyn Iterator<Item = Constant>| {
             parts.map(|part| self.lanes(part, depth + 1)).collect::<Result<Vec<_>, _>>()
         };
         Ok(match constant.kind() {
             _ if let Some(value) = constant.to_int() => vec![terms.constant(value).into()],
-            ConstantKind::Float(bits) => each(&|width| terms.constant(Int::from_u128(width, bits)).into()),
+            ConstantKind::Float(bits) => {
+                each(&|width| terms.constant(Int::from_u128(width, bits)).into())
+            }
             ConstantKind::Null | ConstantKind::Zero => each(&|width| terms.int(width, 0).into()),
             ConstantKind::Poison => each(&|width| Lane::poison(terms, width)),
             ConstantKind::Undef => each(&|width| this.undef(width)),
-            ConstantKind::String(bytes) => bytes.iter().map(|&byte| terms.int(8, byte).into()).collect(),
+            ConstantKind::String(bytes) => {
+                bytes.iter().map(|&byte| terms.int(8, byte).into()).collect()
+            }
             ConstantKind::Splat(lane) => parts(&mut shape.scalars().map(|_| lane))?.concat(),
             ConstantKind::Aggregate(members) => parts(&mut members.iter())?.concat(),
             ConstantKind::Expression(expression) => {
@@ -76,7 +82,8 @@ impl<'a> Reader<'a, '_> {
                 values::compute(this, &site, expression.opcode, &operands)?
             }
             ConstantKind::Global(symbol) => {
-                let width = shape.scalars().next().ok_or_else(|| unsupported_type(constant.ty))?.bits;
+                let width =
+                    shape.scalars().next().ok_or_else(|| unsupported_type(constant.ty))?.bits;
                 self.address(symbol, width, depth)?
             }
             _ => return Err(Stop::unsupported("this kind of constant")),
@@ -98,7 +105,8 @@ impl<'a> Reader<'a, '_> {
             (Some(Opcode::Global), Some(ty), _) => {
                 let layout = DataLayout::of(ir);
                 let is_own = symbols::value(ir, symbol).is_some() && !is_replaceable(linkage);
-                let usual = if is_own { layout.preferred_align(ir, ty) } else { layout.align(ir, ty) };
+                let usual =
+                    if is_own { layout.preferred_align(ir, ty) } else { layout.align(ir, ty) };
                 layout.size(ir, ty).filter(|&size| size > 0).and(stated.or(usual))
             }
             _ => None,

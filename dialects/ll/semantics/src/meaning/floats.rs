@@ -39,7 +39,11 @@ pub(super) fn mode(site: &Site<'_>, ty: Type) -> Result<FloatMode, Stop> {
     Ok(FloatMode { format: format_of(ty)?, flags: fast_math(site) })
 }
 
-pub(super) fn apply<'a>(site: &Site<'_>, op: FloatOp, operands: &[Lanes<'a>]) -> Result<Lanes<'a>, Stop> {
+pub(super) fn apply<'a>(
+    site: &Site<'_>,
+    op: FloatOp,
+    operands: &[Lanes<'a>],
+) -> Result<Lanes<'a>, Stop> {
     let mode = mode(site, site.result)?;
     Builder::zip(operands, |lanes| op.apply(mode, lanes))
 }
@@ -70,12 +74,20 @@ fn named(name: &str) -> Option<FloatOp> {
         "maximum" => FloatOp::Maximum,
         "minimumnum" => FloatOp::MinimumNum,
         "maximumnum" => FloatOp::MaximumNum,
-        _ => return rounding(name).map(FloatOp::Round).or(MathFunction::named(name).map(FloatOp::Math)),
+        _ => {
+            return rounding(name)
+                .map(FloatOp::Round)
+                .or(MathFunction::named(name).map(FloatOp::Math));
+        }
     })
 }
 
 /// An intrinsic whose first operand is a float, and that works lane by lane.
-pub(super) fn intrinsic<'a>(site: &Site<'_>, name: &str, operands: &[Lanes<'a>]) -> Option<Lanes<'a>> {
+pub(super) fn intrinsic<'a>(
+    site: &Site<'_>,
+    name: &str,
+    operands: &[Lanes<'a>],
+) -> Option<Lanes<'a>> {
     let (mode, width) = (mode(site, site.operands[0]).ok()?, site.output().ok()?.bits);
     // Powers, logarithms and trigonometry are computed in doubles.
     let fits_double = mode.format.width() <= 64;
@@ -99,7 +111,10 @@ pub(super) fn intrinsic<'a>(site: &Site<'_>, name: &str, operands: &[Lanes<'a>])
                 let whole = round.apply(mode.format.into(), &[x[0].bits.into()]);
                 let number = mode.to_int(whole, width, true);
                 // A result that does not fit is unspecified.
-                Lane::computed(number.poison.select(number.bits.terms().choose(width), number.bits), x)
+                Lane::computed(
+                    number.poison.select(number.bits.terms().choose(width), number.bits),
+                    x,
+                )
             })
         }
         "is.fpclass" if site.matches("ifi") => {

@@ -13,7 +13,8 @@ pub(super) fn enter(this: &Builder<'_>, ir: &Ir, op: Op) -> Result<(), Stop> {
     let function: FuncOp = ir.view(op).ok_or_else(|| Stop::unsupported("this function"))?;
     let mut arguments = Vec::new();
     for (index, &value) in function.params(ir).iter().enumerate() {
-        let (parameter, set) = (Parameter::of(ir, function, index)?, function.param_attrs(ir, index));
+        let (parameter, set) =
+            (Parameter::of(ir, function, index)?, function.param_attrs(ir, index));
         let mut lanes = parameter.promises.hold(this, this.operand(index), &parameter.role);
         if let Some((size, align)) = parameter.copied {
             let size = lanes[0].bits.like(size);
@@ -29,7 +30,8 @@ pub(super) fn enter(this: &Builder<'_>, ir: &Ir, op: Op) -> Result<(), Stop> {
         }
         arguments.extend(lanes);
     }
-    promises::unmodelled_attributes(ir, function.result_attrs(ir)).for_each(|it| this.unmodelled(&it));
+    promises::unmodelled_attributes(ir, function.result_attrs(ir))
+        .for_each(|it| this.unmodelled(&it));
     if function.function_attrs(ir).has(ir, "speculatable") {
         this.unmodelled("the attribute `speculatable`");
     }

@@ -29,7 +29,8 @@ pub(crate) fn compute<'a>(
         | "dbg.assign" | "dbg.label" => return site.matches("v.").then(Vec::new),
         _ => {}
     }
-    let moved = vectors::intrinsic(site, name, operands, this.terms().int(site.output().ok()?.bits, 0));
+    let moved =
+        vectors::intrinsic(site, name, operands, this.terms().int(site.output().ok()?.bits, 0));
     moved.or_else(|| match site.matches("*f.") {
         true => floats::intrinsic(site, name, operands),
         false => integer(site, name, operands),
@@ -38,7 +39,9 @@ pub(crate) fn compute<'a>(
 
 /// Whether a name such as `sadd` is signed, and the rest of it.
 fn signedness(name: &str) -> Option<(bool, &str)> {
-    name.strip_prefix('s').map(|rest| (true, rest)).or_else(|| Some((false, name.strip_prefix('u')?)))
+    name.strip_prefix('s')
+        .map(|rest| (true, rest))
+        .or_else(|| Some((false, name.strip_prefix('u')?)))
 }
 
 fn of_two(name: &str) -> Option<IntOp> {
@@ -66,7 +69,9 @@ fn integer<'a>(site: &Site<'_>, name: &str, operands: &[Lanes<'a>]) -> Option<La
     let result = match name {
         "ctpop" if site.matches("ii") => Builder::zip(operands, |x| x[0].map(Term::count_ones)),
         "bswap" if site.matches("ii") => Builder::zip(operands, |x| x[0].map(Term::swap_bytes)),
-        "bitreverse" if site.matches("ii") => Builder::zip(operands, |x| x[0].map(Term::reverse_bits)),
+        "bitreverse" if site.matches("ii") => {
+            Builder::zip(operands, |x| x[0].map(Term::reverse_bits))
+        }
         "fshl" | "fshr" if site.matches("iiii") => Builder::zip(operands, |x| {
             let (high, low, width) = (x[0].bits, x[1].bits, x[2].bits.like(output));
             let amount = x[2].bits.remainder(width, false);
@@ -80,7 +85,9 @@ fn integer<'a>(site: &Site<'_>, name: &str, operands: &[Lanes<'a>]) -> Option<La
         "abs" => flagged(Term::magnitude, |width| Int::least(width, true)),
         _ if site.operands[0] != site.operands[1] => return None,
         "scmp" | "ucmp" => Builder::zip(operands, |x| {
-            let less = |a: Lane<'a>, b: Lane<'a>| a.bits.less(b.bits, name == "scmp").resize(output, false);
+            let less = |a: Lane<'a>, b: Lane<'a>| {
+                a.bits.less(b.bits, name == "scmp").resize(output, false)
+            };
             Lane::computed(less(x[1], x[0]) - less(x[0], x[1]), x)
         }),
         _ => {
@@ -101,7 +108,8 @@ fn with_overflow<'a>(name: &str, operands: &[Lanes<'a>]) -> Option<Lanes<'a>> {
         _ => return None,
     };
     let values = Builder::zip(operands, |x| op.apply(x[0], x[1], IntFlags::empty()));
-    let flags = Builder::zip(operands, |x| Lane::computed(overflows(x[0].bits, x[1].bits, signed), x));
+    let flags =
+        Builder::zip(operands, |x| Lane::computed(overflows(x[0].bits, x[1].bits, signed), x));
     Some([values.ok()?, flags.ok()?].concat())
 }
 
@@ -129,7 +137,9 @@ pub(crate) fn combine<'a>(
     operands: &[Lanes<'a>],
 ) -> Option<Lanes<'a>> {
     match (operation, Opcode::from_keyword(operation)) {
-        (_, Some(opcode)) if opcode.is_binary() => values::compute(this, pair, opcode, operands).ok(),
+        (_, Some(opcode)) if opcode.is_binary() => {
+            values::compute(this, pair, opcode, operands).ok()
+        }
         ("fmax", _) => compute(this, pair, "maxnum", operands),
         ("fmin", _) => compute(this, pair, "minnum", operands),
         _ => compute(this, pair, operation.trim_start_matches('f'), operands),

@@ -8,10 +8,10 @@ use phiral_sdk::{Ir, Op, Type};
 
 use super::Lanes;
 use super::vectors::regroup;
+use crate::access;
 use crate::compute::Site;
 use crate::promises::{self, Promises};
 use crate::shape::{Leaf, Shape, unsupported_type};
-use crate::access;
 
 /// The formulas take null to lie outside every object, which holds only in the usual address space.
 pub(super) fn check_null(this: &Builder<'_>, site: &Site<'_>, pointer: Type) -> Result<(), Stop> {
@@ -31,7 +31,12 @@ pub(super) fn check_null(this: &Builder<'_>, site: &Site<'_>, pointer: Type) -> 
 }
 
 /// `pointer` as that of an access, which happens if `condition` holds.
-pub(super) fn checked<'a>(this: &Builder<'a>, pointer: Lane<'a>, align: u64, condition: Term<'a>) -> Lane<'a> {
+pub(super) fn checked<'a>(
+    this: &Builder<'a>,
+    pointer: Lane<'a>,
+    align: u64,
+    condition: Term<'a>,
+) -> Lane<'a> {
     let (terms, bits) = (this.terms(), pointer.bits.frozen());
     let definite = Lane { bits, object: pointer.object.frozen(), ..bits.into() };
     terms.undefined_if(condition & pointer.poison, "an access through a poison pointer");
@@ -50,7 +55,8 @@ pub(super) fn describe(this: &Builder<'_>, ir: &Ir, op: Op, opcode: Opcode) -> R
     if [&keys::VOLATILE, &keys::ORDERING].into_iter().any(|key| ir.attr(op, key).is_some()) {
         return Err(Stop::unsupported("a volatile or atomic access"));
     }
-    let (ty, address) = if opcode == Opcode::Load { (site.result, 0) } else { (site.operands[0], 1) };
+    let (ty, address) =
+        if opcode == Opcode::Load { (site.result, 0) } else { (site.operands[0], 1) };
     check_null(this, &site, site.operands[address])?;
     promises::unmodelled_metadata(ir, op).for_each(|promise| this.unmodelled(&promise));
     let (shape, always) = (Shape::of(ir, ty)?, this.terms().constant(true));
@@ -77,7 +83,8 @@ fn allocate(this: &Builder<'_>, site: &Site<'_>, alloca: AllocaOp) -> Result<(),
     let mut size = this.terms().int(width, size);
     if alloca.count(ir).is_some() {
         let count = this.operand(0)[0].decide("the count of an `alloca`");
-        let is_huge = !count.fits(width, false) | size.mul_overflows(count.resize(width, false), false);
+        let is_huge =
+            !count.fits(width, false) | size.mul_overflows(count.resize(width, false), false);
         this.terms().undefined_if(is_huge, "an `alloca` is larger than all memory");
         size = size * count.resize(width, false);
     }
@@ -109,7 +116,10 @@ pub(super) fn encode<'a>(shape: &Shape, mut value: &[Lane<'a>]) -> Option<Lanes<
         let lanes = value.split_off(..leaf.lanes).filter(|_| has_whole_bytes(leaf))?;
         let bytes_of = |lane: &Lane<'a>| {
             let whole = lane.map(|bits| bits.resize(bits.width().next_multiple_of(8), false));
-            ordered(leaf, regroup(&[whole], 8).into_iter().map(|byte| Lane { object: lane.object, ..byte }))
+            ordered(
+                leaf,
+                regroup(&[whole], 8).into_iter().map(|byte| Lane { object: lane.object, ..byte }),
+            )
         };
         bytes.splice(leaf.offset..leaf.offset + leaf.size(), lanes.iter().flat_map(bytes_of));
     }
@@ -121,13 +131,15 @@ fn decode<'a>(this: &Builder<'a>, leaf: Leaf, bytes: &[Lane<'a>]) -> Option<Lane
     let lane = |bytes: &[Lane<'a>]| {
         let whole = regroup(&ordered(leaf, bytes.iter().copied()), width.next_multiple_of(8))[0];
         // Bits above the type's width show that it was written as another type.
-        let number = whole.map(|bits| bits.resize(width, false)).poison_if(!whole.bits.fits(width, false));
+        let number =
+            whole.map(|bits| bits.resize(width, false)).poison_if(!whole.bits.fits(width, false));
         if leaf.scalar.kind != ScalarKind::Pointer {
             bytes.iter().for_each(|&byte| this.observe(byte));
             return number;
         }
         let object = bytes[0].object;
-        let is_mixed = bytes.iter().fold(object.is_zero(), |any, byte| any | !byte.object.equals(object));
+        let is_mixed =
+            bytes.iter().fold(object.is_zero(), |any, byte| any | !byte.object.equals(object));
         this.locate(is_mixed & !number.poison, Lane { object, ..number })
     };
     has_whole_bytes(leaf).then(|| bytes.chunks(leaf.scalar.bytes()).map(lane).collect())
@@ -152,7 +164,8 @@ pub(super) fn intrinsic<'a>(
         return None;
     }
     let length = arguments[2][0].decide("the length");
-    let pointer = |index: usize| checked(this, arguments[index][0], aligns[index], !length.is_zero());
+    let pointer =
+        |index: usize| checked(this, arguments[index][0], aligns[index], !length.is_zero());
     let to = pointer(0);
     if fills {
         this.fill(to, length, arguments[1][0]);
@@ -162,7 +175,8 @@ pub(super) fn intrinsic<'a>(
     if name == "memcpy" {
         let [start, end, length] = [from.bits, to.bits, length].map(|bits| bits.resize(64, false));
         let distance = start.less(end, false).select(end - start, start - end);
-        let overlaps = to.object.equals(from.object) & !distance.is_zero() & distance.less(length, false);
+        let overlaps =
+            to.object.equals(from.object) & !distance.is_zero() & distance.less(length, false);
         this.terms().undefined_if(overlaps, "the source and the destination of `memcpy` overlap");
     }
     this.copy(to, length, from);

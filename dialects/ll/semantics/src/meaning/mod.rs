@@ -66,7 +66,8 @@ fn describe(this: &Builder<'_>, ir: &Ir, op: Op, opcode: Opcode) -> Result<(), S
             this.produce(&promises.restrict(this.operand(0), "the phi"))
         }
         _ => {
-            let operands = Vec::from_iter((0..ir.operands(op).len()).map(|at| this.operand(at).to_vec()));
+            let operands =
+                Vec::from_iter((0..ir.operands(op).len()).map(|at| this.operand(at).to_vec()));
             this.produce(&values::compute(this, &Site::of(ir, op)?, opcode, &operands)?)
         }
     }

@@ -25,23 +25,28 @@ pub(crate) fn compute<'a>(
         operands.iter().flatten().for_each(|&pointer| this.observe(pointer));
     }
     match opcode {
-        _ if let Some(op) = opcode.int_op() => Builder::zip(operands, |x| op.apply(x[0], x[1], flags)),
+        _ if let Some(op) = opcode.int_op() => {
+            Builder::zip(operands, |x| op.apply(x[0], x[1], flags))
+        }
         _ if let Some(op) = opcode.float_op() => floats::apply(site, op, operands),
         _ if let Some(cast) = opcode.int_cast() => {
             let width = width()?;
             Builder::zip(operands, |x| cast.apply(x[0], width, flags))
         }
         ICmp => {
-            let predicate = predicate().and_then(IntPredicate::from_attr).ok_or_else(unsupported)?;
+            let predicate =
+                predicate().and_then(IntPredicate::from_attr).ok_or_else(unsupported)?;
             Builder::zip(operands, |x| Comparison::from(predicate).apply(x[0], x[1], flags))
         }
         FCmp => {
-            let predicate = predicate().and_then(FloatPredicate::from_attr).ok_or_else(unsupported)?;
+            let predicate =
+                predicate().and_then(FloatPredicate::from_attr).ok_or_else(unsupported)?;
             let mode = floats::mode(site, site.operands[0])?;
             Builder::zip(operands, |x| mode.compare(predicate.into(), x[0], x[1]))
         }
         FPTrunc | FPExt => {
-            let (mode, to) = (floats::mode(site, site.operands[0])?, floats::format_of(site.result)?);
+            let (mode, to) =
+                (floats::mode(site, site.operands[0])?, floats::format_of(site.result)?);
             Builder::zip(operands, |x| mode.convert(x[0], to))
         }
         FPToUI | FPToSI => {
@@ -51,7 +56,9 @@ pub(crate) fn compute<'a>(
         UIToFP | SIToFP => {
             let mode = floats::mode(site, site.result)?;
             // An extension by nothing checks `nneg`.
-            Builder::zip(operands, |x| mode.from_int(Cast::ZExt.apply(x[0], x[0].bits.width(), flags), signed))
+            Builder::zip(operands, |x| {
+                mode.from_int(Cast::ZExt.apply(x[0], x[0].bits.width(), flags), signed)
+            })
         }
         PtrToInt | PtrToAddr => {
             let width = width()?;

@@ -45,20 +45,29 @@ pub(super) fn element<'a>(site: &Site<'_>, operands: &[Lanes<'a>]) -> Lanes<'a> 
     let (vector, last) = (&operands[0], operands.len() - 1);
     let Lane { bits, poison, .. } = operands[last][0];
     let known = site.op.and_then(|op| site.ir.uint_of(site.ir.operand(op, last)));
-    let index = known.map_or(bits.resize(bits.width().max(32), false), |it| bits.terms().int(64, it));
+    let index =
+        known.map_or(bits.resize(bits.width().max(32), false), |it| bits.terms().int(64, it));
     let is_at = |position: usize| index.equals(index.like(position as u64));
     let misses = poison | !index.less(index.like(vector.len() as u64), false);
     let lanes = vector.iter().copied().enumerate();
     if let [_, new, _] = operands {
-        return lanes.map(|(at, old)| Lane::either(is_at(at), new[0], old).poison_if(misses)).collect();
+        return lanes
+            .map(|(at, old)| Lane::either(is_at(at), new[0], old).poison_if(misses))
+            .collect();
     }
-    vec![lanes.fold(vector[0], |other, (at, lane)| Lane::either(is_at(at), lane, other)).poison_if(misses)]
+    vec![
+        lanes
+            .fold(vector[0], |other, (at, lane)| Lane::either(is_at(at), lane, other))
+            .poison_if(misses),
+    ]
 }
 
 pub(super) fn shuffle<'a>(site: &Site<'_>, operands: &[Lanes<'a>]) -> Option<Lanes<'a>> {
-    let (mask, both) = (site.ir.view::<ShuffleOp>(site.op?)?.mask(site.ir)?, operands[..2].concat());
+    let (mask, both) =
+        (site.ir.view::<ShuffleOp>(site.op?)?.mask(site.ir)?, operands[..2].concat());
     let poison = Lane::poison(both[0].bits.terms(), both[0].bits.width());
-    let lane = |index: Option<u32>| index.and_then(|at| both.get(at as usize)).map_or(poison, |&it| it);
+    let lane =
+        |index: Option<u32>| index.and_then(|at| both.get(at as usize)).map_or(poison, |&it| it);
     Some(mask.into_iter().map(lane).collect())
 }
 
@@ -99,7 +108,9 @@ pub(super) fn intrinsic<'a>(
     let count = site.leaf(site.result).ok()?.lanes;
     let position = |index| usize::try_from(site.immediate(index)?).ok();
     Some(match name {
-        "stepvector" if site.matches("i") => (0..count as u64).map(|at| zero.like(at).into()).collect(),
+        "stepvector" if site.matches("i") => {
+            (0..count as u64).map(|at| zero.like(at).into()).collect()
+        }
         "get.active.lane.mask" if site.matches("iii") => {
             let both = [operands[0][0], operands[1][0]];
             let [base, limit] = both.map(|lane| lane.bits.resize(lane.bits.width() + 32, false));
@@ -113,7 +124,11 @@ pub(super) fn intrinsic<'a>(
         }
         "vector.insert" if site.matches("***i") => {
             let mut vector = operands[0].clone();
-            vector.iter_mut().skip(position(2)?).zip(&operands[1]).for_each(|(lane, &new)| *lane = new);
+            vector
+                .iter_mut()
+                .skip(position(2)?)
+                .zip(&operands[1])
+                .for_each(|(lane, &new)| *lane = new);
             vector
         }
         _ => return None,

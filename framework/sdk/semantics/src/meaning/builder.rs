@@ -51,7 +51,8 @@ impl Formula {
     ) -> Self {
         let (terms, mut operand_ends) = (Terms::default(), Vec::new());
         let (inputs, statements) = (RefCell::default(), RefCell::default());
-        let mut builder = Builder { terms: &terms, operands: Vec::new(), results, inputs, statements };
+        let mut builder =
+            Builder { terms: &terms, operands: Vec::new(), results, inputs, statements };
         for scalars in operands {
             let lanes = scalars.iter().map(|scalar| builder.input(scalar.bits)).collect();
             builder.operands.push(lanes);
@@ -59,7 +60,9 @@ impl Formula {
         }
         match describe(&builder).map_err(|stop| stop.0.map(|stop| *stop)) {
             Ok(()) => {}
-            Err(Some((StopKind::Undefined, cause))) => terms.undefined_if(terms.constant(true), cause),
+            Err(Some((StopKind::Undefined, cause))) => {
+                terms.undefined_if(terms.constant(true), cause)
+            }
             Err(stop) => return Self::unsupported(stop.map(|stop| stop.1).unwrap_or_default()),
         }
         builder.note_hazards();

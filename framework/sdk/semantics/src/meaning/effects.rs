@@ -37,7 +37,8 @@ bitflags::bitflags! {
 
 impl Conduct {
     /// Each way to read.
-    pub const READS: Self = Self::READS_ARGUMENTS.union(Self::READS_HIDDEN).union(Self::READS_OTHER);
+    pub const READS: Self =
+        Self::READS_ARGUMENTS.union(Self::READS_HIDDEN).union(Self::READS_OTHER);
     /// Each way to write.
     pub const WRITES: Self =
         Self::WRITES_ARGUMENTS.union(Self::WRITES_HIDDEN).union(Self::WRITES_OTHER);
@@ -137,7 +138,10 @@ impl<'a> Builder<'a> {
 
     /// Holds the function being entered to `conduct`.
     pub fn restrict(&self, conduct: Conduct) {
-        self.state(Statement { number: conduct.bits(), ..Statement::new(Effect::Restrict, &[]) }, &[]);
+        self.state(
+            Statement { number: conduct.bits(), ..Statement::new(Effect::Restrict, &[]) },
+            &[],
+        );
     }
 
     fn pointer(&self, statement: Statement, width: u32) -> Lane<'a> {

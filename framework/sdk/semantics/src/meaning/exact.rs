@@ -48,7 +48,8 @@ impl Exact {
                     Primitive::Varies => Some(terms.constant(false)),
                     Primitive::Frozen => Some(arguments[0]),
                     Primitive::WithNan => {
-                        let is_nan = terms.apply(Primitive::IsNan, 1, node.parameter, &arguments[..1]);
+                        let is_nan =
+                            terms.apply(Primitive::IsNan, 1, node.parameter, &arguments[..1]);
                         unusual.push(is_nan.position());
                         Some(arguments[0])
                     }
@@ -109,12 +110,14 @@ impl Exact {
         let registers = &mut self.registers.borrow_mut()[..];
         for &(register, word, is_object) in &self.loads {
             let word = &operands[word as usize];
-            registers[register as usize] = if is_object { word.object.raw().into() } else { word.bits };
+            registers[register as usize] =
+                if is_object { word.object.raw().into() } else { word.bits };
         }
         for instruction in &self.instructions {
             let [a, b, c] = instruction.arguments;
             let values = [registers[a as usize], registers[b as usize], registers[c as usize]];
-            registers[instruction.register as usize] = instruction.compute(values) & instruction.mask;
+            registers[instruction.register as usize] =
+                instruction.compute(values) & instruction.mask;
         }
         let holds = |register: u32| registers[register as usize] != 0;
         if self.unusual.iter().any(|&condition| holds(condition)) {

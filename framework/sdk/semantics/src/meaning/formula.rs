@@ -57,10 +57,32 @@ pub enum Effect {
     Restrict,
 }
 
-impl_wire!(enum Effect {
-    Unsupported, Undefined, Unmodelled, Doubt, Produce, Jump, Enter, Yield, Return, Undef, AddressOf,
-    Allocate, Bounds, Observe, Locate, Load, Store, Fill, Copy, Lifetime, Call, Restrict,
-});
+impl_wire!(
+    enum Effect {
+        Unsupported,
+        Undefined,
+        Unmodelled,
+        Doubt,
+        Produce,
+        Jump,
+        Enter,
+        Yield,
+        Return,
+        Undef,
+        AddressOf,
+        Allocate,
+        Bounds,
+        Observe,
+        Locate,
+        Load,
+        Store,
+        Fill,
+        Copy,
+        Lifetime,
+        Call,
+        Restrict,
+    }
+);
 
 /// One thing that an op does.
 #[derive(Clone, Debug)]
@@ -194,7 +216,8 @@ impl Wire for Formula {
     }
 
     fn read(input: &mut WireReader<'_>) -> Self {
-        read(input).unwrap_or_else(|| Self::unsupported("an op whose dialect gives no readable meaning"))
+        read(input)
+            .unwrap_or_else(|| Self::unsupported("an op whose dialect gives no readable meaning"))
     }
 }
 
@@ -207,7 +230,8 @@ fn read(input: &mut WireReader<'_>) -> Option<Formula> {
         let words = Vec::<u32>::read(input);
         let term = match Primitive::from_number(primitive).filter(|_| width > 0)? {
             Primitive::Constant => {
-                let digit = |pair: &[u32]| pair.iter().rfold(0, |high, &low| high << 32 | u64::from(low));
+                let digit =
+                    |pair: &[u32]| pair.iter().rfold(0, |high, &low| high << 32 | u64::from(low));
                 terms.constant(Int::from_digits(width, words.chunks(2).map(digit)))
             }
             primitive => {

@@ -36,7 +36,8 @@ impl Known {
         words: &[Word],
         varies: &dyn Fn(Word) -> bool,
     ) -> Self {
-        let digits = |digit: fn(&Word) -> u64| Int::from_digits(node.width, words.iter().map(digit));
+        let digits =
+            |digit: fn(&Word) -> u64| Int::from_digits(node.width, words.iter().map(digit));
         let any = |quality| words.iter().any(|word| word.quality == quality);
         match node.parameter % 3 {
             0 => Self {
@@ -87,12 +88,15 @@ impl Known {
             _ if let Some(format) = node.format() => {
                 // Which quiet NaN an operand is makes no difference.
                 let quiet = Int::from(Float::nan(format));
-                let is_float = !matches!(node.primitive, Primitive::FromSigned | Primitive::FromUnsigned);
+                let is_float =
+                    !matches!(node.primitive, Primitive::FromSigned | Primitive::FromUnsigned);
                 let is_settled = |(index, it): (usize, &&Self)| {
                     let is_float = is_float && (index == 0 || node.primitive != Primitive::FScale);
                     it.is_exact() || is_float && &it.extremes().0 & &quiet == quiet
                 };
-                if node.primitive == Primitive::WithNan || !arguments.iter().enumerate().all(is_settled) {
+                if node.primitive == Primitive::WithNan
+                    || !arguments.iter().enumerate().all(is_settled)
+                {
                     result.loose = Int::ones(node.width);
                 }
             }
@@ -111,7 +115,8 @@ impl Known {
 }
 
 fn is_nan(node: &Node, bits: &Int) -> bool {
-    let float = node.format().zip(bits.to_u128()).map(|(format, bits)| Float::from_bits(format, bits));
+    let float =
+        node.format().zip(bits.to_u128()).map(|(format, bits)| Float::from_bits(format, bits));
     float.is_some_and(|float| float.is(FloatClass::NAN))
 }
 

@@ -11,10 +11,11 @@ mod routine;
 pub use builder::Builder;
 pub use effects::{Bounds, Conduct};
 pub use formula::{Effect, Formula, Statement};
+use phiral_builtin_terms::*;
 use phiral_views::{Attr, Ir, Op, Type};
 pub use routine::{Ending, Routine};
 
-use crate::{MOST_WORDS, Scalar, SemanticsTable};
+use crate::{MOST_WORDS, Scalar, ScalarKind, SemanticsTable};
 
 phiral_views::define_interface! {
     /// What ops and constants mean, for running, proving and folding.
@@ -62,12 +63,24 @@ phiral_views::define_interface! {
 }
 
 /// The scalars of a value of type `ty` at `op`; none if it cannot be modelled. The dialect of `op`
-/// is asked first, since it knows the byte order, and then that of the type.
+/// is asked first, since it knows the byte order, and then that of the type. The builtin
+/// integers, floats and fixed vectors need neither, and an `index` has 64 bits.
 pub fn scalars_of(ir: &Ir, op: Op, ty: Type) -> Option<Vec<Scalar>> {
     let ask = |dialect| ir.interface::<SemanticsTable>(dialect)?.scalars(ir, ty);
     let found = ask(ir.op_name(op).dialect())
         .or_else(|| ask(ty.head().dialect()))
-        .or_else(|| Some(vec![Scalar::integer(ty.int_width()?)]))?;
+        .or_else(|| builtin_scalars(ty))?;
     let words: usize = found.iter().map(|scalar| scalar.words()).sum();
     (words <= MOST_WORDS && found.iter().all(|scalar| scalar.bits > 0)).then_some(found)
+}
+
+fn builtin_scalars(ty: Type) -> Option<Vec<Scalar>> {
+    let (element, count) = match ty.as_vector().filter(|vector| !vector.is_scalable()) {
+        Some(vector) => (vector.element(), usize::try_from(vector.element_count()?).ok()?),
+        None => (ty, 1),
+    };
+    let bits = if element.is_index() { 64 } else { element.bit_width()? };
+    let kind = if element.is_float() { ScalarKind::Float } else { ScalarKind::Integer };
+    (element.is_scalar() && count <= MOST_WORDS)
+        .then(|| vec![Scalar { kind, ..Scalar::integer(bits) }; count])
 }

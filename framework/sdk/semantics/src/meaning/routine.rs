@@ -118,13 +118,18 @@ impl Routine {
     }
 
     /// Runs it as a part of the running op, and gives where control goes with its output.
-    pub fn compute(&self, step: &mut Step<'_>, operands: &[Word]) -> Result<(Flow, Vec<Word>), Stop> {
+    pub fn compute(
+        &self,
+        step: &mut Step<'_>,
+        operands: &[Word],
+    ) -> Result<(Flow, Vec<Word>), Stop> {
         let mut output = Vec::new();
         if self.cost > 0 {
             step.charge(self.cost)?;
         }
         let varying: Vec<_> = operands.iter().copied().filter(|&word| step.varies(word)).collect();
-        let ending = self.run(operands, step.filler(), &|word| varying.contains(&word), &mut output);
+        let ending =
+            self.run(operands, step.filler(), &|word| varying.contains(&word), &mut output);
         let ending = ending.map_err(Stop::undefined)?;
         if ending.is_choice {
             step.chose();
@@ -173,7 +178,11 @@ impl Routine {
                 let word = Word {
                     loose,
                     object: Object::from_raw(object.bits.digit(0) as u32),
-                    quality: if loose != 0 && loose == free { Quality::Undef } else { Quality::Defined },
+                    quality: if loose != 0 && loose == free {
+                        Quality::Undef
+                    } else {
+                        Quality::Defined
+                    },
                     ..Word::new(bits.bits.digit(index))
                 };
                 match poison.bits.is_zero() {
