@@ -9,7 +9,7 @@ use super::{
     Action, Argument, Cell, Effects, Extent, Flow, Global, Object, Scalar, Semantics, Step, Stop,
     Storage, Word,
 };
-use phiral_views::abi::guard::catch;
+use phiral_views::abi::guard::catch_aloud;
 use phiral_views::abi::{Context, Slice, guarded};
 use phiral_views::{Attr, Interface, Ir, Op, Symbol, Traits, Type};
 
@@ -141,7 +141,7 @@ macro_rules! services {
                 ) -> bool {
                     // SAFETY: `data` is the exclusive reference that this table was paired with.
                     let services = unsafe { &mut *data.cast::<S>() };
-                    catch(|| services.$name($($argument),*)).unwrap_or(false)
+                    catch_aloud(|| services.$name($($argument),*)).unwrap_or(false)
                 })*
                 let table = const {
                     &ServiceTable { size: size_of::<ServiceTable>(), $($name: $name::<S>),* }
@@ -363,7 +363,7 @@ unsafe extern "C" fn release(action: *mut c_void) {
     // SAFETY: `prepare` boxed it, and the host does not use it again.
     let action = unsafe { Box::from_raw(action.cast::<Action>()) };
     // Nothing may unwind into the host, and a panic here has no run left to fail.
-    catch(|| drop(action)).ok();
+    catch_aloud(|| drop(action)).ok();
 }
 
 unsafe extern "C" fn scalars<S: Semantics>(
