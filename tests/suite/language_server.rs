@@ -1,6 +1,7 @@
 //! `phiral lsp`, driven as an editor drives it.
 #![cfg(feature = "passes")]
 
+mod dialects;
 mod protocol;
 mod rename;
 

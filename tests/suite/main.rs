@@ -4,6 +4,7 @@ mod abi;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod crashes;
+mod dialect_files;
 mod files;
 mod incremental;
 mod interpreter;

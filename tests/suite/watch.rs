@@ -157,3 +157,17 @@ fn it_gives_up_on_a_pass_that_never_ends() {
     fs::write(watch.path("in.ll"), module(2)).unwrap();
     assert!(watch.next().contains("reused 1 of 2"));
 }
+
+#[test]
+fn a_dialect_file_is_loaded_again_when_it_or_the_project_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("phiral.toml"), "dialects = []").unwrap();
+    let watch = Watch::start(folder, &[]);
+    fs::write(watch.path("mine.pest"), "//! dialect mine\n/// op a\n").unwrap();
+    fs::write(watch.path("phiral.toml"), "dialects = [\"mine.pest\"]").unwrap();
+    assert!(watch.next().contains("reused 0 of 2"));
+    fs::write(watch.path("mine.pest"), "//! dialect mine\n/// op a; puer\n").unwrap();
+    assert!(watch.next().contains("mine.pest:2:11: error:"));
+    fs::write(watch.path("mine.pest"), "//! dialect mine\n/// op a; pure\n").unwrap();
+    assert!(watch.next().starts_with("rebuilt"));
+}

@@ -1,25 +1,23 @@
 //! Every op of the dialect, with the layout of its operands, blocks and attributes.
 
-use phiral_sdk::{Arity, Ir, Name, NameMap, Op, OpDef, StaticName, Traits};
+use phiral_sdk::declaration::{Count, Definition, Part, RegionShape, Role, Sort};
+use phiral_sdk::{Ir, Name, NameMap, Op, OpDef, StaticName, Traits};
 
-macro_rules! arity {
-    (($least:literal..)) => {
-        Arity::at_least($least)
-    };
-    (($least:literal..=$most:literal)) => {
-        Arity { least: $least, most: $most }
-    };
-    ($count:literal) => {
-        Arity::exactly($count)
+/// One named part. There is one of it, unless a [`Count`] says otherwise.
+macro_rules! part {
+    ($name:ident, $role:expr $(, $count:ident)?) => {
+        Part { $(count: Count::$count,)? ..Part::new(stringify!($name), $role) }
     };
 }
 
-/// Each row reads: `Variant keyword: operands -> results, blocks, [attributes], traits;`.
+/// Each row reads: `Variant keyword: (operands) -> (results), (blocks), [attributes] {region}, traits;`.
 macro_rules! opcodes {
     ($(
         $(#[doc = $doc:literal])+
-        $variant:ident $keyword:literal: $operands:tt -> $results:tt, $blocks:tt,
-        [$($attribute:ident),*] $(, $trait:ident)*;
+        $variant:ident $keyword:literal:
+        ($($operand:ident $(: $operands:ident)?),*) -> ($($result:ident $(: $results:ident)?)?),
+        ($($block:ident $(: $blocks:ident)?),*),
+        [$($attribute:ident),*] $({ $region:ident })? $(, $trait:ident)*;
     )*) => {
         /// The ops of the dialect. Each is called `ll.` and its [`keyword`](Self::keyword).
         ///
@@ -64,208 +62,217 @@ macro_rules! opcodes {
             NameMap::new(&[$((concat!("ll.", $keyword), Opcode::$variant)),*]);
 
         pub(crate) const DEFINITIONS: &[OpDef] = &[$(
-            OpDef::new(concat!("ll.", $keyword), concat!($($doc),+))
-                .operands(arity!($operands))
-                .results(arity!($results))
-                .blocks(arity!($blocks))
-                .regions(Arity::exactly(matches!(Opcode::$variant, Opcode::Func) as u32))
-                .attributes(&[$(stringify!($attribute)),*])
-                .traits(Opcode::$variant.rule_traits()$(.with(Traits::$trait))*)
+            OpDef::of(const { &Definition {
+                parts: &[
+                    $(part!($operand, Role::Operand $(, $operands)?),)*
+                    $(part!($result, Role::Result $(, $results)?),)?
+                    $(part!($block, Role::Successor(None) $(, $blocks)?),)*
+                    $(part!($attribute, Role::Attribute),)*
+                    $(part!($region, Role::Region(RegionShape::ANY)),)?
+                ],
+                traits: Opcode::$variant.rule_traits()$(.with(Traits::$trait))*,
+                ..Definition::new(Sort::Op, concat!("ll.", $keyword), concat!($($doc),+))
+            } })
         ),*];
     };
 }
 
 opcodes! {
     /// Returns from the function, with its operand if it has one.
-    Ret "ret": (0..=1) -> 0, 0, [], TERMINATOR;
+    Ret "ret": (value: Optional) -> (), (), [], TERMINATOR;
     /// Jumps to its one block, or by its operand to the first (true) or second (false).
-    Br "br": (0..=1) -> 0, (1..=2), [], TERMINATOR;
+    Br "br": (condition: Optional) -> (), (target, if_false: Optional), [], TERMINATOR;
     /// Jumps by an integer. Operands: it, then each case's constant. Blocks: the default, then
     /// each case's.
-    Switch "switch": (1..) -> 0, (1..), [], TERMINATOR;
+    Switch "switch": (value, cases: Any) -> (), (default, targets: Any), [], TERMINATOR;
     /// Jumps to the address in its operand, which is that of one of its blocks.
-    IndirectBr "indirectbr": 1 -> 0, (0..), [], TERMINATOR;
+    IndirectBr "indirectbr": (address) -> (), (targets: Any), [], TERMINATOR;
     /// A `call` that may unwind. Blocks: the normal one, then the one to unwind to.
-    Invoke "invoke": (1..) -> (0..=1), 2, [function_type], TERMINATOR;
+    Invoke "invoke": (callee, arguments: Any) -> (result: Optional), (normal, unwind),
+        [function_type], TERMINATOR;
     /// A `call` that may jump. Blocks: the default, then the indirect ones.
-    CallBr "callbr": (1..) -> (0..=1), (1..), [function_type], TERMINATOR;
+    CallBr "callbr": (callee, arguments: Any) -> (result: Optional), (default, indirect: Any),
+        [function_type], TERMINATOR;
     /// Goes on unwinding with the exception in its operand.
-    Resume "resume": 1 -> 0, 0, [], TERMINATOR;
+    Resume "resume": (exception) -> (), (), [], TERMINATOR;
     /// Picks a handler. Operand: the parent pad or `none`. Blocks: the handlers, then, if it has
     /// `unwinds`, the one to unwind to.
-    CatchSwitch "catchswitch": 1 -> 1, (1..), [], TERMINATOR;
+    CatchSwitch "catchswitch": (parent) -> (result), (targets: AtLeastOne), [], TERMINATOR;
     /// Leaves the `catchpad` in its operand for its block.
-    CatchRet "catchret": 1 -> 0, 1, [], TERMINATOR;
+    CatchRet "catchret": (pad) -> (), (target), [], TERMINATOR;
     /// Leaves the `cleanuppad` in its operand, unwinding to its block or else to the caller.
-    CleanupRet "cleanupret": 1 -> 0, (0..=1), [], TERMINATOR;
+    CleanupRet "cleanupret": (pad) -> (), (unwind: Optional), [], TERMINATOR;
     /// Is never reached.
-    Unreachable "unreachable": 0 -> 0, 0, [], TERMINATOR;
+    Unreachable "unreachable": () -> (), (), [], TERMINATOR;
 
     /// Adds integers.
-    Add "add": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    Add "add": (lhs, rhs) -> (result), (), [], SPECULATABLE, COMMUTATIVE;
     /// Subtracts integers.
-    Sub "sub": 2 -> 1, 0, [], SPECULATABLE;
+    Sub "sub": (lhs, rhs) -> (result), (), [], SPECULATABLE;
     /// Multiplies integers.
-    Mul "mul": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    Mul "mul": (lhs, rhs) -> (result), (), [], SPECULATABLE, COMMUTATIVE;
     /// Divides unsigned integers.
-    UDiv "udiv": 2 -> 1, 0, [], PURE, DYNAMIC;
+    UDiv "udiv": (lhs, rhs) -> (result), (), [], PURE, DYNAMIC;
     /// Divides signed integers.
-    SDiv "sdiv": 2 -> 1, 0, [], PURE, DYNAMIC;
+    SDiv "sdiv": (lhs, rhs) -> (result), (), [], PURE, DYNAMIC;
     /// The remainder of an unsigned division.
-    URem "urem": 2 -> 1, 0, [], PURE, DYNAMIC;
+    URem "urem": (lhs, rhs) -> (result), (), [], PURE, DYNAMIC;
     /// The remainder of a signed division.
-    SRem "srem": 2 -> 1, 0, [], PURE, DYNAMIC;
+    SRem "srem": (lhs, rhs) -> (result), (), [], PURE, DYNAMIC;
     /// Shifts left.
-    Shl "shl": 2 -> 1, 0, [], SPECULATABLE;
+    Shl "shl": (lhs, rhs) -> (result), (), [], SPECULATABLE;
     /// Shifts right, filling with zeros.
-    LShr "lshr": 2 -> 1, 0, [], SPECULATABLE;
+    LShr "lshr": (lhs, rhs) -> (result), (), [], SPECULATABLE;
     /// Shifts right, filling with the sign.
-    AShr "ashr": 2 -> 1, 0, [], SPECULATABLE;
+    AShr "ashr": (lhs, rhs) -> (result), (), [], SPECULATABLE;
     /// Bitwise and.
-    And "and": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    And "and": (lhs, rhs) -> (result), (), [], SPECULATABLE, COMMUTATIVE;
     /// Bitwise or.
-    Or "or": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    Or "or": (lhs, rhs) -> (result), (), [], SPECULATABLE, COMMUTATIVE;
     /// Bitwise exclusive or.
-    Xor "xor": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    Xor "xor": (lhs, rhs) -> (result), (), [], SPECULATABLE, COMMUTATIVE;
     /// Adds floats.
-    FAdd "fadd": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    FAdd "fadd": (lhs, rhs) -> (result), (), [], SPECULATABLE, COMMUTATIVE;
     /// Subtracts floats.
-    FSub "fsub": 2 -> 1, 0, [], SPECULATABLE;
+    FSub "fsub": (lhs, rhs) -> (result), (), [], SPECULATABLE;
     /// Multiplies floats.
-    FMul "fmul": 2 -> 1, 0, [], SPECULATABLE, COMMUTATIVE;
+    FMul "fmul": (lhs, rhs) -> (result), (), [], SPECULATABLE, COMMUTATIVE;
     /// Divides floats.
-    FDiv "fdiv": 2 -> 1, 0, [], SPECULATABLE;
+    FDiv "fdiv": (lhs, rhs) -> (result), (), [], SPECULATABLE;
     /// The remainder of a division of floats.
-    FRem "frem": 2 -> 1, 0, [], SPECULATABLE;
+    FRem "frem": (lhs, rhs) -> (result), (), [], SPECULATABLE;
     /// Flips the sign of a float.
-    FNeg "fneg": 1 -> 1, 0, [], SPECULATABLE;
+    FNeg "fneg": (input) -> (result), (), [], SPECULATABLE;
 
     /// Drops the high bits of an integer.
-    Trunc "trunc": 1 -> 1, 0, [], SPECULATABLE;
+    Trunc "trunc": (input) -> (result), (), [], SPECULATABLE;
     /// Widens an integer with zeros.
-    ZExt "zext": 1 -> 1, 0, [], SPECULATABLE;
+    ZExt "zext": (input) -> (result), (), [], SPECULATABLE;
     /// Widens an integer with its sign.
-    SExt "sext": 1 -> 1, 0, [], SPECULATABLE;
+    SExt "sext": (input) -> (result), (), [], SPECULATABLE;
     /// Rounds a float to a narrower format.
-    FPTrunc "fptrunc": 1 -> 1, 0, [], SPECULATABLE;
+    FPTrunc "fptrunc": (input) -> (result), (), [], SPECULATABLE;
     /// Widens a float.
-    FPExt "fpext": 1 -> 1, 0, [], SPECULATABLE;
+    FPExt "fpext": (input) -> (result), (), [], SPECULATABLE;
     /// Converts a float to an unsigned integer.
-    FPToUI "fptoui": 1 -> 1, 0, [], SPECULATABLE;
+    FPToUI "fptoui": (input) -> (result), (), [], SPECULATABLE;
     /// Converts a float to a signed integer.
-    FPToSI "fptosi": 1 -> 1, 0, [], SPECULATABLE;
+    FPToSI "fptosi": (input) -> (result), (), [], SPECULATABLE;
     /// Converts an unsigned integer to a float.
-    UIToFP "uitofp": 1 -> 1, 0, [], SPECULATABLE;
+    UIToFP "uitofp": (input) -> (result), (), [], SPECULATABLE;
     /// Converts a signed integer to a float.
-    SIToFP "sitofp": 1 -> 1, 0, [], SPECULATABLE;
+    SIToFP "sitofp": (input) -> (result), (), [], SPECULATABLE;
     /// Converts a pointer to an integer.
-    PtrToInt "ptrtoint": 1 -> 1, 0, [], SPECULATABLE;
+    PtrToInt "ptrtoint": (input) -> (result), (), [], SPECULATABLE;
     /// The address in a pointer, without its provenance.
-    PtrToAddr "ptrtoaddr": 1 -> 1, 0, [], SPECULATABLE;
+    PtrToAddr "ptrtoaddr": (input) -> (result), (), [], SPECULATABLE;
     /// Converts an integer to a pointer.
-    IntToPtr "inttoptr": 1 -> 1, 0, [], SPECULATABLE;
+    IntToPtr "inttoptr": (input) -> (result), (), [], SPECULATABLE;
     /// Reads the same bits as another type.
-    BitCast "bitcast": 1 -> 1, 0, [], SPECULATABLE;
+    BitCast "bitcast": (input) -> (result), (), [], SPECULATABLE;
     /// Moves a pointer to another address space.
-    AddrSpaceCast "addrspacecast": 1 -> 1, 0, [], SPECULATABLE;
+    AddrSpaceCast "addrspacecast": (input) -> (result), (), [], SPECULATABLE;
 
     /// Reserves stack memory for one `element_type`, or for as many as its operand says. It may
     /// have `align`, `inalloca` and `swifterror`.
-    Alloca "alloca": (0..=1) -> 1, 0, [element_type], REMOVABLE;
+    Alloca "alloca": (count: Optional) -> (result), (), [element_type], REMOVABLE;
     /// Reads through a pointer. It may have `align`, `volatile`, `ordering` and `syncscope`.
-    Load "load": 1 -> 1, 0, [], DYNAMIC;
+    Load "load": (pointer) -> (result), (), [], DYNAMIC;
     /// Writes its first operand through its second, with the attributes of a `load`.
-    Store "store": 2 -> 0, 0, [];
+    Store "store": (value, pointer) -> (), (), [];
     /// Orders memory accesses. It may have `syncscope`.
-    Fence "fence": 0 -> 0, 0, [ordering];
+    Fence "fence": () -> (), (), [ordering];
     /// Compares and exchanges. Operands: pointer, expected, new. It may have `weak`, `align`,
     /// `volatile` and `syncscope`.
-    CmpXchg "cmpxchg": 3 -> 1, 0, [ordering, failure_ordering];
+    CmpXchg "cmpxchg": (pointer, expected, new) -> (result), (), [ordering, failure_ordering];
     /// Updates memory atomically. Operands: pointer, value. It may have `align`, `volatile` and
     /// `syncscope`.
-    AtomicRmw "atomicrmw": 2 -> 1, 0, [operation, ordering];
+    AtomicRmw "atomicrmw": (pointer, value) -> (result), (), [operation, ordering];
     /// Computes an address. Operands: the base, then the indices into `element_type`.
-    GetElementPtr "getelementptr": (1..) -> 1, 0, [element_type], SPECULATABLE;
+    GetElementPtr "getelementptr": (base, indices: Any) -> (result), (),
+        [element_type], SPECULATABLE;
 
     /// Compares integers or pointers.
-    ICmp "icmp": 2 -> 1, 0, [predicate], SPECULATABLE, DYNAMIC;
+    ICmp "icmp": (lhs, rhs) -> (result), (), [predicate], SPECULATABLE, DYNAMIC;
     /// Compares floats.
-    FCmp "fcmp": 2 -> 1, 0, [predicate], SPECULATABLE, DYNAMIC;
+    FCmp "fcmp": (lhs, rhs) -> (result), (), [predicate], SPECULATABLE, DYNAMIC;
     /// The operand that belongs to the block that control came from.
-    Phi "phi": (0..) -> 1, (0..), [], PHI, PURE;
-    /// Chooses a value. Operands: the condition, the value if true, the value if false.
-    Select "select": 3 -> 1, 0, [], SPECULATABLE;
+    Phi "phi": (values: Any) -> (result), (incoming: Any), [], PHI, PURE;
+    /// Chooses a value.
+    Select "select": (condition, if_true, if_false) -> (result), (), [], SPECULATABLE;
     /// Turns poison or undef into some fixed value.
-    Freeze "freeze": 1 -> 1, 0, [], SPECULATABLE;
+    Freeze "freeze": (input) -> (result), (), [], SPECULATABLE;
     /// Calls a function. Operands: the callee, the arguments, then those of the `bundles`. It may
     /// have `tail`, `cc`, `result_attrs`, `param_attrs`, `function_attrs` and `forwards_varargs`.
-    Call "call": (1..) -> (0..=1), 0, [function_type], DYNAMIC;
+    Call "call": (callee, arguments: Any) -> (result: Optional), (), [function_type], DYNAMIC;
     /// Takes the next variadic argument from the list that its operand points to.
-    VaArg "va_arg": 1 -> 1, 0, [];
-    /// Reads a lane. Operands: vector, index.
-    ExtractElement "extractelement": 2 -> 1, 0, [], SPECULATABLE;
-    /// Replaces a lane. Operands: vector, element, index.
-    InsertElement "insertelement": 3 -> 1, 0, [], SPECULATABLE;
+    VaArg "va_arg": (list) -> (result), (), [];
+    /// Reads a lane.
+    ExtractElement "extractelement": (vector, index) -> (result), (), [], SPECULATABLE;
+    /// Replaces a lane.
+    InsertElement "insertelement": (vector, element, index) -> (result), (), [], SPECULATABLE;
     /// Picks lanes. Operands: two vectors, then the mask, which is a constant.
-    ShuffleVector "shufflevector": 3 -> 1, 0, [], SPECULATABLE;
+    ShuffleVector "shufflevector": (first, second, mask) -> (result), (), [], SPECULATABLE;
     /// Reads a member of an aggregate.
-    ExtractValue "extractvalue": 1 -> 1, 0, [indices], SPECULATABLE;
-    /// Replaces a member. Operands: aggregate, member.
-    InsertValue "insertvalue": 2 -> 1, 0, [indices], SPECULATABLE;
+    ExtractValue "extractvalue": (aggregate) -> (result), (), [indices], SPECULATABLE;
+    /// Replaces a member.
+    InsertValue "insertvalue": (aggregate, member) -> (result), (), [indices], SPECULATABLE;
     /// Receives an exception. Each operand is a clause: a `filter` if it is an array, else a
     /// `catch`. It may have `cleanup`.
-    LandingPad "landingpad": (0..) -> 1, 0, [];
+    LandingPad "landingpad": (clauses: Any) -> (result), (), [];
     /// Starts a handler. Operands: its `catchswitch`, then the arguments.
-    CatchPad "catchpad": (1..) -> 1, 0, [];
+    CatchPad "catchpad": (parent, arguments: Any) -> (result), (), [];
     /// Starts a cleanup. Operands: the parent pad or `none`, then the arguments.
-    CleanupPad "cleanuppad": (1..) -> 1, 0, [];
+    CleanupPad "cleanuppad": (parent, arguments: Any) -> (result), (), [];
 
     /// Gives a variable's value: its operand, or with `arg_list` all of them. A location that is
     /// a node, such as `!{}`, is a `metadata` constant. The record's `DILocation` is its `!dbg`.
-    DbgValue "dbg_value": (0..) -> 0, 0, [variable, expression], DEBUG;
+    DbgValue "dbg_value": (values: Any) -> (), (), [variable, expression], DEBUG;
     /// Gives a variable's address, laid out as `dbg_value` is.
-    DbgDeclare "dbg_declare": (0..) -> 0, 0, [variable, expression], DEBUG;
+    DbgDeclare "dbg_declare": (values: Any) -> (), (), [variable, expression], DEBUG;
     /// Gives a variable's value for its whole life, laid out as `dbg_value` is.
-    DbgDeclareValue "dbg_declare_value": (0..) -> 0, 0, [variable, expression], DEBUG;
+    DbgDeclareValue "dbg_declare_value": (values: Any) -> (), (), [variable, expression], DEBUG;
     /// A `dbg_value` that is tied to a store. One more operand, the last, is the address.
-    DbgAssign "dbg_assign": (1..) -> 0, 0, [variable, expression, assign_id, address_expression], DEBUG;
+    DbgAssign "dbg_assign": (values: Any, address) -> (), (),
+        [variable, expression, assign_id, address_expression], DEBUG;
     /// Marks a source label, which is its `variable`.
-    DbgLabel "dbg_label": 0 -> 0, 0, [variable], DEBUG;
+    DbgLabel "dbg_label": () -> (), (), [variable], DEBUG;
     /// Orders the uses of its operand or its block; it then stands before the function's last
     /// terminator. At the top of a module it orders those of the constant in its `value`.
-    UseListOrder "uselistorder": (0..=1) -> 0, (0..=1), [indices], USE_ORDER, DEBUG;
+    UseListOrder "uselistorder": (used: Optional) -> (), (block: Optional),
+        [indices], USE_ORDER, DEBUG;
 
     /// Orders the uses of a block, whose `blockaddress` is its `value`.
-    UseListOrderBb "uselistorder_bb": 0 -> 0, 0, [value, indices], USE_ORDER;
+    UseListOrderBb "uselistorder_bb": () -> (), (), [value, indices], USE_ORDER;
     /// A function. The arguments of its entry block are its parameters; a `declaration` has an
     /// empty region.
-    Func "func": 0 -> 0, 0, [sym_name, function_type], FUNCTION, DYNAMIC;
+    Func "func": () -> (), (), [sym_name, function_type] { body }, FUNCTION, DYNAMIC;
     /// A global variable. Unless it is a declaration, its `value` is its initializer.
-    Global "global": 0 -> 0, 0, [sym_name, element_type];
+    Global "global": () -> (), (), [sym_name, element_type];
     /// Another name for the address in its `value`, whose address space it has.
-    Alias "alias": 0 -> 0, 0, [sym_name, element_type, value];
+    Alias "alias": () -> (), (), [sym_name, element_type, value];
     /// A function that the resolver in its `value` picks at load time.
-    IFunc "ifunc": 0 -> 0, 0, [sym_name, element_type, value];
+    IFunc "ifunc": () -> (), (), [sym_name, element_type, value];
     /// A comdat, `$c`. Its `value` is the selection kind, such as `"any"`.
-    Comdat "comdat": 0 -> 0, 0, [sym_name, value];
+    Comdat "comdat": () -> (), (), [sym_name, value];
     /// A named struct, `%T`. Its `value` is its body, a literal struct type, unless it is opaque.
-    Type "type": 0 -> 0, 0, [sym_name];
+    Type "type": () -> (), (), [sym_name];
     /// An attribute group, `#0`, with its `function_attrs`.
-    Attributes "attributes": 0 -> 0, 0, [sym_name, function_attrs], REDEFINABLE;
+    Attributes "attributes": () -> (), (), [sym_name, function_attrs], REDEFINABLE;
     /// A metadata node, `!12`. Its `value` is a tuple or a specialized node. It may be `distinct`.
-    Metadata "metadata": 0 -> 0, 0, [sym_name, value];
+    Metadata "metadata": () -> (), (), [sym_name, value];
     /// Named metadata, `!name`. Its `value` is a list of nodes.
-    NamedMetadata "named_metadata": 0 -> 0, 0, [sym_name, value], REDEFINABLE;
+    NamedMetadata "named_metadata": () -> (), (), [sym_name, value], REDEFINABLE;
     /// The data layout, which is the string in its `value`.
-    DataLayout "datalayout": 0 -> 0, 0, [sym_name, value], REDEFINABLE;
+    DataLayout "datalayout": () -> (), (), [sym_name, value], REDEFINABLE;
     /// The target triple, which is the string in its `value`.
-    Triple "triple": 0 -> 0, 0, [sym_name, value], REDEFINABLE;
+    Triple "triple": () -> (), (), [sym_name, value], REDEFINABLE;
     /// The name of the source file, which is the string in its `value`.
-    SourceFilename "source_filename": 0 -> 0, 0, [sym_name, value], REDEFINABLE;
+    SourceFilename "source_filename": () -> (), (), [sym_name, value], REDEFINABLE;
     /// A line of module-level assembly, which is the string in its `value`.
-    ModuleAsm "module_asm": 0 -> 0, 0, [value];
+    ModuleAsm "module_asm": () -> (), (), [value];
     /// An entry of a ThinLTO summary, `^0`. Its `value` nests as its parentheses do.
-    Summary "summary": 0 -> 0, 0, [sym_name, value], REDEFINABLE;
+    Summary "summary": () -> (), (), [sym_name, value], REDEFINABLE;
 }
 
 impl Opcode {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use phiral_grammar::DialectFile;
 use phiral_ir::{Catalog, FormatEntry};
-use phiral_sdk::{Dialect, Name};
+use phiral_sdk::{Dialect, Name, Traits};
 
 use crate::{Diagnostic, Error, OutsidePass, library};
 
@@ -50,7 +50,24 @@ pub struct Listing<'a> {
     pub options: &'a [String],
 }
 
+fn read_dialect(text: &str) -> Result<DialectFile, Vec<Diagnostic>> {
+    DialectFile::read(text).map_err(|mistakes| {
+        Vec::from_iter(mistakes.into_iter().map(|it| Diagnostic::error(it.range, it.message)))
+    })
+}
+
 impl Registry {
+    /// The mistakes in the text of a dialect file.
+    pub fn check_dialect(text: &str) -> Vec<Diagnostic> {
+        read_dialect(text).err().unwrap_or_default()
+    }
+
+    /// The name, the traits and the summary of each op that `dialect` declares.
+    pub fn ops(&self, dialect: &str) -> impl Iterator<Item = (Name, Traits, &str)> {
+        let ops = self.catalog.dialect(dialect.as_bytes()).into_iter().flat_map(|it| &it.ops);
+        ops.map(|op| (op.name, op.traits, op.summary.as_str()))
+    }
+
     /// Everything that crates of this executable have passed to [`phiral_sdk::register!`].
     pub fn bundled() -> Result<Self, Error> {
         let mut catalog = Catalog::default();
@@ -80,9 +97,7 @@ impl Registry {
     /// Adds the dialect of a dialect file, or on an error nothing. It runs no native code.
     /// `origin` is what listings call the file, and the diagnostics are about `text`.
     pub fn load_dialect(&mut self, origin: &str, text: &str) -> Result<(), Vec<Diagnostic>> {
-        let file = DialectFile::read(text).map_err(|mistakes| {
-            Vec::from_iter(mistakes.into_iter().map(|it| Diagnostic::error(it.range, it.message)))
-        })?;
+        let file = read_dialect(text)?;
         let definitions: Vec<_> = file.entries.iter().map(|entry| entry.definition).collect();
         let dialect = Dialect::loaded(file.name, file.summary, &definitions);
         let added = self.catalog.add_loaded(dialect, origin);

@@ -7,11 +7,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use lsp_types::{Position, TextDocumentContentChangeEvent};
-use phiral_engine::{Document, Snapshot};
+use phiral_engine::{Document, Options, Snapshot};
 use serde_json::{Value, json};
 
-use crate::Settings;
 use crate::lines::Lines;
+use crate::workspace::Loaded;
 
 /// What all spellings of `uri` have in common.
 pub(crate) fn unescaped(uri: &str) -> Vec<u8> {
@@ -30,13 +30,20 @@ pub(crate) struct OpenFile {
     lines: Arc<Lines>,
     uri: String,
     version: Value,
+    language: String,
+    /// What it has been read with.
+    pub(crate) loaded: Arc<Loaded>,
 }
 
 impl OpenFile {
-    pub(crate) fn new(settings: &Settings, uri: &str, item: &Value) -> Result<Self, String> {
+    pub(crate) fn new(
+        options: &Options,
+        loaded: Arc<Loaded>,
+        uri: &str,
+        item: &Value,
+    ) -> Result<Self, String> {
         let text = item["text"].as_str().ok_or("it has no text")?.as_bytes().to_vec();
-        let (registry, language_id) =
-            (&settings.registry, item["languageId"].as_str().unwrap_or(""));
+        let (registry, language_id) = (&loaded.registry, item["languageId"].as_str().unwrap_or(""));
         // A buffer that was never saved has no extension, but the editor may know its language.
         let by_editor = format!("file.{}", if language_id == "llvm" { "ll" } else { language_id });
         let path = path_of(uri);
@@ -44,9 +51,26 @@ impl OpenFile {
         let path = if path.extension().is_some() { path } else { Path::new(&by_editor) };
         let language = registry.language_of(path, &text).ok_or("no file format is loaded")?;
         let lines = Arc::new(Lines::new(&text));
-        let document = Document::new(registry, language, text, &settings.options)
-            .map_err(|error| error.to_string())?;
-        Ok(Self { document, lines, uri: uri.to_owned(), version: item["version"].clone() })
+        let document =
+            Document::new(registry, language, text, options).map_err(|error| error.to_string())?;
+        let (uri, version, language) =
+            (uri.to_owned(), item["version"].clone(), language.to_owned());
+        Ok(Self { document, lines, uri, version, language, loaded })
+    }
+
+    pub(crate) fn uri(&self) -> &str {
+        &self.uri
+    }
+
+    /// Reads the same text with other dialects.
+    pub(crate) fn reload(&mut self, options: &Options, loaded: Arc<Loaded>) -> Result<(), String> {
+        let text = self.document.text().to_vec();
+        let document = Document::new(&loaded.registry, &self.language, text, options);
+        let mut old = std::mem::replace(&mut self.document, document.map_err(|it| it.to_string())?);
+        self.loaded = loaded;
+        // As in `close`.
+        let _ = old.edit(0..0, b"");
+        Ok(())
     }
 
     pub(crate) fn change(
@@ -86,9 +110,10 @@ impl OpenFile {
     ) -> impl FnOnce() -> Option<R> + Send + 'static {
         let (snapshot, lines) = (Snapshot::clone(&self.document), Arc::clone(&self.lines));
         let (uri, version) = (self.uri.clone(), self.version.clone());
+        let (language, loaded) = (self.language.clone(), Arc::clone(&self.loaded));
         move || {
             snapshot.unless_cancelled(move |snapshot| {
-                work(&View { snapshot, lines: &lines, uri, version })
+                work(&View { snapshot, lines: &lines, uri, version, language, loaded: &loaded })
             })
         }
     }
@@ -109,6 +134,8 @@ pub(crate) struct View<'a> {
     pub(crate) lines: &'a Lines,
     pub(crate) uri: String,
     pub(crate) version: Value,
+    pub(crate) language: String,
+    pub(crate) loaded: &'a Loaded,
 }
 
 impl View<'_> {
@@ -117,8 +144,7 @@ impl View<'_> {
     }
 
     pub(crate) fn range(&self, bytes: &Range<usize>) -> lsp_types::Range {
-        let [start, end] = [bytes.start, bytes.end].map(|offset| self.lines.position(offset));
-        lsp_types::Range::new(start, end)
+        self.lines.range(bytes)
     }
 
     pub(crate) fn location(&self, bytes: &Range<usize>) -> Value {

@@ -9,19 +9,29 @@ mod inbox;
 mod lines;
 mod server;
 mod transport;
+mod workspace;
 
 use std::io::{self, BufRead, Write};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use lsp_server::{ErrorCode, Message};
 use phiral_engine::{Options, Registry};
+use phiral_project::Project;
 
 use crate::server::Server;
 use crate::transport::{Client, Refusal};
+
+/// How often the saved files of a project are looked at. Not every editor reports their changes.
+const POLL: Duration = Duration::from_millis(400);
 
 /// What the command line gives the server.
 pub struct Settings {
     /// The plugins.
     pub registry: Registry,
+    /// The dialect files that flags name.
+    pub files: Project,
     /// How documents are read.
     pub options: Options,
     /// The pipeline that a code action offers.
@@ -52,9 +62,20 @@ pub fn serve(
             Some(_) => {}
         }
     };
-    let mut server = Server::new(settings, client.clone(), &initialize);
-    while let Some(message) = next()? {
-        server.handle(message);
-    }
-    Ok(server.finish())
+    let server = Mutex::new(Server::new(settings, client.clone(), &initialize));
+    let lock = || server.lock().unwrap_or_else(PoisonError::into_inner);
+    let (is_serving, has_ended) = channel::<()>();
+    std::thread::scope(|scope| -> io::Result<()> {
+        let _is_serving = is_serving;
+        std::thread::Builder::new().spawn_scoped(scope, move || {
+            while has_ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                lock().follow_saved_files();
+            }
+        })?;
+        while let Some(message) = next()? {
+            lock().handle(message);
+        }
+        Ok(())
+    })?;
+    Ok(server.into_inner().unwrap_or_else(PoisonError::into_inner).finish())
 }

@@ -84,6 +84,10 @@ impl Lines {
         Position::new(chunk.first_line + place.line, column)
     }
 
+    pub(crate) fn range(&self, bytes: &Range<usize>) -> lsp_types::Range {
+        lsp_types::Range::new(self.position(bytes.start), self.position(bytes.end))
+    }
+
     /// A position past the end of its line, or of the text, means that end. One between the two
     /// units of a character gives an offset inside that character.
     pub(crate) fn offset(&self, text: &[u8], position: Position) -> usize {

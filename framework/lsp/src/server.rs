@@ -15,8 +15,9 @@ use serde_json::{Value, json};
 use crate::Settings;
 use crate::editor::Editor;
 use crate::features::{completion, diagnostics, hover, navigation, outline, pipeline, rename};
-use crate::file::{OpenFile, View, unescaped};
+use crate::file::{OpenFile, View, path_of, unescaped};
 use crate::transport::{Client, Refusal};
+use crate::workspace::{Loaded, Workspace};
 
 const PANICKED: &str = "an internal error; see the log";
 
@@ -34,6 +35,7 @@ pub(crate) struct Server {
     shared: Arc<Shared>,
     /// By their [`unescaped`] URI.
     files: HashMap<Vec<u8>, OpenFile>,
+    workspace: Workspace,
     threads: Vec<JoinHandle<()>>,
     is_shut_down: bool,
 }
@@ -45,7 +47,13 @@ impl Server {
         client.answer(&initialize.id, Ok(capabilities(&editor)));
         let previews = pipeline::Previews::default();
         let shared = Arc::new(Shared { settings, editor, client, previews });
-        Self { shared, files: HashMap::new(), threads: Vec::new(), is_shut_down: false }
+        Self {
+            shared,
+            files: HashMap::new(),
+            workspace: Workspace::default(),
+            threads: Vec::new(),
+            is_shut_down: false,
+        }
     }
 
     pub(crate) fn handle(&mut self, message: Message) {
@@ -139,6 +147,9 @@ impl Server {
             .as_str()
             .or(request.params["arguments"][0].as_str());
         let uri = uri.ok_or_else(|| Refusal::invalid("the request names no document"))?;
+        if self.workspace.is_open(&path_of(uri)) {
+            return Ok(Some(Value::Null));
+        }
         let file = self
             .files
             .get(&unescaped(uri))
@@ -185,10 +196,26 @@ impl Server {
                     self.shared.client.show(MessageType::ERROR, complaint.clone())
                 });
             }
+            said::DidOpenTextDocument::METHOD if Workspace::holds(&path_of(uri?)) => {
+                let text = item["text"].as_str().ok_or("it has no text")?;
+                self.workspace.open(&path_of(uri?), uri?, text);
+                self.follow_workspace()?;
+            }
+            said::DidChangeTextDocument::METHOD if self.workspace.is_open(&path_of(uri?)) => {
+                let changes = serde_json::from_value(params["contentChanges"].take());
+                self.workspace.change(&path_of(uri?), changes.map_err(|error| error.to_string())?);
+                self.follow_workspace()?;
+            }
+            said::DidCloseTextDocument::METHOD if self.workspace.is_open(&path_of(uri?)) => {
+                self.workspace.close(&path_of(uri?));
+                self.follow_workspace()?;
+            }
             said::DidOpenTextDocument::METHOD => {
-                let file = OpenFile::new(&self.shared.settings, uri?, &item)?;
+                let loaded = self.loaded_for(uri?);
+                let file = OpenFile::new(&self.shared.settings.options, loaded, uri?, &item)?;
                 self.files.insert(unescaped(uri?), file).into_iter().for_each(OpenFile::close);
                 self.publish_diagnostics(uri?)?;
+                self.follow_workspace()?;
             }
             said::DidChangeTextDocument::METHOD => {
                 let file =
@@ -203,6 +230,36 @@ impl Server {
                 self.shared.client.notify::<PublishDiagnostics>(none);
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    fn loaded_for(&mut self, uri: &str) -> Arc<Loaded> {
+        let Settings { registry, files, .. } = &self.shared.settings;
+        self.workspace.loaded_for(&path_of(uri), registry, files)
+    }
+
+    pub(crate) fn follow_saved_files(&mut self) {
+        if !self.is_shut_down {
+            // It is tried again soon, so a failure is not shown each time.
+            drop(catch_unwind(AssertUnwindSafe(|| self.follow_workspace())));
+        }
+    }
+
+    /// Checks again each file whose dialects have changed, and reports on their files.
+    fn follow_workspace(&mut self) -> Result<(), String> {
+        for uri in Vec::from_iter(self.files.values().map(|file| file.uri().to_owned())) {
+            let loaded = self.loaded_for(&uri);
+            let file = self.files.get_mut(&unescaped(&uri)).expect("it is open");
+            if !Arc::ptr_eq(&file.loaded, &loaded) {
+                file.reload(&self.shared.settings.options, loaded)?;
+                self.publish_diagnostics(&uri)?;
+            }
+        }
+        for (uri, problem) in self.workspace.take_reports() {
+            self.shared
+                .client
+                .notify::<PublishDiagnostics>(diagnostics::of_problem(&uri, &problem));
         }
         Ok(())
     }
@@ -235,7 +292,7 @@ fn capabilities(editor: &Editor) -> Value {
             "documentHighlightProvider": true,
             "renameProvider": rename,
             "hoverProvider": true,
-            "completionProvider": {"triggerCharacters": ["%", "@", "!", "#", "^", "$"]},
+            "completionProvider": {"triggerCharacters": ["%", "@", "!", "#", "^", "$", "."]},
             "documentSymbolProvider": true,
             "foldingRangeProvider": true,
             "codeActionProvider": true,

@@ -28,7 +28,6 @@ pub struct Project {
 
 /// Why one file cannot be used.
 #[derive(Clone, PartialEq, Eq, Debug)]
-#[non_exhaustive]
 pub struct Problem {
     /// The file.
     pub path: PathBuf,

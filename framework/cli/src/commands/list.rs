@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use phiral_engine::{Listing, PluginKind};
+use phiral_project::{MANIFEST, Project};
 
 use crate::arguments::Plugins;
 use crate::failure::{Failure, Outcome};
@@ -19,7 +20,8 @@ pub(crate) struct List {
 
 impl List {
     pub(crate) fn run(&self, plugins: &Plugins) -> Outcome {
-        let registry = plugins.registry()?;
+        let mut registry = plugins.registry()?;
+        Project::around(MANIFEST.as_ref(), &|_| None)?.load(&mut registry)?;
         match &self.dialect {
             None => output::write(None, |out| write_listing(out, &registry.list()))?,
             Some(dialect) => {

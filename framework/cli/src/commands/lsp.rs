@@ -38,6 +38,7 @@ impl Lsp {
             .collect();
         let settings = Settings {
             registry,
+            files: plugins.files(),
             options: self.reading.options(),
             passes: self.passes.clone(),
             complaints,

@@ -47,7 +47,7 @@ const COMMON: Template = template!("common": "tests/cases.rs", ".gitignore" from
 const PASS: Template = template!("pass":
     "Cargo.toml" from "manifest.toml", "README.md", "src/lib.rs", "tests/cases/first.ll", "tests/cases/first.out");
 const DIALECT: Template = template!("dialect":
-    "Cargo.toml" from "manifest.toml", "README.md", "build.rs", "src/lib.rs", "src/demo.pest",
+    "Cargo.toml" from "manifest.toml", "README.md", "build.rs", "src/lib.rs", "demo.pest", "example.mlir",
     "tests/cases/first.mlir", "tests/cases/first.out");
 
 /// The crates that a template may depend on, and where they are in a checkout.
@@ -87,7 +87,11 @@ impl New {
         }
         self.write(folder, &source)
             .map_err(|error| Failure::Error(format!("cannot write `{}`: {error}", self.name)))?;
-        say(format!("created {0}; next: cd {0} && cargo test\n", self.name));
+        let next = match self.kind {
+            Kind::Dialect => format!("phiral opt --load-dialect={}.pest example.mlir", self.name),
+            _ => "cargo test".to_owned(),
+        };
+        say(format!("created {0}; next: cd {0} && {next}\n", self.name));
         Ok(ExitCode::SUCCESS)
     }
 

@@ -1,5 +1,5 @@
-//! Generates the parser.
+//! Compiles the dialect file.
 
 fn main() {
-    phiral_grammar::generate_dialect("src/demo.pest");
+    phiral_grammar::compile_dialect("demo.pest");
 }

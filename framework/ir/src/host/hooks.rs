@@ -378,7 +378,11 @@ impl<'a> Context<'a> {
                 call!(dialect.hooks, describe_type(self.as_raw(), ty));
             }
         });
-        if spelled.is_empty() { format!("{ty:?}").into_bytes() } else { spelled }
+        if !spelled.is_empty() {
+            return spelled;
+        }
+        // SAFETY: the wrapper does not outlive this call, and `&Ir` cannot edit.
+        unsafe { phiral_sdk::Ir::from_raw(self.as_raw()) }.describe_attribute(ty.into()).into()
     }
 }
 

@@ -8,6 +8,7 @@ use phiral_engine::{EntityView, Mention};
 use phiral_sdk::Subject;
 use serde_json::{Value, json};
 
+use super::declarations::{self, Candidate};
 use super::names::SIGILS;
 use crate::file::View;
 use crate::server::Shared;
@@ -15,9 +16,6 @@ use crate::transport::Refusal;
 
 /// The editor asks again as the name grows.
 const MOST_ITEMS: usize = 500;
-
-/// A name with its sigil, what it is, and a word about it.
-type Candidate = (String, CompletionItemKind, String);
 
 pub(crate) fn complete(
     _: &Shared,
@@ -27,25 +25,32 @@ pub(crate) fn complete(
     let (snapshot, cursor) = (view.snapshot, view.offset(params.text_document_position.position));
     let (text, before) = (snapshot.text(), &snapshot.text()[..cursor]);
     let word = before.iter().rev().take_while(|&&byte| is_in_word(byte)).count();
-    let Some(start) =
-        cursor.checked_sub(word + 1).filter(|&start| SIGILS.contains(&char::from(text[start])))
-    else {
+    let sigil = cursor.checked_sub(word + 1).filter(|&at| SIGILS.contains(&char::from(text[at])));
+    let start = sigil.unwrap_or(cursor - word);
+    let declared =
+        if view.language == "mlir" { declarations::offered(view, start) } else { Vec::new() };
+    if sigil.is_none() && declared.is_empty() {
         return Ok(Value::Null);
-    };
+    }
     let typed = view.text(&(start..cursor));
-    let locals = snapshot
-        .entity_at(start)
+    let locals = sigil
+        .and_then(|_| snapshot.entity_at(start))
         .and_then(|at| snapshot.inspect_entity(at, |entity| locals(entity, text, start)));
-    let in_space =
-        snapshot.symbols().filter(|it| it.symbol.space().as_bytes() == &text[start..=start]);
+    let in_space = snapshot
+        .symbols()
+        .filter(|it| sigil.is_some() && it.symbol.space().as_bytes() == &text[start..=start]);
     let globals = in_space.map(|it| {
         let kind =
             if it.has_body { CompletionItemKind::FUNCTION } else { CompletionItemKind::CONSTANT };
         (it.symbol.to_string(), kind, it.op.to_string())
     });
     let range = view.range(&(start..cursor));
-    let matching =
-        locals.into_iter().flatten().chain(globals).filter(|(name, ..)| name.starts_with(&typed));
+    let matching = locals
+        .into_iter()
+        .flatten()
+        .chain(globals)
+        .chain(declared)
+        .filter(|(name, ..)| name.starts_with(&typed));
     let items: Vec<_> = matching
         .take(MOST_ITEMS)
         .map(|(label, kind, detail)| CompletionItem {

@@ -1,6 +1,7 @@
 //! One module for each thing that an editor can ask.
 
 pub(crate) mod completion;
+mod declarations;
 pub(crate) mod diagnostics;
 pub(crate) mod hover;
 mod names;

@@ -6,6 +6,7 @@ use lsp_types::{
 };
 use serde_json::{Value, json};
 
+use super::declarations;
 use super::names::{Named, Occurrence};
 use crate::file::View;
 use crate::server::Shared;
@@ -16,10 +17,12 @@ pub(crate) fn definition(
     view: &View<'_>,
     params: GotoDefinitionParams,
 ) -> Result<Value, Refusal> {
-    let named =
-        Named::at(view.snapshot, view.offset(params.text_document_position_params.position));
+    let offset = view.offset(params.text_document_position_params.position);
+    let named = Named::at(view.snapshot, offset);
     let found = named.and_then(|named| named.definition(view.snapshot));
-    Ok(json!(found.map(|range| view.location(&range))))
+    Ok(json!(
+        found.map(|range| view.location(&range)).or_else(|| declarations::place(view, offset))
+    ))
 }
 
 pub(crate) fn references(

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::views::{range, set_operands};
-use super::{Access, Clause, Count, DeclarationTable, Definition, Part, Role, Sort};
+use super::{Access, Clause, Constraint, Count, DeclarationTable, Definition, Part, Role, Sort};
 use crate::builtin::BuiltinAttr;
 use crate::interfaces::{
     Branch, Call, Callable, Constants, Effect, EffectKind, Exit, Inline, LoopLike, MemoryEffects,
@@ -21,6 +21,13 @@ crate::define_interface! {
 
         /// The prefix that the ops directly in its regions may leave out.
         fn default_dialect(&self, ir: &Ir, name: Name) -> Option<Name> { None }
+
+        /// The keywords of the enums and flags in the op, or else the attribute, called `name`.
+        /// Each comes with the name of its property or parameter.
+        fn cases(&self, ir: &Ir, name: Name) -> Vec<(Name, Name)> { Vec::new() }
+
+        /// The types and attributes of the dialect, each with its sigil.
+        fn terms(&self, ir: &Ir) -> Vec<Name> { Vec::new() }
     }
 }
 
@@ -41,6 +48,32 @@ impl Declarations for DeclarationTable {
             Clause::DefaultDialect(dialect) => Some(Name::new(dialect)),
             _ => None,
         })
+    }
+
+    fn cases(&self, ir: &Ir, name: Name) -> Vec<(Name, Name)> {
+        let op = self.get(Sort::Op, name);
+        let declared = op.or_else(|| self.get(Sort::Attribute, name));
+        let mut found = Vec::new();
+        for part in declared.iter().flat_map(|it| it.declaration.definition.attributes()) {
+            let mut add = |keyword| found.push((Name::new(part.name), keyword));
+            part.constraint.walk(&mut |one| match *one {
+                Constraint::Case(cases) => cases.cases.iter().for_each(|it| add(Name::new(it.0))),
+                // An enum of another dialect.
+                Constraint::Term(Sort::Attribute, other, _) if op.is_some() => {
+                    let other = Name::new(other);
+                    let table = ir.interface::<Methods<dyn Declarations>>(other.dialect());
+                    let table = table.filter(|_| other.dialect() != name.dialect());
+                    table.iter().flat_map(|it| it.cases(ir, other)).for_each(|it| add(it.1));
+                }
+                _ => {}
+            });
+        }
+        found
+    }
+
+    fn terms(&self, _: &Ir) -> Vec<Name> {
+        let terms = self.definitions().filter(|it| it.sort != Sort::Op);
+        terms.map(|it| Name::new([it.sort.sigil(), it.name].concat())).collect()
     }
 }
 
@@ -206,7 +239,7 @@ impl Branch for DeclaredInterfaces {
     ) -> bool {
         let is_free = |&operands: &u8| {
             let part = self.part(operands);
-            part.count == Count::Any && matches!(part.constraint, super::Constraint::Any)
+            part.count == Count::Any && matches!(part.constraint, Constraint::Any)
         };
         let operands = self.forwarded(ir, op, successor).filter(is_free);
         operands.map(|operands| set_operands(self.0, ir, op, operands.into(), &values)).is_some()

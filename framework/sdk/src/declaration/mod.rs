@@ -150,10 +150,11 @@ impl DeclarationTable {
         self.all.iter().map(|declared| declared.declaration.definition)
     }
 
-    /// Why some rule of `define_ops!` does not fit its declaration, if one does not.
+    /// Why rules of `define_ops!` do not fit their declarations, if any do not.
     pub(crate) fn check_rules(&self) -> Result<(), String> {
-        let mut all = self.all.iter().map(|declared| declared.declaration);
-        all.try_for_each(|it| it.hooks.map_or(Ok(()), |hooks| (hooks.check)(it.definition)))
+        let all = self.all.iter().map(|declared| declared.declaration);
+        let causes: Vec<_> = all.filter_map(|it| (it.hooks?.check)(it.definition).err()).collect();
+        if causes.is_empty() { Ok(()) } else { Err(causes.join("\n")) }
     }
 
     pub(crate) fn get(&self, sort: Sort, name: Name) -> Option<&Declared> {

@@ -25,6 +25,19 @@ fn refuse(message: String) -> Verdict {
 }
 
 impl Declared {
+    /// Whether there is anything to check that the host has not.
+    pub(crate) fn says_more_than_counts(&self) -> bool {
+        let definition = self.declaration.definition;
+        let is_plain = |part: &Part| match part.role {
+            Role::Region(shape) => shape == RegionShape::ANY,
+            Role::Successor(operands) => operands.is_none(),
+            _ => matches!(part.constraint, Constraint::Any),
+        };
+        !definition.clauses.is_empty()
+            || !definition.parts.iter().all(is_plain)
+            || [Role::Operand, Role::Result].iter().any(|&role| definition.has_segments(role))
+    }
+
     /// Reports the first thing about `op` that is not as declared.
     pub(crate) fn check_op(&self, ir: &Ir, op: Op) -> bool {
         let instance = Instance::of_op(self.linked(), ir, op);

@@ -212,6 +212,7 @@ impl Registered {
             let with_hooks = |op: &'static OpDef| {
                 let name = Name::new(op.name);
                 let declared = self.declarations.get(Sort::Op, name);
+                let declared = declared.filter(|it| it.says_more_than_counts());
                 let is_hooked = declared.is_some() || op.verify.is_some() || op.fold.is_some();
                 is_hooked.then_some((name, (op, declared)))
             };
@@ -270,9 +271,8 @@ trampoline! {
 
 trampoline! {
     fn describe_type(registered: Registered, ir, ty: Type) {
-        match (registered.dialect.describe_type)(ty) {
-            Some(text) => ir.output(text.as_bytes()),
-            None => ir.output(ir.describe_attribute(ty.into()).as_bytes()),
+        if let Some(text) = (registered.dialect.describe_type)(ty) {
+            ir.output(text.as_bytes());
         }
     }
 }

@@ -161,7 +161,7 @@ pub(super) fn group(text: &[u8], start: usize) -> Option<usize> {
             b'<' if others == 0 => angles += 1,
             b'>' if others == 0 && text[at - 1] != b'-' => angles -= 1,
             b'"' => at = string(text, at).map_or(at, |end| end - 1),
-            b'/' if byte(text, at + 1) == b'/' => at = past(text, at, |it| it != b'\n') - 1,
+            b'/' if byte(text, at + 1) == b'/' => at = blank(text, at) - 1,
             _ => {}
         }
         at += 1;

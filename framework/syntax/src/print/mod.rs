@@ -178,8 +178,7 @@ impl Printer<'_> {
         let (name, declared) = (ir.op_name(op).as_bytes(), self.declared.get(ir, ir.op_name(op)));
         let Some(syntax) = declared.syntax else { return false };
         // Custom syntax would turn a property that is not declared into an attribute.
-        let marker = ir.attr(op, &PROPERTIES);
-        if marker.is_some_and(|marker| marker.head().is_some() || !declared.properties.is_empty()) {
+        if ir.attr(op, &PROPERTIES).is_some() {
             return false;
         }
         let short =

@@ -4,7 +4,7 @@
 //! A slow poll stands behind the events, for file systems that send none.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, SystemTime};
 
@@ -35,6 +35,11 @@ struct Watched {
 }
 
 impl Watched {
+    fn new(path: PathBuf, is_input: bool) -> Self {
+        let file = Self { path, real_paths: Vec::new(), stamp: None, is_input, pending: None };
+        Self { stamp: file.current_stamp(), ..file }
+    }
+
     fn current_stamp(&self) -> Option<(SystemTime, u64)> {
         let metadata = fs::metadata(&self.path).ok()?;
         Some((metadata.modified().ok()?, metadata.len()))
@@ -72,28 +77,23 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    pub(super) fn watch<'a>(
-        input: &'a PathBuf,
-        plugins: impl Iterator<Item = &'a PathBuf>,
-    ) -> Self {
+    pub(super) fn watch(input: &Path, plugins: Vec<PathBuf>) -> Self {
         let (sender, events) = channel();
-        let watched = |(path, is_input): (&PathBuf, bool)| Watched {
-            path: path.clone(),
-            real_paths: Vec::new(),
-            stamp: None,
-            is_input,
-            pending: None,
-        };
-        let files = [(input, true)]
-            .into_iter()
-            .chain(plugins.map(|path| (path, false)))
-            .map(watched)
-            .collect();
         let watcher = notify::recommended_watcher(sender.clone()).ok();
+        let files = vec![Watched::new(input.to_owned(), true)];
         let mut changes = Self { files, watcher, events, _sender: sender };
-        changes.files.iter_mut().for_each(|file| file.stamp = file.current_stamp());
-        changes.watch_folders();
+        changes.add(plugins);
         changes
+    }
+
+    /// Watches those of `plugins` that it does not yet.
+    pub(super) fn add(&mut self, plugins: Vec<PathBuf>) {
+        for path in plugins {
+            if self.files.iter().all(|file| file.path != path) {
+                self.files.push(Watched::new(path, false));
+            }
+        }
+        self.watch_folders();
     }
 
     /// A folder may be made anew, as `cargo clean` and a build do, and a link may be repointed.

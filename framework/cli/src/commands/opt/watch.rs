@@ -3,10 +3,12 @@
 //! One thread builds, and another waits for changes. A plugin that never returns cannot be
 //! stopped, so if a change is not taken up in time, the second thread starts the process afresh.
 
+use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use phiral_engine::Document;
+use phiral_project::Project;
 
 use super::Opt;
 use super::changes::{Changed, Changes};
@@ -50,6 +52,9 @@ impl Mailbox {
     fn serve(&self, mut changes: Changes, input: &Input, plugins: &Plugins) {
         loop {
             let changed = changes.wait();
+            if changed.plugins {
+                changes.add(loaded_files(input, plugins));
+            }
             let mut state = self.lock();
             let pending = state.pending.get_or_insert_default();
             pending.input |= changed.input;
@@ -73,6 +78,13 @@ impl Mailbox {
     }
 }
 
+/// The libraries, the dialect files, and the `phiral.toml` that may name more of them.
+fn loaded_files(input: &Input, plugins: &Plugins) -> Vec<PathBuf> {
+    let projects = [plugins.files(), input.project().unwrap_or_default()];
+    let named = plugins.libraries().chain(projects.iter().flat_map(Project::files));
+    named.cloned().chain(Project::manifest_of(&input.path)).collect()
+}
+
 impl Opt {
     /// Ends only on bad usage, or if the first start fails.
     pub(super) fn watch(&self, plugins: &Plugins) -> Outcome {
@@ -84,7 +96,7 @@ impl Opt {
             return Err(Failure::usage("--watch cannot write to the file that it watches"));
         }
         // Watch first, so that no change between reading and waiting is missed.
-        let changes = Changes::watch(&self.input.path, plugins.libraries());
+        let changes = Changes::watch(&self.input.path, loaded_files(&self.input, plugins));
         let mailbox: &Mailbox = Box::leak(Box::default());
         let (input, libraries) = (self.input.clone(), plugins.clone());
         std::thread::Builder::new()

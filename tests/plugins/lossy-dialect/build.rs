@@ -1,0 +1,5 @@
+//! Generates the parser.
+
+fn main() {
+    phiral_grammar::generate_dialect("src/lossy.pest");
+}

@@ -1,0 +1,113 @@
+//! Random ops of every dialect file in the project read back the same, from either form.
+//!
+//! Each file is loaded under another name, so that only its declarations judge the ops. One that
+//! is bundled is tried as it is compiled too, with its Rust.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+
+use phiral_grammar::DialectFile;
+use phiral_sdk::declaration::{Definition, Sort};
+
+use super::random_ops::Generator;
+use crate::support::{Ran, phiral, root};
+
+const TRIES_FOR_EACH_OP: usize = 6;
+
+fn dialect_files() -> Vec<String> {
+    let mut pending = Vec::from(
+        ["book/src", "dialects", "framework/cli", "tests/plugins"].map(|it| root().join(it)),
+    );
+    let mut found = BTreeSet::new();
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension() == Some("pest".as_ref()) {
+            found.extend(
+                fs::read_to_string(path).ok().filter(|text| text.starts_with("//! dialect")),
+            );
+        }
+    }
+    found.into_iter().collect()
+}
+
+fn definitions(text: &str) -> Vec<&'static Definition> {
+    DialectFile::read(text).unwrap().entries.iter().map(|entry| entry.definition).collect()
+}
+
+fn opt(file: Option<&PathBuf>, emit: &str, text: &str) -> Ran {
+    let mut arguments =
+        ["opt", "-j1", "-x", "mlir", "--allow-unregistered-dialect", "--emit", emit]
+            .map(str::to_owned)
+            .to_vec();
+    arguments.extend(file.map(|file| format!("--load-dialect={}", file.display())));
+    phiral(&arguments, text)
+}
+
+/// The generic form of those of `cases` that are valid.
+fn valid(file: Option<&PathBuf>, mut cases: Vec<String>) -> String {
+    loop {
+        let ran = opt(file, "generic", &cases.concat());
+        if ran.status == Some(0) {
+            return ran.stdout;
+        }
+        assert!(ran.status == Some(1) && !ran.stderr.contains("panicked"), "{}", ran.stderr);
+        let line_of = |line: &str| line.strip_prefix("<stdin>:")?.split(':').next()?.parse().ok();
+        let refused: BTreeSet<usize> = ran.stderr.lines().filter_map(line_of).collect();
+        let (mut next, count) = (1, cases.len());
+        cases.retain(|case| {
+            let first = next;
+            next += case.lines().count();
+            refused.range(first..next).next().is_none()
+        });
+        assert!(cases.len() < count, "{}", ran.stderr);
+    }
+}
+
+/// Returns how many of the ops that have a rule were printed by it, and how many have one.
+fn try_ops(
+    file: Option<&PathBuf>,
+    own: &[&'static Definition],
+    all: &[&'static Definition],
+) -> (usize, usize) {
+    let (mut random, mut cases) = (fastrand::Rng::with_seed(15), Vec::new());
+    let ops = own.iter().filter(|it| it.sort == Sort::Op);
+    for op in ops.clone() {
+        cases.extend((0..TRIES_FOR_EACH_OP).map(|_| Generator::new(&mut random, all, op).case()));
+    }
+    let generic = valid(file, cases);
+    let custom = opt(file, "mlir", &generic).ok();
+    for text in [&generic, &custom] {
+        let again = opt(file, "generic", text).ok();
+        let differing = generic.lines().zip(again.lines()).find(|(before, after)| before != after);
+        assert_eq!((differing, again.len()), (None, generic.len()));
+    }
+    let words: BTreeSet<_> = custom.split([' ', '\n', '(', '[', '<']).collect();
+    let with_rule = ops.filter(|op| op.syntax.is_some());
+    (with_rule.clone().filter(|op| words.contains(op.name)).count(), with_rule.count())
+}
+
+#[test]
+fn random_ops_read_back_the_same() {
+    let (files, folder) = (dialect_files(), tempfile::tempdir().unwrap());
+    let originals: Vec<_> = files.iter().flat_map(|text| definitions(text)).collect();
+    let bundled = phiral(&["list"], "").ok();
+    assert!(files.len() >= 4);
+    for text in &files {
+        let name = DialectFile::read(text).unwrap().name;
+        let copy = text
+            .replacen("dialect ", "dialect copy_", 1)
+            .replace(&format!("default_dialect({name})"), &format!("default_dialect(copy_{name})"));
+        let (path, own) = (folder.path().join(name), definitions(&copy));
+        fs::write(&path, copy).unwrap();
+        let (printed, count) = try_ops(Some(&path), &own, &[&own[..], &originals].concat());
+        assert!(
+            2 * printed >= count,
+            "{name}: only {printed} of {count} ops were valid and printed"
+        );
+        if bundled.contains(&format!("\n  {name} ")) {
+            try_ops(None, &definitions(text), &originals);
+        }
+    }
+}
