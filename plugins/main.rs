@@ -6,6 +6,7 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 phiral_sdk::register!(phiral_builtin::DIALECT, phiral_syntax::MLIR, phiral_syntax::GENERIC);
+phiral_mlir::register_dialects!();
 phiral_sdk::register!(phiral_toy::DIALECT);
 phiral_sdk::register!(
     phiral_ll::DIALECT.implements(&phiral_ll_semantics::SEMANTICS),

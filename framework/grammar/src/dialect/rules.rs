@@ -61,7 +61,13 @@ impl<'a> Scope<'_, 'a> {
                 let mut alternatives: Vec<&'static [Step]> = Vec::new();
                 for one in all {
                     let steps = self.steps(one, group)?.leak();
-                    if alternatives.iter().any(|it| proof::carried(it) == proof::carried(steps)) {
+                    let is_alike = |it: &&[Step]| proof::carried(it) == proof::carried(steps);
+                    // Parentheses that may be left out say nothing.
+                    let is_unwrapped = |it: &&[Step]| {
+                        matches!(it, [Step::Token("("), .., Step::Token(")")])
+                            && !steps.iter().any(|step| matches!(step, Step::Token(_)))
+                    };
+                    if alternatives.iter().any(|it| is_alike(it) && !is_unwrapped(it)) {
                         let message = "printing could not tell these alternatives apart, and would \
                                        lose the choice: keep it in a property, such as an enum";
                         return refuse(range, message);

@@ -1,0 +1,171 @@
+//! What generic passes ask of `affine` ops.
+
+use phiral_sdk::builtin::*;
+use phiral_sdk::interfaces::{Constants, Inline, LoopLike, RegionBranch, RegionEdge};
+use phiral_sdk::{Attr, Ir, Op, Region, Type, Value};
+
+use super::scope::{is_at_top_level, is_counter};
+use super::*;
+use crate::common::constant;
+
+/// The numbers in `constants`, if there is one for each operand of `op`.
+fn numbers(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Option<Vec<i64>> {
+    (0..ir.operands(op).len()).map(|at| (*constants.get(at)?)?.integer_value()).collect()
+}
+
+pub(super) struct Folds;
+
+impl Constants for Folds {
+    fn evaluate(&self, ir: &Ir, op: Op, constants: Vec<Option<Attr>>) -> Vec<Option<Attr>> {
+        let results = numbers(ir, op, &constants).and_then(|inputs| evaluate(ir, op, &inputs));
+        results.into_iter().flatten().map(|result| Some(Attr::index(result))).collect()
+    }
+
+    fn materialize(&self, ir: &mut Ir, before: Op, ty: Type, value: Attr) -> Option<Value> {
+        constant(ir, before, ty, value)
+    }
+}
+
+/// The sizes of all but the outermost of `count` indices, which never matters.
+fn inner_sizes(basis: Vec<i64>, operands: &[i64], count: usize) -> Option<Vec<i64>> {
+    let mut operands = operands.iter().copied();
+    let size = |size: i64| if size == DYNAMIC { operands.next() } else { Some(size) };
+    let sizes: Vec<i64> = basis.into_iter().map(size).collect::<Option<_>>()?;
+    Some(sizes.get((sizes.len() + 1).checked_sub(count)?..)?.to_vec())
+}
+
+fn evaluate(ir: &Ir, op: Op, inputs: &[i64]) -> Option<Vec<i64>> {
+    if let Some(split) = ir.view::<DelinearizeIndexOp>(op) {
+        let mut indices = vec![inputs[0]];
+        for size in inner_sizes(split.static_basis(ir), &inputs[1..], split.indices(ir).len())?
+            .into_iter()
+            .rev()
+        {
+            let rest = indices.pop()?;
+            indices
+                .extend([AffineOp::Mod.apply(rest, size)?, AffineOp::FloorDiv.apply(rest, size)?]);
+        }
+        indices.reverse();
+        return Some(indices);
+    } else if let Some(join) = ir.view::<LinearizeIndexOp>(op) {
+        let (indices, operands) = inputs.split_at(join.indices(ir).len());
+        let sizes = inner_sizes(join.static_basis(ir), operands, indices.len())?;
+        let step =
+            |sum: i64, (&index, size): (&i64, i64)| sum.checked_mul(size)?.checked_add(index);
+        return Some(vec![indices.iter().skip(1).zip(sizes).try_fold(*indices.first()?, step)?]);
+    }
+    let results =
+        ir.view::<EvaluationOp>(op)?.map(ir).as_affine_map()?.evaluate(inputs)?.into_iter();
+    Some(vec![if ir.view::<MaxOp>(op).is_some() { results.max()? } else { results.min()? }])
+}
+
+/// The symbols of a callee are symbols of the caller only at its top level.
+pub(super) struct Inlining;
+
+impl Inline for Inlining {
+    fn can_inline(&self, ir: &Ir, op: Op, call: Op) -> bool {
+        if is_at_top_level(ir, call) {
+            return true;
+        }
+        let map = || ir.attr(op, "map").and_then(Attr::as_affine_map);
+        let last = |count: usize| &ir.operands(op)[ir.operands(op).len() - count..];
+        let inputs = match ir.op_name(op).as_str() {
+            "affine.min" | "affine.max" | "affine.yield" => &[],
+            "affine.linearize_index" | "affine.delinearize_index" => &[],
+            "affine.apply" => last(map().map_or(0, AffineMap::symbol_count)),
+            "affine.for" => &ir.operands(op)[..ir.operands(op).len() - ir.results(op).len()],
+            _ => map().map_or(ir.operands(op), |map| last(map.input_count())),
+        };
+        let is_dimension = |&input: &Value| {
+            let is_plain = |&it: &Value| is_counter(ir, it) || ir.constant_value(it).is_some();
+            is_plain(&input)
+                || ir
+                    .producer::<ApplyOp>(input)
+                    .is_some_and(|it| it.inputs(ir).iter().all(is_plain))
+        };
+        inputs.iter().all(is_dimension)
+    }
+}
+
+pub(super) struct Loop;
+
+impl LoopLike for Loop {
+    fn loop_regions(&self, ir: &Ir, op: Op) -> Vec<Region> {
+        ir.regions(op).to_vec()
+    }
+
+    fn trip_count(&self, ir: &Ir, op: Op) -> Option<u64> {
+        let op = ir.view::<ForOp>(op)?;
+        let lower = op.lower_bound_map(ir).as_affine_map()?.as_constant()?;
+        let upper = op.upper_bound_map(ir).as_affine_map()?.as_constant()?;
+        let step = u64::try_from(op.step(ir)).ok().filter(|&step| step > 0)?;
+        Some(if lower < upper { upper.abs_diff(lower).div_ceil(step) } else { 0 })
+    }
+}
+
+impl RegionBranch for Loop {
+    fn edges(
+        &self,
+        ir: &Ir,
+        op: Op,
+        from: Op,
+        constants: Vec<Option<Attr>>,
+    ) -> Option<Vec<RegionEdge>> {
+        let count = ir.operands(from).len();
+        let operands = count.checked_sub(ir.results(op).len())?..count;
+        let enter =
+            RegionEdge { to: Some(ir.regions(op)[0]), operands: operands.clone(), first_input: 1 };
+        let leave = RegionEdge { to: None, operands, first_input: 0 };
+        // An op with operands that is given no constants must list every edge.
+        Some(match self.trip_count(ir, op).filter(|_| from == op && constants.len() == count) {
+            Some(0) => vec![leave],
+            Some(_) => vec![enter],
+            None => vec![enter, leave],
+        })
+    }
+
+    fn can_drop_values(&self, _: &Ir, _: Op) -> bool {
+        true
+    }
+
+    fn drop_operands(&self, ir: &mut Ir, op: Op, positions: Vec<usize>) -> bool {
+        let Some(view) = ir.view::<ForOp>(op) else { return false };
+        let first = ir.operands(op).len() - view.inits(ir).len();
+        let mut inits: Vec<Option<Value>> = view.inits(ir).iter().copied().map(Some).collect();
+        positions.into_iter().for_each(|position| inits[position - first] = None);
+        view.set_inits(ir, &inits.into_iter().flatten().collect::<Vec<_>>());
+        true
+    }
+}
+
+pub(super) struct Condition;
+
+impl RegionBranch for Condition {
+    fn edges(
+        &self,
+        ir: &Ir,
+        op: Op,
+        from: Op,
+        constants: Vec<Option<Attr>>,
+    ) -> Option<Vec<RegionEdge>> {
+        if from != op {
+            let operands = 0..ir.operands(from).len();
+            return Some(vec![RegionEdge { to: None, operands, first_input: 0 }]);
+        }
+        let set = ir.view::<IfOp>(op)?.condition(ir).as_integer_set()?;
+        let regions = match numbers(ir, op, &constants).and_then(|inputs| set.holds(&inputs)) {
+            Some(true) => &ir.regions(op)[..1],
+            Some(false) => &ir.regions(op)[1..],
+            None => ir.regions(op),
+        };
+        let edge = |&region: &Region| {
+            let to = ir.entry_block(region).map(|_| region);
+            RegionEdge { to, operands: 0..0, first_input: 0 }
+        };
+        Some(regions.iter().map(edge).collect())
+    }
+
+    fn can_drop_values(&self, _: &Ir, _: Op) -> bool {
+        true
+    }
+}

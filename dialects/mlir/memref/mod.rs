@@ -1,0 +1,36 @@
+//! The `memref` dialect.
+
+mod dma;
+mod interfaces;
+mod layout;
+mod patterns;
+mod syntax;
+mod verify;
+mod views;
+
+use phiral_sdk::interfaces::{Canonicalize, Constants, RegionBranch};
+use phiral_sdk::{Attachment, Dialect, Methods};
+
+pub(crate) use patterns::look_through_casts;
+
+phiral_sdk::include_dialect!("memref");
+
+/// The dialect with its interfaces, for an executable to register.
+pub const MEMREF: Dialect = DIALECT.interfaces(&[
+    Attachment::new("memref", &Methods::<dyn Constants>::of(&interfaces::Folds)),
+    Attachment::new("memref", &Methods::<dyn Canonicalize>::of(&patterns::Patterns)),
+    Attachment::new("memref.alloca_scope", &Methods::<dyn RegionBranch>::of(&interfaces::Scope)),
+]);
+
+impl AtomicKind {
+    /// Whether it can combine two values of the type `ty`.
+    pub fn takes(self, ty: phiral_sdk::Type) -> bool {
+        use phiral_sdk::builtin::BuiltinType;
+        match self {
+            Self::Assign => true,
+            Self::Addf | Self::Mulf => ty.is_float(),
+            Self::Maximumf | Self::Minimumf | Self::Maxnumf | Self::Minnumf => ty.is_float(),
+            _ => ty.as_integer().is_some(),
+        }
+    }
+}
