@@ -1,8 +1,8 @@
 //! What generic passes ask of `memref` ops.
 
 use phiral_sdk::builtin::*;
-use phiral_sdk::interfaces::{Constants, RegionBranch, RegionEdge};
-use phiral_sdk::{Attr, Ir, Op, Type, Value};
+use phiral_sdk::interfaces::{Constants, MemorySlot, RegionBranch, RegionEdge};
+use phiral_sdk::{Attr, Field, Ir, Op, OpSpec, Type, Value};
 
 use super::layout::strides;
 use super::*;
@@ -25,6 +25,30 @@ impl Constants for Folds {
 
     fn materialize(&self, ir: &mut Ir, before: Op, ty: Type, value: Attr) -> Option<Value> {
         constant(ir, before, ty, value)
+    }
+}
+
+/// A `memref.alloca` of one element is a slot.
+pub(super) struct Slots;
+
+impl MemorySlot for Slots {
+    fn slot_type(&self, ir: &Ir, op: Op) -> Option<Type> {
+        let ty = shaped(ir, ir.view::<AllocaOp>(op)?.result(ir));
+        (ty.element_count() == Some(1)).then(|| ty.element())
+    }
+
+    fn initial_value(&self, ir: &mut Ir, op: Op, before: Op) -> Option<Value> {
+        let (ty, poison) = ([self.slot_type(ir, op)?], Attr::node("ub.poison", &[]));
+        let fields = [Field::new("value", poison)];
+        Some(ir.before(before).create_value(OpSpec::new("ub.poison").results(&ty).attrs(&fields)))
+    }
+
+    fn loads(&self, ir: &Ir, op: Op, _: Value) -> bool {
+        ir.view::<LoadOp>(op).is_some()
+    }
+
+    fn stored(&self, ir: &Ir, op: Op, slot: Value) -> Option<Value> {
+        Some(ir.view::<StoreOp>(op)?.item(ir)).filter(|&item| item != slot)
     }
 }
 

@@ -8,7 +8,7 @@ mod syntax;
 mod verify;
 mod views;
 
-use phiral_sdk::interfaces::{Canonicalize, Constants, RegionBranch};
+use phiral_sdk::interfaces::{Canonicalize, Constants, MemorySlot, RegionBranch};
 use phiral_sdk::{Attachment, Dialect, Methods};
 
 pub(crate) use patterns::look_through_casts;
@@ -19,6 +19,7 @@ phiral_sdk::include_dialect!("memref");
 pub const MEMREF: Dialect = DIALECT.interfaces(&[
     Attachment::new("memref", &Methods::<dyn Constants>::of(&interfaces::Folds)),
     Attachment::new("memref", &Methods::<dyn Canonicalize>::of(&patterns::Patterns)),
+    Attachment::new("memref", &Methods::<dyn MemorySlot>::of(&interfaces::Slots)),
     Attachment::new("memref.alloca_scope", &Methods::<dyn RegionBranch>::of(&interfaces::Scope)),
 ]);
 

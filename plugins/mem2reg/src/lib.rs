@@ -3,6 +3,7 @@
 //! Slots are promoted one at a time, each at the cost of its own accesses and merge points. A slot
 //! whose address was kept in a promoted one gets another chance in the next round.
 
+mod any_dialect;
 mod debug;
 mod flow;
 mod promote;
@@ -16,10 +17,18 @@ use promote::Promoter;
 use slot::Slot;
 
 phiral_sdk::register!(
-    Pass::on_functions("mem2reg", "Turns stack slots into SSA values", run).for_dialect("ll")
+    Pass::on_functions("mem2reg", "Turns stack slots into SSA values", run)
 );
 
 fn run(ir: &mut Ir, function: Op) {
+    match ir.op_name(function).dialect() {
+        "ll" => promote_allocas(ir, function),
+        _ => any_dialect::run(ir, function),
+    }
+}
+
+/// LLVM IR has rules of its own, for debug records, lifetime markers and `undef`.
+fn promote_allocas(ir: &mut Ir, function: Op) {
     let body = ir.body(function);
     let Some(entry) = ir.entry_block(body) else { return };
     let mut candidates: Vec<AllocaOp> = ir.ops(entry).filter_map(|op| ir.view(op)).collect();

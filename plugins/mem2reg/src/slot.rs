@@ -102,7 +102,7 @@ impl Slot {
     }
 }
 
-fn order(ir: &Ir, first: Op, second: Op) -> Ordering {
+pub(crate) fn order(ir: &Ir, first: Op, second: Op) -> Ordering {
     if ir.precedes(first, second) {
         Ordering::Less
     } else if first == second {

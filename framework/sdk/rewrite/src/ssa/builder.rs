@@ -1,6 +1,8 @@
 //! How an [`SsaUpdater`](crate::SsaUpdater) makes phis and undefined values.
 
-use phiral_views::{Block, InsertPoint, Ir, Op, OpSpec, Origin, Traits, Type, Value};
+use std::ops::Range;
+
+use phiral_views::{Block, InsertPoint, Ir, Op, OpSpec, Origin, Type, Value};
 
 /// Builds what an [`SsaUpdater`](crate::SsaUpdater) needs. Every method has a default that asks
 /// the function's dialect, so override only what differs.
@@ -51,36 +53,37 @@ fn add_passed_argument(ir: &mut Ir, to: Block, ty: Type) -> Value {
     let mut predecessors: Vec<Block> = ir.predecessors(to).collect();
     predecessors.sort_unstable();
     predecessors.dedup();
-    let ends: Vec<_> = predecessors.iter().map(|&from| argument_ends(ir, from, to)).collect();
+    let edges: Vec<_> = predecessors.iter().map(|&from| edges(ir, from, to)).collect();
     let argument = ir.add_argument(to, ty);
-    for (from, ends) in predecessors.into_iter().zip(ends) {
-        let Some((branch, ends)) = ends else {
+    for (from, edges) in predecessors.into_iter().zip(edges) {
+        let Some((branch, edges)) = edges else {
             report(ir, from, "this terminator cannot pass on a new block argument");
             continue;
         };
-        let mut operands = ir.operands(branch).to_vec();
-        ends.into_iter().for_each(|end| operands.insert(end, argument));
-        ir.set_operands(branch, &operands);
+        for (successor, passed) in edges {
+            let values = [&ir.operands(branch)[passed.clone()], &[argument]].concat();
+            ir.set_successor_operands(branch, successor, passed, values);
+        }
     }
     argument
 }
 
 fn pass_as_last_argument(ir: &mut Ir, to: Block, incomings: &[(Value, Block)]) {
     for &(value, from) in incomings {
-        let Some((branch, ends)) = argument_ends(ir, from, to) else { continue };
-        ends.into_iter().for_each(|end| ir.set_operand(branch, end - 1, value));
+        let Some((branch, edges)) = edges(ir, from, to) else { continue };
+        edges.into_iter().for_each(|(_, passed)| ir.set_operand(branch, passed.end - 1, value));
     }
 }
 
-/// The terminator of `from`, and where its operands for each edge to `to` end, the last first.
-fn argument_ends(ir: &Ir, from: Block, to: Block) -> Option<(Op, Vec<usize>)> {
-    let branch = ir.last_op(from).filter(|&op| ir.has(op, Traits::FORWARDS_OPERANDS))?;
-    let (mut end, mut ends) = (ir.operands(branch).len(), Vec::new());
-    for &successor in ir.block_refs(branch).iter().rev() {
-        ends.extend((successor == to).then_some(end));
-        end = end.checked_sub(ir.arguments(successor).len())?;
-    }
-    Some((branch, ends))
+/// The position of a successor, and those of the operands that it is given.
+type Edge = (usize, Range<usize>);
+
+/// The terminator of `from`, and its edges to `to`, the last first.
+fn edges(ir: &Ir, from: Block, to: Block) -> Option<(Op, Vec<Edge>)> {
+    let branch = ir.last_op(from)?;
+    let all = ir.successor_operands(branch).into_iter().enumerate().rev();
+    let wanted = all.filter(|&(successor, _)| ir.block_refs(branch)[successor] == to);
+    Some((branch, wanted.map(|(successor, passed)| Some((successor, passed?))).collect::<Option<_>>()?))
 }
 
 fn report(ir: &Ir, block: Block, message: &str) {

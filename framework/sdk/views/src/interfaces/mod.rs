@@ -8,6 +8,7 @@ mod calls;
 mod control;
 mod effects;
 mod inlining;
+mod slots;
 mod spelling;
 mod values;
 
@@ -15,6 +16,7 @@ pub use calls::{Call, Callable};
 pub use control::{Branch, Jumps, LoopLike, RegionBranch, RegionEdge};
 pub use effects::{Effect, EffectKind, MemoryEffects};
 pub use inlining::{Exit, Inline, InlinePolicy};
+pub use slots::MemorySlot;
 #[doc(hidden)]
 pub use spelling::Spelling;
 pub use values::{Canonicalize, Constants, InferTypes, PhiRules};
