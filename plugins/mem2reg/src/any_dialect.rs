@@ -8,7 +8,7 @@
 //!
 //! Stores must lie in the slot's own region. A load may also lie inside an op of that region.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use phiral_sdk::interfaces::MemorySlot;
 use phiral_sdk::{
@@ -26,7 +26,7 @@ struct Access {
 }
 
 pub(crate) fn run(ir: &mut Ir, function: Op) {
-    let regions: Vec<Region> = ir.walk(function).into_iter().flat_map(|op| ir.regions(op).to_vec()).collect();
+    let regions: Vec<Region> = [function].into_iter().chain(ir.walk(function)).flat_map(|op| ir.regions(op).to_vec()).collect();
     for region in regions {
         let ops = ir.blocks(region).flat_map(|block| ir.ops(block));
         let mut slots: Vec<Op> = ops.filter(|&op| slot_type(ir, op).is_some()).collect();
@@ -100,7 +100,8 @@ fn promote(ir: &mut Ir, merges: &MergePoints, op: Op) -> Option<Vec<Op>> {
     ir.count("phis added", updater.inserted().len());
     replace_loads(ir, &loaded, initial);
     let held = accesses.iter().filter_map(|access| ir.defining_op(access.stored?));
-    let uncovered = held.filter(|&held| slot_type(ir, held).is_some()).collect();
+    let mut seen = HashSet::new();
+    let uncovered = held.filter(|&held| slot_type(ir, held).is_some() && seen.insert(held)).collect();
     accesses.iter().for_each(|access| ir.erase(access.op));
     ir.erase(op);
     if let Some(unused) = ir.defining_op(initial) {
