@@ -20,6 +20,10 @@ pub(crate) struct Input {
     #[arg(short = 'x', value_name = "LANGUAGE", help_heading = "Input")]
     language: Option<String>,
 
+    /// Give each op of a `.mlir` file that has no `loc(..)` its place in the file
+    #[arg(long, help_heading = "Input")]
+    mlir_print_debuginfo: bool,
+
     #[command(flatten)]
     pub(crate) reading: Reading,
 }
@@ -79,6 +83,12 @@ impl Input {
         if self.is_stdin() { "<stdin>".to_owned() } else { self.path.display().to_string() }
     }
 
+    pub(crate) fn options(&self) -> Options {
+        let mut options = self.reading.options();
+        options.source = self.mlir_print_debuginfo.then(|| (self.name(), 1));
+        options
+    }
+
     pub(crate) fn read(&self) -> Outcome<Vec<u8>> {
         let bytes = match self.is_stdin() {
             true => read_stream(std::io::stdin().lock()),
@@ -92,7 +102,7 @@ impl Input {
 
     /// A document that may be asked many things.
     pub(crate) fn open(&self, registry: &Registry) -> Outcome<Document> {
-        self.document(registry, self.read()?, &self.reading.options())
+        self.document(registry, self.read()?, &self.options())
     }
 
     pub(crate) fn document(

@@ -12,6 +12,10 @@ pub(crate) struct Entity {
     pub(crate) source: EntitySource,
     #[returns(copy)]
     pub(crate) place: Place,
+    /// `FILE:LINE:COLUMN`, only where the options name the file.
+    #[default]
+    #[returns(copy)]
+    pub(crate) start: Option<Name>,
 }
 
 /// A container's is the text of its beginning, and after it that of its end.

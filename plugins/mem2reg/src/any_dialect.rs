@@ -11,9 +11,7 @@
 use std::collections::{HashMap, HashSet};
 
 use phiral_sdk::interfaces::MemorySlot;
-use phiral_sdk::{
-    Block, Ir, MergePoints, Op, PhiBuilder, Region, SsaUpdater, Traits, Type, Value,
-};
+use phiral_sdk::{Block, Ir, MergePoints, Op, PhiBuilder, Region, SsaUpdater, Traits, Type, Value};
 
 use crate::slot::order;
 
@@ -26,7 +24,11 @@ struct Access {
 }
 
 pub(crate) fn run(ir: &mut Ir, function: Op) {
-    let regions: Vec<Region> = [function].into_iter().chain(ir.walk(function)).flat_map(|op| ir.regions(op).to_vec()).collect();
+    let regions: Vec<Region> = [function]
+        .into_iter()
+        .chain(ir.walk(function))
+        .flat_map(|op| ir.regions(op).to_vec())
+        .collect();
     for region in regions {
         let ops = ir.blocks(region).flat_map(|block| ir.ops(block));
         let mut slots: Vec<Op> = ops.filter(|&op| slot_type(ir, op).is_some()).collect();
@@ -37,7 +39,8 @@ pub(crate) fn run(ir: &mut Ir, function: Op) {
         // The address of a slot may have been kept in one that is promoted now.
         while let Some(slot) = slots.pop() {
             let uncovered = promote(ir, &merges, slot).unwrap_or_default();
-            let is_beside = |&op: &Op| ir.block_of(op).and_then(|it| ir.region_of(it)) == Some(region);
+            let is_beside =
+                |&op: &Op| ir.block_of(op).and_then(|it| ir.region_of(it)) == Some(region);
             slots.extend(uncovered.into_iter().filter(is_beside));
         }
     }
@@ -67,7 +70,12 @@ fn accesses(ir: &Ir, slot: Value, ty: Type) -> Option<Vec<Access>> {
             let runs_at_once = |&parent: &Op| ir.has(parent, Traits::RECURSIVE_EFFECTS);
             anchor = ir.parent_op(anchor).filter(runs_at_once).filter(|_| stored.is_none())?;
         }
-        (ir.type_of(value) == ty).then_some(Access { op, anchor, block: ir.block_of(anchor)?, stored })
+        (ir.type_of(value) == ty).then_some(Access {
+            op,
+            anchor,
+            block: ir.block_of(anchor)?,
+            stored,
+        })
     };
     let mut all: Vec<Access> = ir.users(slot).map(access).collect::<Option<_>>()?;
     all.sort_by(|a, b| a.block.cmp(&b.block).then_with(|| order(ir, a.anchor, b.anchor)));
@@ -101,7 +109,8 @@ fn promote(ir: &mut Ir, merges: &MergePoints, op: Op) -> Option<Vec<Op>> {
     replace_loads(ir, &loaded, initial);
     let held = accesses.iter().filter_map(|access| ir.defining_op(access.stored?));
     let mut seen = HashSet::new();
-    let uncovered = held.filter(|&held| slot_type(ir, held).is_some() && seen.insert(held)).collect();
+    let uncovered =
+        held.filter(|&held| slot_type(ir, held).is_some() && seen.insert(held)).collect();
     accesses.iter().for_each(|access| ir.erase(access.op));
     ir.erase(op);
     if let Some(unused) = ir.defining_op(initial) {

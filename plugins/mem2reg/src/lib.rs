@@ -16,9 +16,7 @@ use phiral_sdk::{Ir, Op, Pass};
 use promote::Promoter;
 use slot::Slot;
 
-phiral_sdk::register!(
-    Pass::on_functions("mem2reg", "Turns stack slots into SSA values", run)
-);
+phiral_sdk::register!(Pass::on_functions("mem2reg", "Turns stack slots into SSA values", run));
 
 fn run(ir: &mut Ir, function: Op) {
     match ir.op_name(function).dialect() {

@@ -44,6 +44,9 @@ pub struct Options {
     pub single_use: bool,
     /// What plugins read through `Ir::setting`, such as `mcpu`.
     pub settings: Vec<(String, String)>,
+    /// The name of the file, and the line of it on which the text starts. With these, a parser can
+    /// ask where its entity starts, and text that moves is then parsed again.
+    pub source: Option<(String, usize)>,
 }
 
 /// What all snapshots of a document share, beside its database.
@@ -222,11 +225,14 @@ impl Document {
     /// Brings entities, places and slots up to date, after the bytes `replaced` of the old text
     /// became `inserted` new ones.
     fn mend(&mut self, replaced: Range<usize>, inserted: usize) {
-        let Snapshot { text, entities, redefinitions, workers, db, .. } = &mut self.current;
+        let Snapshot { text, entities, redefinitions, workers, db, side } = &mut self.current;
         let (entities, spare) = (Arc::make_mut(entities), &mut self.spare_entities);
         let mut gone =
             split::Splitter { db, text, entities, spare }.split_again(replaced, inserted);
         nesting::pair(db, text, entities, &mut gone);
+        if let Some((file, first_line)) = &side.options.source {
+            placed::record_starts(db, text, entities, (file, *first_line));
+        }
 
         let mut unread: Vec<_> = entities.iter_mut().filter(|it| it.outline.is_none()).collect();
         let outlines = workers.map(db, &unread, |db, placed| Arc::new(outline(db, placed.entity)));

@@ -4,8 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use phiral_ir::Finding;
-use phiral_sdk::{Part, Span, Symbol};
+use phiral_sdk::{Name, Part, Span, Symbol};
+use salsa::Setter;
 
+use crate::database::Database;
 use crate::diagnostic::{Diagnostic, absolute};
 use crate::entity::{Entity, Place};
 use crate::queries::source::{Defined, Outline};
@@ -65,5 +67,24 @@ impl Placed {
         let mut finding = Finding { span: self.spread(finding.span), ..finding.clone() };
         finding.notes.iter_mut().for_each(|(span, _)| *span = span.map(|it| self.spread(it)));
         Diagnostic::new(&finding, &self.extent())
+    }
+}
+
+/// Tells each entity the file, line and column at which it starts.
+pub(super) fn record_starts(
+    db: &mut Database,
+    text: &[u8],
+    entities: &[Placed],
+    (file, mut line): (&str, usize),
+) {
+    let mut line_start = 0;
+    for placed in entities {
+        let start = Some(Name::new(format!("{file}:{line}:{}", placed.start - line_start + 1)));
+        if placed.entity.start(db) != start {
+            placed.entity.set_start(db).to(start);
+        }
+        for newline in placed.range().filter(|&at| text[at] == b'\n') {
+            (line, line_start) = (line + 1, newline + 1);
+        }
     }
 }

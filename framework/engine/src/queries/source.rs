@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use phiral_ir::{Body, Context, Definition, Finding, GraphCache, Report, Services};
-use phiral_sdk::{Attr, Name, Part, Span, Symbol, Traits};
+use phiral_sdk::{Attr, Name, Part, Span, Symbol, Traits, name};
 use rustc_hash::FxHashMap;
 
 use super::graphs::{Cfg, Graphs};
@@ -31,17 +31,22 @@ struct Source<'db> {
     sight: Sight,
     graphs: Graphs<'db>,
     was_asked: Cell<bool>,
+    /// The entity that is parsed in full.
+    entity: Option<Entity>,
 }
 
 impl<'db> Source<'db> {
     fn new(db: &'db dyn Db, sight: Sight) -> Self {
-        Self { db, sight, graphs: Graphs::of_source(db), was_asked: Cell::new(false) }
+        Self { db, sight, graphs: Graphs::of_source(db), was_asked: Cell::new(false), entity: None }
     }
 }
 
 impl Services for Source<'_> {
     fn setting(&self, key: Name) -> Option<Name> {
-        self.db.constants().setting(key)
+        match self.entity {
+            Some(entity) if key == name!("source-start") => entity.start(self.db),
+            _ => self.db.constants().setting(key),
+        }
     }
 
     fn symbol(&self, key: Symbol) -> Option<Attr> {
@@ -122,7 +127,7 @@ fn parse(db: &dyn Db, entity: Entity, depth: Depth, services: &Source<'_>) -> (B
 
 fn parse_whole(db: &dyn Db, entity: Entity, depth: Depth) -> (Body, Report) {
     let sight = if entity.source(db).has_body { Sight::Outlines } else { Sight::Nothing };
-    parse(db, entity, depth, &Source::new(db, sight))
+    parse(db, entity, depth, &Source { entity: Some(entity), ..Source::new(db, sight) })
 }
 
 /// Parses `entity` afresh, and has the parser record the names in its text.

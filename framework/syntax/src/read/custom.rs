@@ -59,7 +59,7 @@ impl ReadHost for Answers<'_, '_> {
             ReadRequest::Stripped(span, name) => return reader.stripped(span, name),
             ReadRequest::NamedArgument(name, ty) => {
                 parts.arguments.push((name, ty));
-                parts.argument_locations.push(None);
+                parts.argument_locations.push(reader.location_at(name.start as usize));
             }
             ReadRequest::ArgumentLocation(location) => {
                 *parts.argument_locations.last_mut()? = Some(location);

@@ -1,13 +1,44 @@
-//! What stands inside `loc(..)`.
+//! What stands inside `loc(..)`, and the location of an op that has none.
 
 use phiral_sdk::builtin::Location;
-use phiral_sdk::{Attr, Name};
+use phiral_sdk::{Attr, Ir, Name, name};
 
 use super::{Match, Reader, child};
 use crate::grammar::Rule;
 use crate::spelling::{small_integer, unquote};
 
+/// Where the text of the entity lies in its file.
+pub(super) struct Lines {
+    file: Name,
+    /// The line and the column of its first byte.
+    first: (u32, u32),
+    newlines: Vec<usize>,
+}
+
+impl Lines {
+    pub(super) fn if_wanted(ir: &Ir, text: &[u8]) -> Option<Self> {
+        let (rest, column) = ir.setting(name!("source-start"))?.rsplit_once(':')?;
+        let (file, line) = rest.rsplit_once(':')?;
+        let newlines = (0..text.len()).filter(|&at| text[at] == b'\n').collect();
+        Some(Self {
+            file: file.into(),
+            first: (line.parse().ok()?, column.parse().ok()?),
+            newlines,
+        })
+    }
+}
+
 impl Reader<'_> {
+    /// The location of the byte at `offset`, if the user has asked for locations.
+    pub(super) fn location_at(&self, offset: usize) -> Option<Attr> {
+        let Lines { file, first, newlines } = self.lines.as_ref()?;
+        let start = match newlines.partition_point(|&newline| newline < offset) {
+            0 => (first.0, first.1 + offset as u32),
+            count => (first.0 + count as u32, (offset - newlines[count - 1]) as u32),
+        };
+        Some(Location::File { file: *file, start, end: start }.attr())
+    }
+
     pub(super) fn place(&mut self, node: Match<'_>) -> Option<Attr> {
         let name = || Name::new(unquote(child(node, 0).text()));
         let location = match node.rule() {

@@ -37,6 +37,7 @@ struct Reader<'a> {
     /// Names, dictionaries, signatures and dialects' terms by their text, which files repeat a great deal.
     known: FxHashMap<&'a [u8], Attr>,
     aliases: aliases::Aliases,
+    lines: Option<locations::Lines>,
     /// What `distinct[n]` holds, by `n`.
     distinct: FxHashMap<i64, Attr>,
     declared: DeclaredOps,
@@ -58,6 +59,7 @@ pub(crate) fn entity(ir: &mut Ir, source: Source<'_>) {
         parsers: Vec::new(),
         known: FxHashMap::default(),
         aliases: aliases::Aliases::default(),
+        lines: locations::Lines::if_wanted(ir, source.text),
         distinct: FxHashMap::default(),
         declared: DeclaredOps::default(),
         default_dialect: None,

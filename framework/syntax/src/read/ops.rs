@@ -42,6 +42,11 @@ impl Reader<'_> {
         if name == CONSTANT.get() {
             return self.pooled_constant(head, &parts).map(|()| end);
         }
+        if let Some(location) = self.location_at(written.start())
+            && Field::find(&parts.fields, &LOCATION).is_none()
+        {
+            parts.fields.push(Field::new(&LOCATION, location));
+        }
         if parts.argument_locations.iter().any(Option::is_some) {
             let all = parts.argument_locations.iter().map(|at| at.unwrap_or_else(Attr::unit));
             parts
@@ -292,7 +297,7 @@ impl Reader<'_> {
     pub(super) fn argument(&mut self, node: Match<'_>, parts: &mut Parts) -> Option<(Span, Type)> {
         let location = match node.find(Rule::location) {
             Some(location) => Some(self.attribute(location)?),
-            None => None,
+            None => self.location_at(node.start()),
         };
         parts.argument_locations.push(location);
         Some((child(node, 0).span(), self.ty(child(node, 1))?))

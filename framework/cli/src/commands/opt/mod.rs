@@ -42,6 +42,10 @@ pub(crate) struct Opt {
     #[arg(long, value_name = "SYNTAX")]
     emit: Option<String>,
 
+    /// The same as `--emit=generic`
+    #[arg(long, conflicts_with = "emit")]
+    mlir_print_op_generic: bool,
+
     /// Print text; accepted for scripts written for LLVM's opt, as phiral always does
     #[arg(short = 'S')]
     text: bool,
@@ -68,7 +72,7 @@ impl Opt {
         if self.testing.is_wanted() {
             return self.test(&registry, &job);
         }
-        let mut options = self.input.reading.options();
+        let mut options = self.input.options();
         options.single_use = job.checker.is_none();
         let (text, progress) = (self.input.read()?, Progress::start());
         progress.now(format!("working on {}", self.input.name().escape_debug()));
@@ -85,7 +89,7 @@ impl Opt {
     fn job(&self, registry: &Registry) -> Outcome<Job> {
         let options = Self::augment_args(clap::Command::new("opt"));
         let mut job = self.transform.job(registry, &options)?;
-        job.emit.clone_from(&self.emit);
+        job.emit = self.mlir_print_op_generic.then(|| "generic".to_owned()).or(self.emit.clone());
         job.disable_output = self.disable_output;
         Ok(job)
     }

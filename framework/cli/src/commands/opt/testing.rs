@@ -51,13 +51,16 @@ impl Testing {
 
 impl Opt {
     pub(super) fn test(&self, registry: &Registry, job: &Job) -> Outcome {
-        let (text, options) = (self.input.read()?, self.input.reading.options());
+        let (text, mut options) = (self.input.read()?, self.input.options());
         let language = self.input.language(registry, &text)?;
         let (mut printed, mut shown, mut afterword) = (Vec::new(), Vec::new(), String::new());
         let (mut idle, mut has_output) = (None, false);
         for (range, marker) in self.testing.parts(&text) {
             let mut document =
                 Document::new(registry, language, text[range.clone()].to_vec(), &options)?;
+            if let Some((_, line)) = &mut options.source {
+                *line += 1 + text[range.clone()].iter().filter(|&&byte| byte == b'\n').count();
+            }
             document.set_job(job.clone()).map_err(Failure::usage)?;
             let build = document.build();
             say(self.transform.passes.observations(&build));

@@ -83,7 +83,10 @@ fn edges(ir: &Ir, from: Block, to: Block) -> Option<(Op, Vec<Edge>)> {
     let branch = ir.last_op(from)?;
     let all = ir.successor_operands(branch).into_iter().enumerate().rev();
     let wanted = all.filter(|&(successor, _)| ir.block_refs(branch)[successor] == to);
-    Some((branch, wanted.map(|(successor, passed)| Some((successor, passed?))).collect::<Option<_>>()?))
+    Some((
+        branch,
+        wanted.map(|(successor, passed)| Some((successor, passed?))).collect::<Option<_>>()?,
+    ))
 }
 
 fn report(ir: &Ir, block: Block, message: &str) {

@@ -100,6 +100,7 @@ impl Ir {
     }
 
     /// A setting of the command line: `mtriple`, `mcpu`, `mattr` or `allow-unregistered-dialect`.
+    /// With `--mlir-print-debuginfo`, a parser also gets `source-start`: `FILE:LINE:COLUMN`.
     pub fn setting(&self, key: impl Into<Name>) -> Option<&'static str> {
         let key = key.into();
         host!(self.setting(key)).as_attr().some()?.as_str()
