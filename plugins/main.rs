@@ -33,6 +33,7 @@ mod passes {
     use phiral_shuffle_fold as _;
     use phiral_si_i1_copies as _;
     use phiral_sink_operands as _;
+    use phiral_symbol_dce as _;
     use phiral_toy_to_ll as _;
 }
 

@@ -5,6 +5,8 @@ use phiral_sdk::{Attr, Dialect, Ir, Methods, Name, OpView};
 
 /// The dialect, for an executable to register.
 pub const DIALECT: Dialect = Dialect::new("builtin", "Modules, and what frames a .mlir file", OPS)
+    .location_attributes(&["builtin.loc", "builtin.argument_locs", "builtin.aliases"])
+    .hint_attributes(&["builtin.properties"])
     .implements(&Methods::<dyn Spelling>::of(&MlirSpelling));
 
 struct MlirSpelling;
@@ -29,12 +31,6 @@ phiral_sdk::define_ops! {
     CastOp = "builtin.unrealized_conversion_cast" {
         operands(; inputs) results(; outputs) traits(SPECULATABLE)
     }
-
-    /// The start of a file's outermost module, whose contents are top-level ops.
-    ModuleBeginOp = "builtin.module_begin" { attributes(sym_name) traits(FRAMING) }
-
-    /// The end of a file's outermost module.
-    ModuleEndOp = "builtin.module_end" { attributes(sym_name) traits(FRAMING) }
 
     /// Gives a short name to a type or an attribute.
     AliasOp = "builtin.alias" { attributes(sym_name, value) traits(FRAMING) }

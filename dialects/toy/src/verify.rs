@@ -43,7 +43,7 @@ pub(crate) fn call(ir: &Ir, op: CallOp) {
     let signature = || {
         let callee = ir.symbol(op.callee(ir).as_symbol()?)?;
         let ty = callee.field("function_type").filter(|_| callee.head() == Some(FuncOp::name()))?;
-        ir.resolve_aliases(ty)?.as_type()?.as_function()
+        ty.as_type()?.as_function()
     };
     let Some((inputs, results)) = signature() else {
         return ir.error(op, "the callee is not a `toy.func` of this file's outermost module");

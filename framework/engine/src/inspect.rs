@@ -72,13 +72,16 @@ pub struct SymbolView {
     pub range: Range<usize>,
     /// Whether it is an entity of its own with a body, as a function is.
     pub has_body: bool,
+    /// Whether it is a symbol table, whose symbols follow it.
+    pub is_table: bool,
 }
 
 impl Snapshot {
     /// Every symbol's definition, in the order of the text. Nothing is parsed for this.
     pub fn symbols(&self) -> impl Iterator<Item = SymbolView> + '_ {
         self.entities.iter().flat_map(move |placed| {
-            let has_body = placed.has_body && placed.symbols().nth(1).is_none();
+            let is_table = placed.part == Part::BEGIN;
+            let has_body = placed.has_body && !is_table && placed.symbols().nth(1).is_none();
             placed.symbols().filter_map(move |(symbol, defined)| {
                 let mut range = placed.range_of(defined.span);
                 if has_body {
@@ -86,9 +89,20 @@ impl Snapshot {
                     let length = self.text()[placed.extent()].trim_ascii_end().len();
                     range.end = range.end.max(placed.start + length);
                 }
-                Some(SymbolView { symbol, op: defined.summary.record.head()?, range, has_body })
+                Some(SymbolView {
+                    symbol,
+                    op: defined.summary.record.head()?,
+                    range,
+                    has_body,
+                    is_table,
+                })
             })
         })
+    }
+
+    /// The name from the outermost module of the symbol table around `offset`; none for that one.
+    pub fn table_at(&self, offset: usize) -> Option<Symbol> {
+        self.entities[self.entity_at(offset)?].place.table
     }
 
     /// Runs `look` on each entity whose text `is_wanted`, in parallel, and returns the results in

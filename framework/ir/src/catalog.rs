@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use phiral_sdk::abi::PassKind;
-use phiral_sdk::{Arity, Name, Traits};
+use phiral_sdk::{Arity, Name, Role, Traits};
 use rustc_hash::FxHashMap;
 
 use crate::host::hooks::{AnalysisHooks, Attached, DialectHooks, FormatHooks, PassHooks};
@@ -121,6 +121,9 @@ pub struct Catalog {
     pub(crate) dialects: Vec<DialectEntry>,
     /// By the name of an op, type or dialect, and that of the interface.
     pub(crate) interfaces: FxHashMap<(Name, Name), Attached>,
+    /// The attributes that mean the same on any dialect's ops: those with their dialect's prefix,
+    /// and locations with a sigil, which no other dialect can take for a word of its own.
+    shared_roles: Vec<(Name, Role)>,
     /// The ops of all dialects, each after the position of its own.
     ops: Vec<(usize, OpEntry)>,
     /// By the handle of an op's name, its position in `ops`; past the end if it has none.
@@ -175,6 +178,20 @@ impl Catalog {
         Some(&self.dialects[self.dialect_index(name)?])
     }
 
+    /// What the attribute `name` means on an op called `op`.
+    #[inline]
+    pub(crate) fn role(&self, op: Name, name: Name) -> Role {
+        match self.dialect_of(op) {
+            Some(dialect) if dialect.locations.contains(&name) => Role::Location,
+            Some(dialect) if dialect.hints.contains(&name) => Role::Hint,
+            _ => match self.shared_roles.iter().find(|(shared, _)| *shared == name) {
+                // Only its own dialect could say that an op does without something.
+                Some((_, Role::Hint)) if self.op(op).is_none() => Role::Meaning,
+                found => found.map_or(Role::Meaning, |&(_, role)| role),
+            },
+        }
+    }
+
     /// What is attached to `subject`, or else to its dialect.
     #[inline]
     pub(crate) fn interface(&self, subject: Name, interface: Name) -> Option<&Attached> {
@@ -204,6 +221,13 @@ impl Catalog {
             self.op_places[slot] = self.ops.len() as u32;
             self.ops.push((index, op.clone()));
         }
+        let is_prefixed = |name: &&Name| name.dialect() == dialect.name;
+        let has_sigil = |name: &Name| name.as_bytes().first().is_some_and(|it| b"!#$".contains(it));
+        let locations =
+            dialect.locations.iter().filter(|name| is_prefixed(name) || has_sigil(name));
+        self.shared_roles.extend(locations.map(|&name| (name, Role::Location)));
+        self.shared_roles
+            .extend(dialect.hints.iter().filter(is_prefixed).map(|&it| (it, Role::Hint)));
         self.dialects.insert(index, dialect);
     }
 }

@@ -17,16 +17,18 @@ mod grammar {
 }
 
 /// `.mlir` files. An op is printed in its dialect's own syntax if it has one.
-pub const MLIR: Format = Format::new("mlir", split::piece, read::entity, |ir, ops, kind, out| {
-    print::entity(ir, ops, kind, true, out);
+pub const MLIR: Format = Format::new("mlir", split::piece, read::entity, |ir, ops, _, out| {
+    print::entity(ir, ops, true, out);
 })
+.containers(|kind| split::Kind::from_raw(kind).part)
 .detect(split::likelihood);
 
 /// Reads as [`MLIR`] does, and prints every op in the generic form.
 pub const GENERIC: Format =
-    Format::new("generic", split::piece, read::entity, |ir, ops, kind, out| {
-        print::entity(ir, ops, kind, false, out);
+    Format::new("generic", split::piece, read::entity, |ir, ops, _, out| {
+        print::entity(ir, ops, false, out);
     })
+    .containers(|kind| split::Kind::from_raw(kind).part)
     .style_of("mlir");
 
 /// A type or an attribute as a `.mlir` file has it, for a message.

@@ -12,9 +12,6 @@ macro_rules! names {
 
 names! {
     MODULE = "builtin.module";
-    /// The outermost module is split, so its two ends are ops that stand beside its contents.
-    MODULE_BEGIN = "builtin.module_begin";
-    MODULE_END = "builtin.module_end";
     /// Both the op that defines an alias, and a type alias that an outline cannot resolve.
     ALIAS = "builtin.alias";
     RESOURCES = "builtin.resources";
@@ -31,7 +28,6 @@ names! {
     ALIASES = "builtin.aliases";
     /// On the outline of an alias that uses others: the text of its value.
     TEXT = "text";
-    ATTRIBUTES = "attributes";
     VALUE = "value";
 
     /// A type or attribute that is kept as its one parameter, its text.
@@ -50,9 +46,4 @@ pub(crate) fn is_alias_symbol(symbol: Symbol) -> bool {
 pub(crate) fn is_unresolved(ty: Type) -> bool {
     let element = ty.element_or_self();
     element.as_complex().unwrap_or(element).head() == ALIAS.get()
-}
-
-/// The symbols through which the two ends of the outermost module see each other.
-pub(crate) fn module_ends() -> [Symbol; 2] {
-    ["module_begin", "module_end"].map(|end| Symbol::named(name!("builtin."), end))
 }

@@ -9,7 +9,9 @@ use phiral_sdk::{Conversion, Ir, Lowering, OpView, Pass, Type, Value};
 use phiral_toy as toy;
 
 // ANCHOR: conversion
-phiral_sdk::register!(Pass::on_module("toy-to-ll", "Lowers the toy dialect to LLVM IR", run));
+phiral_sdk::register!(
+    Pass::on_module("toy-to-ll", "Lowers the toy dialect to LLVM IR", run).required()
+);
 
 fn run(ir: &mut Ir) {
     if !fitness::all_fit(ir) {

@@ -1,9 +1,12 @@
 //! How generic passes see the dialect.
 
 mod control;
+mod linkage;
 mod values;
 
-use phiral_sdk::interfaces::{Branch, Call, Callable, Constants, Jumps, MemoryEffects, PhiRules};
+use phiral_sdk::interfaces::{
+    Branch, Call, Callable, Constants, Jumps, Linkage, MemoryEffects, PhiRules,
+};
 use phiral_sdk::{Attachment, Methods};
 
 use crate::merging::Merging;
@@ -15,6 +18,7 @@ pub(crate) const ATTACHMENTS: &[Attachment] = &[
     Attachment::new("ll", &Methods::<dyn Branch>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn Jumps>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn Constants>::of(&Ll)),
+    Attachment::new("ll", &Methods::<dyn Linkage>::of(&Ll)),
     Attachment::new("ll.call", &Methods::<dyn Call>::of(&Ll)),
     Attachment::new("ll.invoke", &Methods::<dyn Call>::of(&Ll)),
     Attachment::new("ll.func", &Methods::<dyn Callable>::of(&Ll)),

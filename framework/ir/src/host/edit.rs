@@ -3,7 +3,7 @@
 //! A slice that a plugin passes in must not be one that the host lent it: edits move those.
 
 use phiral_sdk::abi::{RawLabel, RawOp, Slice, Tag};
-use phiral_sdk::{Attr, Block, Field, Label, Name, Op, Region, Span, Type, Value};
+use phiral_sdk::{Attr, Block, Field, Label, Name, Op, Region, Role, Span, Type, Value};
 use smallvec::SmallVec;
 
 use super::access::Checked;
@@ -56,10 +56,13 @@ fn create(cx: &Context<'_>, raw: &RawOp<'_>, span: Span, attrs: &[Field]) -> Op 
 #[inline(never)]
 fn create_located(cx: &Context<'_>, raw: &RawOp<'_>) -> Op {
     let mut attrs = SmallVec::<[Field; 8]>::from_slice(raw.attributes.get());
-    let locations = cx.catalog.dialect_of(raw.name).map_or(&[][..], |dialect| &dialect.locations);
     let origin = cx.known(raw.origin);
     for field in cx.body().attrs(origin) {
-        if locations.contains(&field.name) && Field::find(&attrs, field.name).is_none() {
+        let is_location = |op: Name| cx.catalog.role(op, field.name) == Role::Location;
+        if is_location(raw.name)
+            && is_location(cx.body().name(origin))
+            && Field::find(&attrs, field.name).is_none()
+        {
             attrs.push(*field);
         }
     }

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use phiral_sdk::abi::{Level, RawLoops, Slice, Tagged, TreeNode};
-use phiral_sdk::{Block, Name, Op, Region, Span, Subject, Type, Use, Value, name};
+use phiral_sdk::{Block, Name, Op, Region, Role, Span, Subject, Type, Use, Value};
 
 use super::lend;
 use crate::{Finding, Mention, Severity};
@@ -26,12 +26,9 @@ slots! {
     }
 
     fn attr_role(cx, op: Op, name: Name) -> u32 {
-        match cx.catalog.dialect_of(cx.body().name(cx.known(op))) {
-            Some(dialect) if dialect.locations.contains(&name) => 2,
-            Some(dialect) if dialect.hints.contains(&name) => 1,
-            // What MLIR's generic syntax may put on any op.
-            _ if name == name!("builtin.loc") || name == name!("builtin.argument_locs") || name == name!("builtin.aliases") => 2,
-            _ if name == name!("builtin.properties") && cx.catalog.op(cx.body().name(cx.known(op))).is_some() => 1,
+        match cx.catalog.role(cx.body().name(cx.known(op)), name) {
+            Role::Hint => 1,
+            Role::Location => 2,
             _ => 0,
         }
     }

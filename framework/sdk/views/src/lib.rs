@@ -2,7 +2,6 @@
 
 #[doc(hidden)]
 pub mod abi;
-mod aliases;
 mod equivalence;
 mod graph;
 mod handle_map;
@@ -14,6 +13,7 @@ mod op_view;
 pub mod redundant_phis;
 mod rewriter;
 mod scope;
+mod symbol_tables;
 
 pub use graph::{DominatorTree, Loop, Loops};
 pub use handle_map::{HandleMap, HandleSet};
@@ -26,6 +26,7 @@ pub use phiral_abi::{
 };
 pub use rewriter::Rewriter;
 pub use scope::{LocalName, Scope};
+pub use symbol_tables::{SymbolTables, Visibility};
 
 /// How deep types, attributes, constants and regions may nest in any input.
 pub const NESTING_LIMIT: usize = 256;

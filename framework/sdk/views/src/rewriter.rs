@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use crate::{Block, InsertPoint, Ir, Op, OpSpec, Value};
+use crate::{Block, InsertPoint, Ir, Op, OpSpec, Role, Span, Value};
 
 /// Builds ops one after another at one place. All of [`Ir`] is available through it.
 pub struct Rewriter<'ir> {
@@ -25,6 +25,27 @@ impl Ir {
     /// Builds before the terminator of `block`, or in an empty block at its end.
     pub fn before_terminator(&mut self, block: Block) -> Rewriter<'_> {
         self.at(self.last_op(block).map_or(InsertPoint::End(block), InsertPoint::Before))
+    }
+
+    /// Gives the span and the debug location of `origin`, which may be erased, to those of `ops`
+    /// that were made without any.
+    pub fn locate_new_ops(&mut self, ops: &[Op], origin: Op) {
+        for &op in ops {
+            // What defines a symbol is no part of the code that it was made for.
+            if self.span(op) == Span::default()
+                && !self.is_erased(op)
+                && self.symbol_of(op).is_none()
+            {
+                self.set_span(op, self.span(origin));
+                for field in self.attrs(origin).to_vec() {
+                    let is_location = |op: Op| self.attr_role(op, field.name) == Role::Location;
+                    if is_location(origin) && is_location(op) && self.attr(op, field.name).is_none()
+                    {
+                        self.set_attr(op, field.name, field.value);
+                    }
+                }
+            }
+        }
     }
 
     /// Builds at `point`.

@@ -1,6 +1,6 @@
 //! Prints modules, aliases and resources.
 
-use phiral_sdk::{Attr, AttrKind, Field, Op, SYM_NAME, StaticName};
+use phiral_sdk::{Attr, AttrKind, Field, Op, Part, SYM_NAME};
 
 use super::{Fields, Printer, sort_fields, whole_properties};
 use crate::spelling::push_key;
@@ -11,15 +11,7 @@ impl Printer<'_> {
     pub(super) fn framing(&mut self, op: Op) -> bool {
         let ir = self.ir;
         let (name, value) = (ir.op_name(op), ir.attr(op, &VALUE));
-        if name == MODULE_BEGIN.get() {
-            self.module_begin();
-            self.indent = 1;
-        } else if name == MODULE_END.get() {
-            self.module_end(op);
-            self.indent = 0;
-        } else if let (true, Some(symbol), Some(value)) =
-            (name == ALIAS.get(), ir.symbol_of(op), value)
-        {
+        if let (true, Some(symbol), Some(value)) = (name == ALIAS.get(), ir.symbol_of(op), value) {
             self.put(&format!("{symbol} = "));
             self.text.field_value(value);
         } else if let (true, Some(value)) = (name == RESOURCES.get(), value) {
@@ -51,32 +43,34 @@ impl Printer<'_> {
         self.start_line(indent - 1);
     }
 
-    /// What either end of the outermost module holds under `key`.
-    fn module_fields(&self, key: &'static StaticName) -> &'static [Field] {
-        let found = module_ends().into_iter().find_map(|end| self.ir.symbol(end)?.field(key));
-        found.map_or(&[], Attr::fields)
-    }
-
-    fn module_begin(&mut self) {
-        let properties = self.module_fields(&PROPERTIES);
-        if self.custom {
-            self.module_head(properties, self.module_fields(&ATTRIBUTES));
+    /// Prints what stands before the contents of a module, or after them.
+    pub(super) fn module_part(&mut self, op: Op, part: Part) {
+        let (ir, (properties, attributes)) = (self.ir, sort_fields(self.ir.attrs(op)));
+        let whole = whole_properties(ir, op);
+        let is_custom = self.custom && whole.is_none();
+        self.start_line(self.indent);
+        if part == Part::END {
+            self.put("}");
+            if !is_custom {
+                self.put(")");
+                self.dictionary(" ", &attributes, "");
+                self.put(" : () -> ()");
+            }
+            self.location(ir.attr(op, &LOCATION));
+        } else if is_custom {
+            self.module_head(&properties, &attributes);
             self.put("{");
         } else {
             self.put("\"builtin.module\"()");
-            self.dictionary(" <", properties, ">");
+            if let Some(whole) = whole {
+                self.put(" <");
+                self.text.attribute(whole);
+                self.put(">");
+            }
+            self.dictionary(" <", &properties, ">");
             self.put(" ({");
         }
-    }
-
-    fn module_end(&mut self, op: Op) {
-        self.put("}");
-        if !self.custom {
-            self.put(")");
-            self.dictionary(" ", self.module_fields(&ATTRIBUTES), "");
-            self.put(" : () -> ()");
-        }
-        self.location(self.ir.attr(op, &LOCATION));
+        self.put("\n");
     }
 
     fn module_head(&mut self, properties: &[Field], attributes: &[Field]) {

@@ -13,7 +13,6 @@ use smallvec::SmallVec;
 
 use crate::declared::DeclaredOps;
 use crate::spelling::push_quoted;
-use crate::split::kind;
 use crate::vocabulary::*;
 use names::{Mark, Names};
 use terms::Speller;
@@ -33,17 +32,14 @@ struct Printer<'a> {
     default_dialect: Option<Name>,
 }
 
-pub(crate) fn entity(ir: &Ir, ops: &[Op], kind: u32, custom: bool, out: &mut Vec<u8>) {
-    let in_module = match kind {
-        0 => ir.symbol(module_ends()[0]).is_some(),
-        _ => kind & kind::INSIDE != 0,
-    };
+pub(crate) fn entity(ir: &Ir, ops: &[Op], custom: bool, out: &mut Vec<u8>) {
+    let placement = ir.placement();
     let mut printer = Printer {
         ir,
         text: Speller::new(Some(ir), out),
         names: Names::new(ir),
         custom,
-        indent: in_module.into(),
+        indent: placement.depth as usize,
         argument_locations: &[],
         declared: DeclaredOps::default(),
         default_dialect: None,
@@ -52,7 +48,9 @@ pub(crate) fn entity(ir: &Ir, ops: &[Op], kind: u32, custom: bool, out: &mut Vec
     printer.constants(&constants);
     for &op in ops {
         printer.text.use_aliases(ir.attr(op, &ALIASES));
-        if !printer.framing(op) {
+        if placement.part != phiral_sdk::Part::WHOLE {
+            printer.module_part(op, placement.part);
+        } else if !printer.framing(op) {
             printer.op(op);
         }
     }

@@ -1,35 +1,53 @@
-//! What stands at the top of an entity: aliases, resources and the ends of the outermost module.
+//! What stands at the top of an entity: ops, aliases, resources, or a module cut open.
 
-use phiral_sdk::{Attr, Field, InsertPoint, Name, OpSpec, SYM_NAME, Span, Subject};
+use phiral_sdk::{Attr, Field, InsertPoint, Name, OpSpec, Part, SYM_NAME, Span, Subject, Symbol};
 
 use super::aliases::alias_symbol;
 use super::{Match, Reader, child};
 use crate::grammar::Rule;
 use crate::spelling::unquote;
-use crate::split::kind;
+use crate::split::{self, Kind};
 use crate::vocabulary::*;
 
 impl Reader<'_> {
     pub(super) fn entity(&mut self, kind: u32) -> Option<()> {
-        let mut at = 0;
-        if kind & kind::BEGIN != 0 {
-            at = self.matching(Rule::module_begin, 0, Self::module_begin)?;
-        } else if kind & kind::END != 0 {
-            let rule = if kind & kind::CUSTOM != 0 { Rule::custom_end } else { Rule::generic_end };
-            at = self.matching(rule, 0, Self::module_end)?;
+        let Kind { part, depth } = Kind::from_raw(kind);
+        let rule = if depth > 0 { Rule::module_statement } else { Rule::file_statement };
+        if part == Part::BEGIN {
+            return self.container();
         }
-        let inside = kind & (kind::BEGIN | kind::INSIDE) != 0;
-        let rule = if inside { Rule::module_statement } else { Rule::file_statement };
+        let (mut at, mut is_sound) = (0, true);
         while at < self.text.len() {
-            at = self.matching(rule, at, |reader, root| reader.top_statement(child(root, 0)))?;
+            let end = self.matching(rule, at, |reader, root| reader.top_statement(child(root, 0)));
+            at = end.unwrap_or_else(|| {
+                // The statements after it are read too, for errors and symbols of their own.
+                (self.names, self.region_depth, self.term_depth) = Default::default();
+                is_sound = false;
+                split::statement(self.text, at, depth > 0).end.max(at + 1)
+            });
         }
-        if kind & kind::UNCLOSED != 0 {
-            let end = self.text.trim_ascii_end().len();
-            return self
-                .fail(end..end, "expected `}` to close the module, found the end of the text");
-        }
+        is_sound.then_some(())?;
         self.finish_blocks()?;
         self.finish_values()
+    }
+
+    /// Reads a module whose contents are entities of their own, and so are not in this text.
+    fn container(&mut self) -> Option<()> {
+        let start = split::skip_blank(self.text, 0);
+        if let Some(end) = split::module_begin(self.text, 0) {
+            return self.fail(start..end, "this module has no `}` to close it");
+        }
+        let read = |reader: &mut Self, root: Match<'_>| reader.top_statement(child(root, 0));
+        let end = split::skip_blank(self.text, self.matching(Rule::module_statement, 0, read)?);
+        if end < self.text.len() {
+            return self.fail(end..self.text.len(), "expected a new line after the module");
+        }
+        let body = self.ir.body(self.ir.last_op(self.ir.top())?);
+        if self.ir.entry_block(body).is_none() {
+            let block = self.ir.create_block();
+            self.ir.move_block(block, body, None);
+        }
+        Some(())
     }
 
     fn top_statement(&mut self, node: Match<'_>) -> Option<usize> {
@@ -68,33 +86,11 @@ impl Reader<'_> {
 
     /// The name in `module @name`, as the property that the generic form has.
     pub(super) fn module_name(&self, head: Match<'_>) -> Option<Field> {
-        let name = unquote(&head.find(Rule::symbol)?.text()[1..]);
+        let written = head.find(Rule::symbol)?;
+        let name = unquote(&written.text()[1..]);
+        if self.wants_mentions {
+            self.ir.mention(Subject::Symbol(Symbol::new(&name)), written, true);
+        }
         Some(Field::new(&SYM_NAME, Attr::string(name)))
-    }
-
-    fn module_begin(&mut self, node: Match<'_>) -> Option<usize> {
-        let mut fields = vec![Field::new(&SYM_NAME, module_ends()[0])];
-        let head = node.find(Rule::module_head).unwrap_or_else(|| child(node, 0));
-        if let Some(name) = self.module_name(head) {
-            fields.push(Field::new(&PROPERTIES, Attr::dict(&[name])));
-        }
-        if let Some(dictionary) = head.find(Rule::dictionary) {
-            let key = if head.rule() == Rule::module_head { &ATTRIBUTES } else { &PROPERTIES };
-            fields.push(Field::new(key, self.op_dictionary(dictionary)?));
-        }
-        self.frame(&MODULE_BEGIN, &fields, child(node, 0).span());
-        Some(node.end())
-    }
-
-    fn module_end(&mut self, node: Match<'_>) -> Option<usize> {
-        let mut fields = vec![Field::new(&SYM_NAME, module_ends()[1])];
-        if let Some(dictionary) = node.find(Rule::dictionary) {
-            fields.push(Field::new(&ATTRIBUTES, self.op_dictionary(dictionary)?));
-        }
-        if let Some(location) = node.find(Rule::location) {
-            fields.push(Field::new(&LOCATION, self.attribute(location)?));
-        }
-        self.frame(&MODULE_END, &fields, node.span());
-        Some(node.end())
     }
 }

@@ -121,7 +121,9 @@ impl<'a> Conversion<'a> {
                 continue;
             };
             self.lower(&mut Lowering::new(ir, op, &self.types, &original, &mut merges), op);
-            for new in ir.take_changes().to_vec() {
+            let changed = ir.take_changes().to_vec();
+            ir.locate_new_ops(&changed, op);
+            for new in changed {
                 if steps.get(new).is_none() && !ir.is_erased(new) && self.is_illegal(ir, new) {
                     steps.insert(new, step + 1);
                     pending.push(new);

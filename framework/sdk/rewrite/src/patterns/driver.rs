@@ -55,6 +55,7 @@ impl Driver<'_> {
                 }
                 if op != self.root && self.visit(ir, op) {
                     let changed = ir.take_changes().to_vec();
+                    ir.locate_new_ops(&changed, op);
                     worklist.revisit(ir, &changed);
                 }
             }

@@ -10,6 +10,7 @@ mod effects;
 mod inlining;
 mod slots;
 mod spelling;
+mod symbols;
 mod values;
 
 pub use calls::{Call, Callable};
@@ -19,4 +20,5 @@ pub use inlining::{Exit, Inline, InlinePolicy};
 pub use slots::MemorySlot;
 #[doc(hidden)]
 pub use spelling::Spelling;
+pub use symbols::Linkage;
 pub use values::{Canonicalize, Constants, InferTypes, PhiRules};

@@ -50,6 +50,12 @@ impl Ir {
         summary
     }
 
+    /// `term` itself: a format resolves its aliases before a verifier or a pass sees a summary.
+    #[doc(hidden)]
+    pub fn resolve_aliases(&self, term: Attr) -> Option<Attr> {
+        Some(term)
+    }
+
     /// The whole op that defines `symbol`, as it was before the running pass and the function
     /// passes next to it. A pass on the call graph gets a callee as it is afterwards, unless the
     /// two are on a cycle. The asker depends on that op's body, so prefer

@@ -1,0 +1,1 @@
+; run: opt --mem2rag
