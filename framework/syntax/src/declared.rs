@@ -13,6 +13,7 @@ pub(crate) struct Declared {
     pub(crate) properties: Vec<(Name, Option<Attr>)>,
     /// The prefix that the ops directly in its regions may leave out.
     pub(crate) default_dialect: Option<Name>,
+    pub(crate) least_regions: u32,
 }
 
 #[derive(Default)]
@@ -33,6 +34,7 @@ impl DeclaredOps {
                     syntax,
                     properties: table.properties(ir, op),
                     default_dialect: table.default_dialect(ir, op),
+                    least_regions: table.least_regions(ir, op),
                 },
                 None => Declared { syntax, ..Declared::default() },
             })

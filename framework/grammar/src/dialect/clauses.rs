@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::tokens::Word;
 use super::{Entry, Outcome, keep, refuse};
 
-const TRAITS: [(&str, Traits); 11] = [
+const TRAITS: [(&str, Traits); 13] = [
     ("pure", Traits::SPECULATABLE),
     ("no_effects", Traits::PURE),
     ("removable", Traits::REMOVABLE),
@@ -20,6 +20,8 @@ const TRAITS: [(&str, Traits); 11] = [
     ("symbol_table", Traits::SYMBOL_TABLE),
     ("graph_regions", Traits::GRAPH_REGIONS),
     ("no_terminator", Traits::NO_TERMINATOR),
+    ("framing", Traits::FRAMING),
+    ("dynamic_traits", Traits::DYNAMIC),
 ];
 
 const ACCESSES: [(&str, Access); 4] = [

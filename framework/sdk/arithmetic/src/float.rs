@@ -109,7 +109,7 @@ pub struct MathFunction(pub(crate) u8);
 type OnDoubles = fn(f64, f64) -> f64;
 
 /// Each with how many operands it takes. The list only grows at its end.
-const FUNCTIONS: [(&str, usize, OnDoubles); 17] = [
+const FUNCTIONS: [(&str, usize, OnDoubles); 25] = [
     ("sin", 1, |x, _| x.sin()),
     ("cos", 1, |x, _| x.cos()),
     ("tan", 1, |x, _| x.tan()),
@@ -127,6 +127,14 @@ const FUNCTIONS: [(&str, usize, OnDoubles); 17] = [
     ("log10", 1, |x, _| x.log10()),
     ("pow", 2, f64::powf),
     ("atan2", 2, f64::atan2),
+    ("cbrt", 1, |x, _| libm::cbrt(x)),
+    ("expm1", 1, |x, _| libm::expm1(x)),
+    ("log1p", 1, |x, _| libm::log1p(x)),
+    ("asinh", 1, |x, _| libm::asinh(x)),
+    ("acosh", 1, |x, _| libm::acosh(x)),
+    ("atanh", 1, |x, _| libm::atanh(x)),
+    ("erf", 1, |x, _| libm::erf(x)),
+    ("erfc", 1, |x, _| libm::erfc(x)),
 ];
 
 impl MathFunction {

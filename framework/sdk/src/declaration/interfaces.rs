@@ -28,6 +28,9 @@ crate::define_interface! {
 
         /// The types and attributes of the dialect, each with its sigil.
         fn terms(&self, ir: &Ir) -> Vec<Name> { Vec::new() }
+
+        /// How many regions it has at least.
+        fn least_regions(&self, ir: &Ir, name: Name) -> u32 { 0 }
     }
 }
 
@@ -74,6 +77,13 @@ impl Declarations for DeclarationTable {
     fn terms(&self, _: &Ir) -> Vec<Name> {
         let terms = self.definitions().filter(|it| it.sort != Sort::Op);
         terms.map(|it| Name::new([it.sort.sigil(), it.name].concat())).collect()
+    }
+
+    fn least_regions(&self, _: &Ir, name: Name) -> u32 {
+        self.get(Sort::Op, name).map_or(0, |it| {
+            let [.., regions, _] = it.declaration.definition.arities();
+            regions.least
+        })
     }
 }
 

@@ -107,7 +107,12 @@ impl Reader<'_> {
         let last = blocks[blocks.len() - 1];
         let ends = |end| self.ir.declared_traits(end).contains(Traits::TERMINATOR);
         if terminator.as_attr().some().is_some() && !self.ir.last_op(last).is_some_and(ends) {
-            self.ir.create_op(InsertPoint::End(last), OpSpec::new(terminator).span(span));
+            let regions = self.declared.get(self.ir, terminator).least_regions;
+            let spec = OpSpec::new(terminator).regions(regions).span(span);
+            let end = self.ir.create_op(InsertPoint::End(last), spec);
+            for region in self.ir.regions(end).to_vec() {
+                self.ir.append_block(region);
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use super::{AsmPrinter, Cursor, Token};
 use crate::builtin::{BuiltinAttr, DYNAMIC};
 use crate::declaration::{Count, Literal, Part, Role, Spelling, Step, number_of};
 use crate::syntax::{RegionStyle, VISIBILITIES, WriteRequest, tokens};
-use crate::{Attr, AttrKind, Block, Symbol, Traits, Type};
+use crate::{Attr, AttrKind, Block, Region, Symbol, Traits, Type};
 
 /// The cursor of a part that Rust answers for.
 const DONE: Cursor = Cursor { items: u32::MAX, types: u32::MAX };
@@ -227,12 +227,18 @@ impl AsmPrinter<'_> {
 
     /// Whether `block` ends in just what the reader would add.
     fn ends_plainly(&self, block: Block, terminator: &str) -> bool {
+        let is_blank = |&region: &Region| {
+            let mut blocks = self.ir.blocks(region);
+            blocks.next().is_some_and(|only| {
+                self.ir.first_op(only).is_none() && self.ir.arguments(only).is_empty()
+            }) && blocks.next().is_none()
+        };
         self.ir.last_op(block).is_some_and(|end| {
             let parts = self.ir.parts(end);
             parts.name.as_bytes() == terminator.as_bytes()
                 && parts.operands.is_empty()
                 && parts.attrs.is_empty()
-                && self.ir.regions(end).is_empty()
+                && self.ir.regions(end).iter().all(is_blank)
         })
     }
 
