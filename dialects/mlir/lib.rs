@@ -2,10 +2,18 @@
 //! The Rust beside it adds what a file cannot say: further rules, folds and odd pieces of syntax.
 
 pub mod affine;
+pub mod arith;
 pub mod bufferization;
+pub mod cf;
 mod common;
+pub mod complex;
+pub mod func;
+pub mod index;
+pub mod math;
 pub mod memref;
+pub mod scf;
 pub mod tensor;
+pub mod ub;
 
 /// Registers all of these dialects, in an executable.
 #[macro_export]
@@ -13,9 +21,17 @@ macro_rules! register_dialects {
     () => {
         ::phiral_sdk::register!(
             $crate::affine::AFFINE,
+            $crate::arith::ARITH,
             $crate::bufferization::BUFFERIZATION,
+            $crate::cf::CF,
+            $crate::complex::COMPLEX,
+            $crate::func::FUNC,
+            $crate::index::INDEX,
+            $crate::math::MATH,
             $crate::memref::MEMREF,
+            $crate::scf::SCF,
             $crate::tensor::TENSOR,
+            $crate::ub::UB,
         );
     };
 }

@@ -1,11 +1,17 @@
 //! What several dialects share. It imports none of them.
 
 mod checks;
+mod elements;
+mod integers;
+mod lists;
 pub(crate) mod reassociation;
 mod shapes;
 pub(crate) mod slice;
 mod values;
 
 pub(crate) use checks::*;
+pub(crate) use elements::*;
+pub(crate) use integers::*;
+pub(crate) use lists::*;
 pub(crate) use shapes::*;
 pub(crate) use values::*;
