@@ -48,8 +48,7 @@ fn type_of_function(ir: &Ir, reference: Attr) -> Result<Type, String> {
     let symbol = symbol.ok_or_else(|| format!("`{}` must be a name without `::`", name()))?;
     let summary = ir.symbol(symbol).ok_or_else(|| format!("`{}` is not defined", name()))?;
     let ty = summary.field("function_type").filter(|_| summary.head() == Some(FuncOp::name()));
-    ty.and_then(|ty| ir.resolve_aliases(ty)?.as_type())
-        .ok_or_else(|| format!("`{}` is not a `func.func`", name()))
+    ty.and_then(Attr::as_type).ok_or_else(|| format!("`{}` is not a `func.func`", name()))
 }
 
 pub(super) fn call(ir: &Ir, op: CallOp) {
