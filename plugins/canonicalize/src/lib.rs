@@ -15,7 +15,7 @@ use phiral_sdk::{
     Ir, Name, Op, OpView, Pass, Patterns, Region, Rewriter, Traits, eliminate_dead_code,
 };
 
-phiral_sdk::register!(Pass::on_functions(
+phiral_sdk::register!(Pass::on_containers(
     "canonicalize",
     "Brings ops and control flow into their simplest form",
     run

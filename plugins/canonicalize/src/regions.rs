@@ -1,5 +1,7 @@
 //! What follows from the edges of an op with regions.
 
+use std::ops::Range;
+
 use phiral_sdk::control_flow::{can_splice_blocks, replace_with_blocks};
 use phiral_sdk::interfaces::{RegionBranch, RegionEdge};
 use phiral_sdk::redundant_phis::{Input, PhiGraph};
@@ -10,7 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) fn dissolve(ir: &mut Ir, op: Op) -> Option<()> {
     ir.regions(op).first().filter(|_| !ir.has(op, Traits::TERMINATOR))?;
     let branch = ir.op_interface::<dyn RegionBranch>(op).filter(|it| it.can_dissolve(ir, op))?;
-    let (region, values) = only_edge(ir, branch, op, op)?;
+    let (region, passed) = only_edge(ir, branch, op, op)?;
+    let values = ir.operands(op)[passed].to_vec();
     let Some(region) = region else {
         replace_all(ir, ir.results(op).to_vec(), values);
         ir.erase(op);
@@ -26,12 +29,7 @@ pub(crate) fn dissolve(ir: &mut Ir, op: Op) -> Option<()> {
     if (blocks.len(), exits.len()) != (1, 1) && !can_splice_blocks(ir, op) {
         return None;
     }
-    let arguments = ir.arguments(blocks[0]).to_vec();
-    let passed: FxHashMap<Value, Value> = arguments.iter().copied().zip(values.clone()).collect();
-    for result in exits.iter_mut().flat_map(|(_, results)| results) {
-        *result = *passed.get(result).unwrap_or(result);
-    }
-    replace_all(ir, arguments, values);
+    replace_all(ir, ir.arguments(blocks[0]).to_vec(), values);
     replace_with_blocks(ir, op, &blocks, &exits);
     Some(())
 }
@@ -40,20 +38,20 @@ fn replace_all(ir: &mut Ir, old: Vec<Value>, new: Vec<Value>) {
     old.into_iter().zip(new).for_each(|(old, new)| ir.replace_uses(old, new));
 }
 
-/// Where control is sure to go from `from`, with a value for each input there.
+/// Where control is sure to go from `from`, with the positions of an operand for each input there.
 fn only_edge(
     ir: &Ir,
     branch: &dyn RegionBranch,
     op: Op,
     from: Op,
-) -> Option<(Option<Region>, Vec<Value>)> {
+) -> Option<(Option<Region>, Range<usize>)> {
     let edges = branch.edges(ir, op, from, ir.constant_operands(from))?;
     let [RegionEdge { to, operands, .. }] = &edges[..] else { return None };
     let entry = to.and_then(|region| ir.entry_block(region));
     let inputs = entry.map_or(ir.results(op), |entry| ir.arguments(entry));
     let values = ir.operands(from).get(operands.clone())?;
     let types = |values: &[Value]| values.iter().map(|&it| ir.type_of(it)).collect::<Vec<_>>();
-    (types(values) == types(inputs)).then(|| (entry.and(*to), values.to_vec()))
+    (types(values) == types(inputs)).then(|| (entry.and(*to), operands.clone()))
 }
 
 /// Replaces each result and region argument that can only be one value from outside `op` by that.

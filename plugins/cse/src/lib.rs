@@ -20,7 +20,7 @@ use rustc_hash::FxBuildHasher;
 
 use memory::{Memory, Version};
 
-phiral_sdk::register!(Pass::on_functions("cse", "Merges ops that compute the same thing", run));
+phiral_sdk::register!(Pass::on_containers("cse", "Merges ops that compute the same thing", run));
 
 /// What is left to do, the next step on top.
 enum Step {
@@ -81,7 +81,7 @@ impl Eliminator {
         while let Some(op) = next {
             next = ir.next_op(op);
             let traits = ir.traits(op);
-            if !ir.regions(op).is_empty() {
+            if !ir.regions(op).is_empty() && !traits.contains(Traits::ISOLATED) {
                 self.steps.push(Step::Leave(op, self.memory.enter_regions(ir, op)));
                 return self.schedule_regions(ir, op);
             }
@@ -127,7 +127,7 @@ impl Eliminator {
 
     fn schedule_regions(&mut self, ir: &Ir, owner: Op) {
         // An unknown op may well be isolated.
-        if ir.traits(owner).intersects(Traits::ISOLATED | Traits::UNREGISTERED) {
+        if ir.has(owner, Traits::UNREGISTERED) {
             self.steps.push(Step::Within(self.barrier));
             self.barrier = owner;
         }

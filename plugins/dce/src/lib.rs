@@ -7,7 +7,7 @@
 
 use phiral_sdk::{Pass, eliminate_dead_code};
 
-phiral_sdk::register!(Pass::on_functions(
+phiral_sdk::register!(Pass::on_containers(
     "dce",
     "Erases code that no effect depends on",
     |ir, root| {

@@ -2,7 +2,7 @@
 
 use phiral_sdk::{Ir, Op, Pass, Patterns};
 
-phiral_sdk::register!(Pass::on_functions(
+phiral_sdk::register!(Pass::on_containers(
     "fold",
     "Folds constants and identities, in any dialect",
     run

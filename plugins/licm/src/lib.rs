@@ -12,7 +12,10 @@ mod structured;
 
 use phiral_sdk::{Ir, Op, Pass, Traits};
 
-phiral_sdk::register!(Pass::on_functions("licm", "Moves invariant computations out of loops", run));
+phiral_sdk::register!(
+    Pass::on_containers("licm", "Moves invariant computations out of loops", run)
+        .also_named(&["loop-invariant-code-motion"])
+);
 
 fn run(ir: &mut Ir, root: Op) {
     let mut owners = vec![root];

@@ -1,13 +1,18 @@
-//! The lattice of constants: a value is one constant, or varies.
+//! The lattice: a value is one constant, lies in a range of integers, or may be anything.
 
-use phiral_sdk::dataflow::Dataflow;
+use phiral_sdk::dataflow::{Dataflow, IntRange, IntRanges};
 use phiral_sdk::interfaces::Constants;
-use phiral_sdk::{Attr, Ir, Op, Type, Value};
+use phiral_sdk::{Attr, HandleMap, Ir, Op, Type, Use, Value};
+use rustc_hash::FxHashMap;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Fact {
-    Constant(Constant),
-    Varying,
+/// How often the range of a phi or an argument may grow, and that of any other value. The first is
+/// less, so that what is computed from a loop's counter is still bounded once that is not.
+const MOST_STEPS: (u32, u32) = (6, 24);
+
+#[derive(Clone, Copy, PartialEq, Default)]
+pub(crate) struct Fact {
+    pub(crate) constant: Option<Constant>,
+    range: Option<IntRange>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,52 +34,125 @@ impl Constant {
     }
 }
 
-pub(crate) struct ConstantPropagation {
-    /// Pooled constants have no op of their own, and belong to the dialect of the function.
-    pool_owner: Option<&'static dyn Constants>,
+/// Makes facts in the dialect of one op.
+#[derive(Clone, Copy)]
+struct Dialect {
+    constants: Option<&'static dyn Constants>,
+    ranges: Option<&'static dyn IntRanges>,
 }
 
-impl ConstantPropagation {
-    pub(crate) fn new(ir: &Ir, root: Op) -> Self {
-        Self { pool_owner: ir.op_interface::<dyn Constants>(root) }
+impl Dialect {
+    fn of(ir: &Ir, op: Op) -> Self {
+        Self {
+            constants: ir.op_interface::<dyn Constants>(op),
+            ranges: ir.op_interface::<dyn IntRanges>(op),
+        }
+    }
+
+    fn wrap(self, content: Option<Attr>) -> Option<Constant> {
+        Some(Constant { content: content?, dialect: self.constants? })
+    }
+
+    fn constant(self, ir: &Ir, value: Value, content: Option<Attr>) -> Fact {
+        let range = || self.ranges?.of_constant(ir, ir.type_of(value), content?);
+        Fact { constant: self.wrap(content), range: range() }
+    }
+
+    fn range(self, ir: &Ir, value: Value, range: Option<IntRange>) -> Fact {
+        let content = || self.ranges?.constant(ir, ir.type_of(value), range?.single()?);
+        Fact { constant: self.wrap(content()), range }
     }
 }
 
-fn fact(content: Option<Attr>, dialect: Option<&'static dyn Constants>) -> Fact {
-    let constant = content.zip(dialect).map(|(content, dialect)| Constant { content, dialect });
-    constant.map_or(Fact::Varying, Fact::Constant)
+pub(crate) struct Propagation {
+    /// Pooled constants and parameters have no op, and belong to the dialect of the function.
+    outer: Dialect,
+    parameters: FxHashMap<Value, IntRange>,
+    assumed: FxHashMap<Use, IntRange>,
+    steps: HandleMap<Value, u32>,
+}
+
+impl Propagation {
+    pub(crate) fn new(ir: &Ir, root: Op, assumed: &[(Use, IntRange)]) -> Self {
+        let outer = Dialect::of(ir, root);
+        let entry = ir.regions(root).first().and_then(|&body| ir.entry_block(body));
+        let ranges = outer.ranges.map(|it| it.of_parameters(ir, root)).unwrap_or_default();
+        let parameters = entry.map_or(&[][..], |entry| ir.arguments(entry)).iter().zip(ranges);
+        let parameters = parameters.filter_map(|(&value, range)| Some((value, range?))).collect();
+        Self {
+            outer,
+            parameters,
+            assumed: assumed.iter().copied().collect(),
+            steps: HandleMap::default(),
+        }
+    }
+
+    /// Counts one growth of the range of `value`, and returns whether that is still allowed.
+    fn may_grow(&mut self, ir: &Ir, value: Value) -> bool {
+        let merges = ir.defining_op(value).is_none_or(|op| ir.is_phi(op));
+        let steps = self.steps.slot(value).get_or_insert(0);
+        *steps += 1;
+        *steps <= if merges { MOST_STEPS.0 } else { MOST_STEPS.1 }
+    }
 }
 
 // ANCHOR: dataflow
-impl Dataflow for ConstantPropagation {
+impl Dataflow for Propagation {
     type Fact = Fact;
 
     fn boundary(&mut self, ir: &Ir, value: Value) -> Fact {
-        fact(ir.as_constant(value), self.pool_owner)
+        match self.parameters.get(&value) {
+            Some(&range) => self.outer.range(ir, value, Some(range)),
+            None => self.outer.constant(ir, value, ir.as_constant(value)),
+        }
     }
 
     fn transfer(&mut self, ir: &Ir, op: Op, operands: &[Fact]) -> Vec<Fact> {
-        let Some(dialect) = ir.op_interface::<dyn Constants>(op) else { return Vec::new() };
-        let constants = operands.iter().map(|fact| self.constant(fact)).collect();
-        let results = dialect.evaluate(ir, op, constants).into_iter();
-        results.map(|content| fact(content, Some(dialect))).collect()
+        let (dialect, results) = (Dialect::of(ir, op), ir.results(op));
+        let known = operands.iter().map(|fact| self.constant(fact)).collect();
+        let constants = dialect.constants.map(|it| it.evaluate(ir, op, known)).unwrap_or_default();
+        if let (&[result], None | Some(None), Some(ranges)) =
+            (results, constants.first(), dialect.ranges)
+        {
+            let range = ranges.of_result(ir, op, operands.iter().map(|fact| fact.range).collect());
+            return vec![dialect.range(ir, result, range)];
+        }
+        results
+            .iter()
+            .zip(constants)
+            .map(|(&result, it)| dialect.constant(ir, result, it))
+            .collect()
     }
 
     fn join(&mut self, ir: &Ir, value: Value, old: &Fact, new: &Fact) -> Fact {
-        let (Fact::Constant(old), Fact::Constant(new)) = (old, new) else { return Fact::Varying };
-        let common = |asked: &Constant| {
-            asked.dialect.common(ir, ir.type_of(value), old.content, new.content)
-        };
-        // Only one of the two will do, so that a value rises a bounded number of times.
-        match common(old).or_else(|| common(new)) {
-            Some(content) if content == old.content => Fact::Constant(*old),
-            Some(content) if content == new.content => Fact::Constant(*new),
-            _ => Fact::Varying,
+        if let (Some(first), Some(second)) = (old.constant, new.constant) {
+            let ask = |it: Constant| {
+                it.dialect.common(ir, ir.type_of(value), first.content, second.content)
+            };
+            // Only one of the two will do, so that a value rises a bounded number of times.
+            match ask(first).or_else(|| ask(second)) {
+                Some(content) if content == first.content => return *old,
+                Some(content) if content == second.content => return *new,
+                _ => {}
+            }
+        }
+        let range = old.range.zip(new.range).map(|(old, new)| old.union(new));
+        Fact {
+            constant: None,
+            range: range.filter(|_| range == old.range || self.may_grow(ir, value)),
         }
     }
 
     fn constant(&self, fact: &Fact) -> Option<Attr> {
-        if let Fact::Constant(constant) = fact { Some(constant.content) } else { None }
+        Some(fact.constant?.content)
+    }
+    // ANCHOR_END: dataflow
+
+    fn at_use(&self, ir: &Ir, site: Use, fact: Fact) -> Fact {
+        let Some(&assumed) = self.assumed.get(&site).filter(|_| fact.constant.is_none()) else {
+            return fact;
+        };
+        let range = fact.range.and_then(|range| range.intersection(assumed)).unwrap_or(assumed);
+        Dialect::of(ir, site.op).range(ir, ir.operand(site.op, site.index as usize), Some(range))
     }
 }
-// ANCHOR_END: dataflow

@@ -8,22 +8,29 @@
 //! It presumes each value constant and each block dead until the solver finds otherwise, so it
 //! sees through cycles that folding cannot.
 
+mod assumptions;
 mod lattice;
 
 use phiral_sdk::control_flow::{fold_branch, remove_unreachable_blocks};
 use phiral_sdk::dataflow::{Dataflow, Solution};
-use phiral_sdk::{Block, Ir, Op, Pass, Region, Traits, Value};
+use phiral_sdk::{Block, Ir, Op, Pass, Region, Traits, Use, Value, fold_op};
 
-use lattice::{ConstantPropagation, Fact};
+use lattice::{Fact, Propagation};
 
-phiral_sdk::register!(Pass::on_functions(
+phiral_sdk::register!(Pass::on_containers(
     "sccp",
     "Propagates constants through branches and loops",
     run
 ));
 
 fn run(ir: &mut Ir, root: Op) {
-    let solution = ConstantPropagation::new(ir, root).solve(ir, root);
+    let assumed: Vec<_> =
+        ir.regions(root).iter().flat_map(|&it| assumptions::at_uses(ir, it)).collect();
+    let mut analysis = Propagation::new(ir, root, &assumed);
+    let solution = analysis.solve(ir, root);
+    for (site, _) in assumed {
+        replace_use(ir, site, &analysis, &solution);
+    }
     let mut regions = ir.regions(root).to_vec();
     while let Some(region) = regions.pop() {
         let blocks: Vec<Block> = ir.blocks(region).filter(|&it| solution.is_live(it)).collect();
@@ -31,10 +38,27 @@ fn run(ir: &mut Ir, root: Op) {
             replace_constants(ir, block, &solution);
         }
         remove_dead_edges(ir, region, &blocks);
+        fold_leftovers(ir, region);
         let ops = ir.blocks(region).flat_map(|block| ir.ops(block));
         let owners = ops.filter(|&op| !ir.declared_traits(op).contains(Traits::ISOLATED));
         regions.extend(owners.flat_map(|op| ir.regions(op)));
     }
+}
+
+/// Replaces one operand, if the branches before it leave it only one value.
+fn replace_use(
+    ir: &mut Ir,
+    site: Use,
+    analysis: &Propagation,
+    solution: &Solution<Fact>,
+) -> Option<()> {
+    let value = ir.operand(site.op, site.index as usize);
+    let fact = solution.fact(value).filter(|fact| fact.constant.is_none())?;
+    let (constant, ty) = (analysis.at_use(ir, site, *fact).constant?, ir.type_of(value));
+    let before = if ir.is_phi(site.op) { ir.last_op(ir.use_block(site)?)? } else { site.op };
+    let replacement = constant.materialize(ir, before, ty)?;
+    ir.set_use(site, replacement);
+    Some(())
 }
 
 fn replace_constants(ir: &mut Ir, block: Block, solution: &Solution<Fact>) {
@@ -57,7 +81,7 @@ fn replace_constants(ir: &mut Ir, block: Block, solution: &Solution<Fact>) {
 
 /// Returns whether `value` was found to be a constant.
 fn replace(ir: &mut Ir, value: Value, before: Op, solution: &Solution<Fact>) -> bool {
-    let Some(Fact::Constant(constant)) = solution.fact(value) else { return false };
+    let Some(constant) = solution.fact(value).and_then(|fact| fact.constant) else { return false };
     if ir.constant_value(value).is_some() {
         return false;
     }
@@ -82,4 +106,16 @@ fn remove_dead_edges(ir: &mut Ir, region: Region, live: &[Block]) {
     }
     let removed = remove_unreachable_blocks(ir, region);
     ir.count("blocks removed", removed);
+}
+
+/// A phi that has lost an edge may have one value left, and a new constant may be an identity.
+fn fold_leftovers(ir: &mut Ir, region: Region) {
+    let blocks = ir.reverse_postorder(region);
+    for op in blocks.into_iter().flat_map(|block| ir.ops(block)).collect::<Vec<_>>() {
+        if !ir.is_erased(op)
+            && (ir.is_phi(op) || ir.constant_operands(op).iter().any(Option::is_some))
+        {
+            fold_op(ir, op);
+        }
+    }
 }

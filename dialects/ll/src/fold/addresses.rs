@@ -87,6 +87,14 @@ pub(super) fn compare(
     Some(Constant::bool(predicate.holds(order)))
 }
 
+/// The address that `global` stands for, if it is an alias that nothing can replace.
+fn aliased(ir: &Ir, global: Constant) -> Option<(Constant, i64)> {
+    let summary = ir.symbol(global.as_global()?)?;
+    let is_fixed =
+        symbols::opcode(summary) == Some(Opcode::Alias) && !symbols::is_interposable(ir, summary);
+    split(ir, symbols::initializer(ir, global.as_global()?).filter(|_| is_fixed)?)
+}
+
 /// What `global` holds for the whole run of any program that this module is linked into.
 fn fixed_content(ir: &Ir, global: Symbol) -> Option<Constant> {
     let summary = ir.symbol(global)?;
@@ -100,6 +108,10 @@ fn fixed_content(ir: &Ir, global: Symbol) -> Option<Constant> {
 pub(super) fn load(ir: &Ir, load: LoadOp, address: Constant) -> Option<Constant> {
     let (ty, layout) = (ir.type_of(ir.result(load.op())), DataLayout::of(ir));
     let (base, offset) = split(ir, address).filter(|_| !load.is_volatile(ir))?;
+    let (base, offset) = match aliased(ir, base) {
+        Some((target, start)) => (target, start + offset),
+        None => (base, offset),
+    };
     let whole = fixed_content(ir, base.as_global()?)?;
     let (offset, size) = (u64::try_from(offset).ok()?, layout.store_size(ir, ty)?);
     if offset.checked_add(size)? > layout.store_size(ir, whole.ty)? {

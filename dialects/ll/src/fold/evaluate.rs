@@ -53,7 +53,9 @@ pub(crate) fn evaluate(ir: &Ir, op: Op, operands: &[Option<Constant>]) -> Option
             let mut indices = ir.view::<ExtractValueOp>(op)?.indices(ir);
             indices.try_fold(aggregate, |whole, index| whole.member(ir, index.into()))
         }
-        (Opcode::InsertValue, &[Some(aggregate), Some(member)]) => {
+        (Opcode::InsertValue, &[aggregate, Some(member)]) => {
+            let replaces_all = || ty.member(ir, 1).is_none() && ty.member(ir, 0) == Some(member.ty);
+            let aggregate = aggregate.or_else(|| replaces_all().then(|| Constant::poison(ty)))?;
             let indices: Vec<u32> = ir.view::<InsertValueOp>(op)?.indices(ir).collect();
             insert_member(ir, aggregate, &indices, member)
         }
@@ -120,6 +122,13 @@ fn intrinsic(name: &str, ty: Type, arguments: &[Constant]) -> Option<Constant> {
     };
     // Where a flag makes the result poison, the plain result refines that.
     Some(match name {
+        // Without a NaN, a comparison raises no exception.
+        "experimental.constrained.fcmp" | "experimental.constrained.fcmps" => {
+            let &[lhs, rhs, predicate, _] = arguments else { return None };
+            let predicate = FloatPredicate::from_attr(*predicate.content.items().first()?)?;
+            constants::fcmp(FloatPredicate::Uno, ty, [lhs, rhs]).filter(|it| it.is_zero())?;
+            constants::fcmp(predicate, ty, [lhs, rhs])?
+        }
         "ctpop" => Constant::int(ty, int(0)?.count_ones()),
         "ctlz" => Constant::int(ty, int(0)?.leading_zeros()),
         "cttz" => Constant::int(ty, int(0)?.trailing_zeros()),

@@ -1,11 +1,15 @@
 //! How generic passes see the dialect.
 
+mod conditions;
 mod control;
+mod inline;
 mod linkage;
+mod ranges;
 mod values;
 
+use phiral_sdk::dataflow::IntRanges;
 use phiral_sdk::interfaces::{
-    Branch, Call, Callable, Constants, Jumps, Linkage, MemoryEffects, PhiRules,
+    Branch, Call, Callable, Constants, Inline, Jumps, Linkage, MemoryEffects, PhiRules,
 };
 use phiral_sdk::{Attachment, Methods};
 
@@ -19,6 +23,8 @@ pub(crate) const ATTACHMENTS: &[Attachment] = &[
     Attachment::new("ll", &Methods::<dyn Jumps>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn Constants>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn Linkage>::of(&Ll)),
+    Attachment::new("ll", &Methods::<dyn IntRanges>::of(&Ll)),
+    Attachment::new("ll", &Methods::<dyn Inline>::of(&Ll)),
     Attachment::new("ll.call", &Methods::<dyn Call>::of(&Ll)),
     Attachment::new("ll.invoke", &Methods::<dyn Call>::of(&Ll)),
     Attachment::new("ll.func", &Methods::<dyn Callable>::of(&Ll)),

@@ -3,9 +3,12 @@
 //! The solver follows values through branches, phis and the regions of ops, by their
 //! [interfaces](phiral_views::interfaces). An analysis only supplies the lattice.
 
+mod ranges;
 mod solver;
 
-use phiral_views::{Attr, Block, HandleMap, HandleSet, Ir, Op, Value};
+use phiral_views::{Attr, Block, HandleMap, HandleSet, Ir, Op, Use, Value};
+
+pub use ranges::{Assumption, IntRange, IntRanges};
 
 /// A lattice of facts, and how ops act on it. A value starts without a fact, and then only rises.
 pub trait Dataflow {
@@ -26,6 +29,11 @@ pub trait Dataflow {
     /// The constant that `fact` stands for, which may decide a branch.
     fn constant(&self, _fact: &Self::Fact) -> Option<Attr> {
         None
+    }
+
+    /// What the operand at `site` sees of a value with `fact`. A branch before it may tell more.
+    fn at_use(&self, _ir: &Ir, _site: Use, fact: Self::Fact) -> Self::Fact {
+        fact
     }
 
     /// Solves the analysis for all inside `root`, except what is inside isolated ops.

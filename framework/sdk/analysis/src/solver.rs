@@ -78,11 +78,12 @@ impl<A: Dataflow> Solver<'_, A> {
         self.raise(value, fact);
     }
 
-    fn fact(&mut self, value: Value) -> Option<A::Fact> {
+    fn fact(&mut self, site: Use) -> Option<A::Fact> {
+        let value = self.ir.operand(site.op, site.index as usize);
         if self.facts.get(value).is_none() && self.ir.as_constant(value).is_some() {
             self.facts.insert(value, self.analysis.boundary(self.ir, value));
         }
-        self.facts.get(value).cloned()
+        Some(self.analysis.at_use(self.ir, site, self.facts.get(value)?.clone()))
     }
 
     fn enqueue(&mut self, op: Op) {
@@ -103,7 +104,7 @@ impl<A: Dataflow> Solver<'_, A> {
         let ir = self.ir;
         if let Some(edge) = ir.use_block(site).zip(ir.block_of(site.op))
             && self.edges.contains(&edge)
-            && let Some(fact) = self.fact(ir.operand(site.op, site.index as usize))
+            && let Some(fact) = self.fact(site)
         {
             ir.results(site.op).iter().for_each(|&result| self.raise(result, fact.clone()));
         }
@@ -129,7 +130,7 @@ impl<A: Dataflow> Solver<'_, A> {
     fn visit(&mut self, op: Op) {
         let ir = self.ir;
         let operands: Option<Vec<A::Fact>> =
-            ir.operands(op).iter().map(|&v| self.fact(v)).collect();
+            (0..ir.operands(op).len() as u32).map(|index| self.fact(Use { op, index })).collect();
         let Some(operands) = operands else { return self.waiting.push_back(op) };
         let has_regions = !ir.regions(op).is_empty() && !ir.has(op, Traits::ISOLATED);
         let is_described = has_regions && self.follow_region_edges(op, op, &operands);

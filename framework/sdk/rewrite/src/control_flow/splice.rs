@@ -3,6 +3,8 @@
 //! The block of the op keeps the ops after it, and those before it move out. So when the ops of a
 //! block are replaced from first to last, each other op moves only once.
 
+use std::ops::Range;
+
 use phiral_views::{Block, InsertPoint, Ir, Label, Op, OpSpec, Traits, Use, Value};
 
 use super::absorb_successor;
@@ -16,15 +18,15 @@ pub fn can_splice_blocks(ir: &Ir, op: Op) -> bool {
 
 /// Replaces `op`, which is no terminator, by `blocks`. The first is their entry, whose arguments
 /// must be unused. Each of `exits` is a terminator among them that leads on to what follows `op`,
-/// with the values for its results.
+/// with the positions of its operands that become the results.
 ///
 /// Unless there is one block and one exit, [`can_splice_blocks`] must hold.
-pub fn replace_with_blocks(ir: &mut Ir, op: Op, blocks: &[Block], exits: &[(Op, Vec<Value>)]) {
-    if let ([block], [(exit, values)]) = (blocks, exits) {
+pub fn replace_with_blocks(ir: &mut Ir, op: Op, blocks: &[Block], exits: &[(Op, Range<usize>)]) {
+    if let ([block], [(exit, passed)]) = (blocks, exits) {
         while let Some(next) = ir.first_op(*block).filter(|next| next != exit) {
             ir.move_op(next, InsertPoint::Before(op));
         }
-        replace_results(ir, op, values);
+        replace_results(ir, op, *exit, passed);
         ir.erase_block(*block);
         return ir.erase(op);
     }
@@ -38,8 +40,8 @@ pub fn replace_with_blocks(ir: &mut Ir, op: Op, blocks: &[Block], exits: &[(Op, 
     }
     ir.jump(op, head, entry, &[]);
     match exits {
-        [(exit, values)] if let Some(last) = ir.block_of(*exit) => {
-            replace_results(ir, op, values);
+        [(exit, passed)] if let Some(last) = ir.block_of(*exit) => {
+            replace_results(ir, op, *exit, passed);
             move_start(ir, last, *exit, tail);
             ir.erase_block(last);
         }
@@ -51,8 +53,9 @@ pub fn replace_with_blocks(ir: &mut Ir, op: Op, blocks: &[Block], exits: &[(Op, 
     }
 }
 
-fn replace_results(ir: &mut Ir, op: Op, values: &[Value]) {
-    for (result, &value) in ir.results(op).to_vec().into_iter().zip(values) {
+fn replace_results(ir: &mut Ir, op: Op, exit: Op, passed: &Range<usize>) {
+    for (result, index) in ir.results(op).to_vec().into_iter().zip(passed.clone()) {
+        let value = ir.operand(exit, index);
         ir.replace_uses(result, value);
     }
 }
@@ -88,14 +91,17 @@ fn move_start(ir: &mut Ir, from: Block, until: Op, to: Block) {
 }
 
 /// Turns each exit into a jump to `tail`, where phis or arguments become the results of `op`.
-fn join_exits(ir: &mut Ir, op: Op, tail: Block, exits: &[(Op, Vec<Value>)]) {
+fn join_exits(ir: &mut Ir, op: Op, tail: Block, exits: &[(Op, Range<usize>)]) {
     let phi = ir.phi_name(tail);
     let sources: Vec<Block> = exits.iter().filter_map(|&(exit, _)| ir.block_of(exit)).collect();
     for (index, result) in ir.results(op).to_vec().into_iter().enumerate() {
         let types = [ir.type_of(result)];
         let merged = match phi {
             Some(phi) => {
-                let values: Vec<Value> = exits.iter().map(|(_, values)| values[index]).collect();
+                let values: Vec<Value> = exits
+                    .iter()
+                    .map(|(exit, passed)| ir.operand(*exit, passed.start + index))
+                    .collect();
                 let spec = OpSpec::new(phi).operands(&values).blocks(&sources).results(&types);
                 ir.before(op).create_value(spec)
             }
@@ -104,8 +110,9 @@ fn join_exits(ir: &mut Ir, op: Op, tail: Block, exits: &[(Op, Vec<Value>)]) {
         ir.name_after(merged, result, "");
         ir.replace_uses(result, merged);
     }
-    for (&(exit, ref values), from) in exits.iter().zip(sources) {
-        ir.jump(exit, from, tail, if phi.is_some() { &[] } else { values });
+    for (&(exit, ref passed), from) in exits.iter().zip(sources) {
+        let values = ir.operands(exit)[passed.clone()].to_vec();
+        ir.jump(exit, from, tail, if phi.is_some() { &[] } else { &values });
         ir.erase(exit);
     }
 }
