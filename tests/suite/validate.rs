@@ -192,3 +192,19 @@ properties! {
     sink_operands_keeps_meaning: "sink-operands", { vectors: 14, branches: 5 };
     shuffle_fold_keeps_meaning: "shuffle-fold", { vectors: 14, branches: 4 };
 }
+
+#[test]
+#[cfg(feature = "passes")]
+fn inlined_programs_print_the_same() {
+    let recipe = Recipe { main: true, flags: 0, statements: 6, ..Recipe::default() };
+    for seed in 0..std::env::var("SEEDS").map_or(2, |seeds| seeds.parse().unwrap()) {
+        let text = module(seed, &recipe);
+        let inlined = phiral(&["opt", "-x", "ll", "-passes=inline,sccp,canonicalize"], &text);
+        let calls = |text: &str| text.matches(" @f").count();
+        assert!(calls(&inlined.stdout) < calls(&text), "seed {seed}: {}", inlined.stderr);
+        let [before, after] =
+            [&text, &inlined.stdout].map(|it| phiral(&["run", "-x", "ll", "-"], it));
+        assert!(!before.stdout.is_empty(), "seed {seed}: {}", before.stderr);
+        assert_eq!((before.status, before.stdout), (after.status, after.stdout), "seed {seed}");
+    }
+}

@@ -1,6 +1,7 @@
 //! The `toy` dialect: integers, functions, and structured `if` and `for`. `toy.pest` declares it.
 
 mod fold;
+mod interfaces;
 mod semantics;
 mod verify;
 
@@ -17,7 +18,9 @@ mod declared {
 pub use declared::*;
 
 /// The dialect, for an executable or a thin library to register.
-pub const DIALECT: Dialect = declared::DIALECT.implements(&SemanticsTable::of::<semantics::Toy>());
+pub const DIALECT: Dialect = declared::DIALECT
+    .interfaces(interfaces::ATTACHMENTS)
+    .implements(&SemanticsTable::of::<semantics::Toy>());
 // ANCHOR_END: dialect
 
 pub use BoolType as Bool;
