@@ -27,7 +27,12 @@ pub(crate) fn only_reads(ir: &Ir, op: Op) -> bool {
 }
 
 fn may_write(ir: &Ir, op: Op) -> bool {
-    let keeps = |effect: &Effect| matches!(effect.kind, EffectKind::Read | EffectKind::Allocate);
+    // Of an op that is only known to be removable, such as a call of an allocator, it is not known
+    // which memory it makes. It may well write while it stays.
+    let keeps = |effect: &Effect| {
+        effect.kind == EffectKind::Read
+            || effect.kind == EffectKind::Allocate && effect.on.is_some()
+    };
     match ir.effects(op) {
         Some(effects) => !effects.iter().all(keeps),
         // A branch that hands over all its edges does nothing else.
