@@ -10,7 +10,14 @@ fn validate(passes: &str, text: &str, what: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let reproducer = format!("--reproducer={}", folder.path().join("wrong.ll").display());
     let passes = format!("-passes={passes}");
-    let options = ["--validate", &reproducer, "--verify-each", "--stats", "--disable-output"];
+    let options = [
+        "--validate",
+        "--solver=none",
+        &reproducer,
+        "--verify-each",
+        "--stats",
+        "--disable-output",
+    ];
     let ran = phiral(&[&["opt", "-x", "ll", "-", &passes], &options[..]].concat(), text);
     assert_eq!(ran.status, Some(0), "{what}: {}", ran.stderr);
     ran.stderr

@@ -26,6 +26,7 @@ mod mve;
 #[cfg(target_os = "linux")]
 mod output_files;
 mod plugins;
+mod prove;
 mod scaffold;
 mod scalar_like_llvm;
 mod shuffle_fold;

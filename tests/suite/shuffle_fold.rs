@@ -163,8 +163,10 @@ fn random_shuffles_keep_their_meaning() {
     let count = std::env::var("SEEDS").map_or(100, |count| count.parse().unwrap());
     let mut module: String = (0..count).map(function).collect();
     module += "declare void @see2(<2 x i8>)\ndeclare void @see4(<4 x i8>)\n";
-    let ran =
-        phiral(&["opt", "-x", "ll", "-", "-passes=shuffle-fold", "--validate", "--stats"], module);
+    let ran = phiral(
+        &["opt", "-x", "ll", "-", "-passes=shuffle-fold", "--validate", "--solver=none", "--stats"],
+        module,
+    );
     assert_eq!(ran.status, Some(0), "{}", ran.stderr);
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
     assert!(ran.stderr.contains(" 0 wrong, 0 not judged"), "{}", ran.stderr);

@@ -14,6 +14,8 @@ const CALLEES: &str = "
 @global = global i32 0
 declare void @effect(i32)
 declare void @use(ptr)
+declare void @total(i32) nounwind willreturn
+declare void @hang() memory(none)
 declare void @ignore(ptr readnone) memory(inaccessiblemem: readwrite)
 declare i32 @pure(i32) memory(none) nounwind willreturn
 declare i32 @peek(ptr) memory(argmem: read) nounwind willreturn
@@ -29,7 +31,11 @@ declare double @cbrt(double) memory(none)
 /// Each line reads `result type (parameters) before => after`, where `;` parts instructions.
 /// Returns each line with the summary of its validation.
 fn judge(table: &str) -> impl Iterator<Item = (&str, String)> {
-    table.trim().lines().map(|line| {
+    judge_with("none", table)
+}
+
+fn judge_with<'a>(solver: &'a str, table: &'a str) -> impl Iterator<Item = (&'a str, String)> {
+    table.trim().lines().map(move |line| {
         let (result, rest) = line.split_once(" (").unwrap();
         let (parameters, versions) = rest.split_once(") ").unwrap();
         let (before, after) = versions.split_once(" => ").unwrap();
@@ -39,7 +45,10 @@ fn judge(table: &str) -> impl Iterator<Item = (&str, String)> {
             "{CALLEES}define {result} @f({parameters}) {{\n{}\n}}",
             body.replace(';', "\n")
         );
-        (line, validate_wrong("second-version", &["--reproducer=-"], &text).stderr)
+        (
+            line,
+            validate_wrong("second-version", &["--reproducer=-", "--solver", solver], &text).stderr,
+        )
     })
 }
 
@@ -78,6 +87,45 @@ fn wrong_rewrites_are_caught() {
     }
 }
 
+/// Rewrites that a few hundred random inputs would let pass.
+const SUBTLE: &str = "
+    half (half %x) %a = fadd half %x, 0.0; ret half %a => ret half %x
+    double (double %x, double %y) %a = fadd double %x, 0.0; ret double %a => ret double %x
+    i1 (i8 %c, i32 %n) %a = add i8 %c, -48; %d = icmp ult i8 %a, 10; ret i1 %d => %b = add i8 %c, -48; %e = icmp ule i8 %b, 10; ret i1 %e
+    i8 (i8 %x) %a = mul i8 %x, %x; %c = mul i8 %a, %x; %d = icmp eq i8 %c, 77; %e = zext i1 %d to i8; ret i8 %e => ret i8 0
+    i32 (i32 %x) ret i32 %x => %b = icmp eq i32 %x, 48879123; %c = select i1 %b, i32 0, i32 %x; ret i32 %c
+    i1 (i32 %x) %a = add i32 %x, 70001; %c = icmp eq i32 %a, 9000017; ret i1 %c => ret i1 false
+    i1 (i64 %x, i64 %y) %a = xor i64 %x, 555555555; %c = icmp ne i64 %a, 31337; ret i1 %c => ret i1 true
+    i32 (ptr %p, ptr %q) store i32 7, ptr %q; %a = load i32, ptr %p; ret i32 %a => %b = load i32, ptr %p; store i32 7, ptr %q; ret i32 %b
+    i32 (ptr %q) store i32 70, ptr %q; %a = load i32, ptr @global; ret i32 %a => %b = load i32, ptr @global; store i32 70, ptr %q; ret i32 %b
+    i32 () store i32 1, ptr @global; call void @effect(i32 0); %a = load i32, ptr @global; ret i32 %a => store i32 1, ptr @global; call void @effect(i32 0); ret i32 1
+    i32 (ptr %p) call void @effect(i32 0); %a = load i32, ptr %p; ret i32 %a => %b = load i32, ptr %p; call void @effect(i32 0); ret i32 %b
+    i32 (i32 %x, i32 %y) call void @effect(i32 %y); %a = udiv i32 %x, %y; ret i32 %a => %b = udiv i32 %x, %y; call void @effect(i32 %y); ret i32 %b
+    i32 (i32 %x, i32 %y) call void @hang(); %a = udiv i32 %x, %y; ret i32 %a => %b = udiv i32 %x, %y; call void @hang(); ret i32 %b
+    void () ret void => br label %c; c: %i = phi i32 [0, %after], [%n, %c]; %n = add i32 %i, 1; br label %c
+    void (i32 %x) ret void => %p = alloca i32; br label %c; c: store i32 %x, ptr %p; %m = icmp eq i32 %x, 4242; br i1 %m, label %c, label %d; d: ret void";
+
+#[test]
+fn subtle_rewrites_are_caught_without_a_solver() {
+    for (line, summary) in judge(SUBTLE) {
+        assert!(summary.contains(" 1 wrong"), "{line}\n{summary}");
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn the_prover_settles_what_testing_cannot() {
+    let rare =
+        "i1 (i32 %x) %a = mul i32 %x, 77777; %c = icmp eq i32 %a, 123; ret i1 %c => ret i1 false";
+    let open = "i32 () %a = freeze i32 poison; ret i32 %a => ret i32 42";
+    for (line, alone, proving) in
+        [(rare, " 1 tested", " 1 wrong"), (open, " 1 not judged", " 1 proved")]
+    {
+        assert!(judge(line).all(|(_, summary)| summary.contains(alone)), "{line}");
+        assert!(judge_with("z3", line).all(|(_, summary)| summary.contains(proving)), "{line}");
+    }
+}
+
 #[test]
 fn refinements_show_no_difference() {
     let table = "
@@ -94,9 +142,11 @@ fn refinements_show_no_difference() {
         void () %a = call ptr @malloc(i64 4); store i32 1, ptr %a; call void @free(ptr %a); ret void => ret void
         i32 (ptr noalias %p, ptr %q) store i32 1, ptr %p; store i32 2, ptr %q; %a = load i32, ptr %p; ret i32 %a => store i32 1, ptr %p; store i32 2, ptr %q; ret i32 1
         i32 (ptr readonly %p) call void @use(ptr %p); %a = load i32, ptr %p; ret i32 %a => %b = load i32, ptr %p; call void @use(ptr %p); ret i32 %b
+        i32 (i32 %x, i32 %y) call void @total(i32 %y); %a = udiv i32 %x, %y; ret i32 %a => %b = udiv i32 %x, %y; call void @total(i32 %y); ret i32 %b
+        i32 (ptr noalias %p) call void @effect(i32 0); %a = load i32, ptr %p; ret i32 %a => %b = load i32, ptr %p; call void @effect(i32 0); ret i32 %b
         i1 (ptr nonnull %p) %a = icmp eq ptr %p, null; ret i1 %a => ret i1 false";
     for (line, summary) in judge(table) {
-        assert!(summary.contains(" 1 showed no difference"), "{line}\n{summary}");
+        assert!(summary.contains(" 1 tested"), "{line}\n{summary}");
     }
 }
 
@@ -110,7 +160,7 @@ fn what_cannot_be_decided_is_not_judged() {
         float (float %x) %a = fdiv arcp float %x, 3.0; ret float %a => %b = fmul float %x, 0x3FD5555560000000; ret float %b
         i64 () %a = alloca i8; %c = alloca i8; %d = ptrtoint ptr %c to i64; ret i64 %d => %b = alloca i8; %e = ptrtoint ptr %b to i64; ret i64 %e
         double () %a = call double @cbrt(double 8.0); ret double %a => ret double 2.0
-        void () ret void => br label %after";
+        void () ret void => br label %c; c: %i = phi i64 [1, %after], [%n, %c]; %n = add i64 %i, 1; %m = icmp ne i64 %n, 0; br i1 %m, label %c, label %d; d: ret void";
     for (line, summary) in judge(table) {
         assert!(summary.contains(" 1 not judged"), "{line}\n{summary}");
     }
@@ -158,13 +208,13 @@ fn keeps_meaning(passes: &str, recipe: &Recipe) {
     let (mut changes, mut agreeing) = (0, 0);
     for seed in 0..seeds {
         let ran = phiral(
-            &["opt", "-x", "ll", "--validate", "--disable-output", "-p", passes],
+            &["opt", "-x", "ll", "--validate", "--solver=none", "--disable-output", "-p", passes],
             module(seed, recipe),
         );
         assert_eq!(ran.status, Some(0), "seed {seed}: {}", ran.stderr);
         let mut numbers = ran.stderr.split(' ').filter_map(|word| word.parse::<u32>().ok());
         changes += numbers.next().unwrap();
-        agreeing += numbers.next().unwrap();
+        agreeing += numbers.nth(1).unwrap();
     }
     assert!(changes >= 4 && 2 * agreeing > changes, "{agreeing} of {changes} changes were judged");
 }

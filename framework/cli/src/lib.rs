@@ -14,6 +14,8 @@ mod progress;
 mod replace;
 mod restart;
 mod signals;
+#[cfg(target_os = "linux")]
+mod tether;
 mod text_file;
 mod toolchain;
 
@@ -38,6 +40,10 @@ pub fn main_with(toolchain: MakeToolchain) -> ExitCode {
 }
 
 fn run(make_toolchain: Option<MakeToolchain>) -> ExitCode {
+    #[cfg(target_os = "linux")]
+    if let Some(status) = tether::become_program() {
+        return status;
+    }
     #[cfg(unix)]
     crash::report_crashes();
     let command = Arguments::command();

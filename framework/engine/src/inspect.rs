@@ -147,6 +147,25 @@ impl Snapshot {
         }))
     }
 
+    /// Runs `look` on this whole module and on that of `other`, neither of which may have errors.
+    pub fn inspect_beside<R: Send>(
+        &self,
+        other: &Self,
+        look: impl FnOnce(&Ir, &Ir) -> R + Send,
+    ) -> R {
+        fn with_module<R>(db: &Database, version: Version, look: impl FnOnce(&Ir) -> R) -> R {
+            let joined = Joined::bodies(db, version, db.controls().items(db));
+            let (services, no_outlines) = (Lookup::of_source(db), Default::default());
+            let context = Context::reading(&joined.body, db.catalog(), &services);
+            context.with_top(joined.root().0, &no_outlines).with_ir(look)
+        }
+        let [own, its] = [self, other].map(|it| Version { plan: it.plan(), stages: 0 });
+        let other = other.db.clone();
+        self.workers.run(&self.db, move |db| {
+            with_module(db, own, |first| with_module(&other, its, |second| look(first, second)))
+        })
+    }
+
     /// Parses the entity at `position` afresh, and runs `look` on it. The end of a container is
     /// part of the entity that begins it.
     pub fn inspect_entity<R: Send>(

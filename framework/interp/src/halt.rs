@@ -30,6 +30,8 @@ pub enum Halt {
     Abort(i32),
     /// It called an unknown function that never returns.
     Left,
+    /// It has been shown never to end.
+    Endless,
     /// It has undefined behaviour, with this cause.
     Undefined(String),
     /// It needs this, which is not modelled.
@@ -52,6 +54,7 @@ impl fmt::Display for Halt {
             Self::Exit(status) => write!(f, "exits with status {status}"),
             Self::Abort(status) => write!(f, "ends at once with status {status}"),
             Self::Left => f.write_str("calls a function that does not return"),
+            Self::Endless => f.write_str("never ends"),
             Self::Undefined(cause) => write!(f, "undefined behaviour: {cause}"),
             Self::Unsupported(what) => write!(f, "the interpreter does not model {what}"),
             Self::Steps(limit) => write!(f, "reached the limit of {limit} steps"),

@@ -4,6 +4,7 @@
 //! inputs, and looks for one on which the second does not refine the first.
 
 mod code;
+mod endless;
 mod halt;
 mod machine;
 mod memory;

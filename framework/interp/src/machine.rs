@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Halt;
 use crate::code::{Behaviour, Code, Constant, Edge, Instruction, Kind, Source};
+use crate::endless::{Cycle, Moment};
 use crate::module;
 use crate::state::{Reach, State, filled};
 
@@ -46,6 +47,7 @@ pub(crate) struct Machine<'a> {
     operands: Vec<Word>,
     /// What a callee returned or a region yielded, if the next instruction is being resumed.
     resumed: Option<Vec<Word>>,
+    cycle: Cycle,
 }
 
 impl<'a> Machine<'a> {
@@ -57,6 +59,7 @@ impl<'a> Machine<'a> {
             registers: Vec::new(),
             operands: Vec::new(),
             resumed: None,
+            cycle: Cycle::default(),
         }
     }
 
@@ -85,11 +88,13 @@ impl<'a> Machine<'a> {
         arguments: &[Word],
     ) -> Result<Vec<Word>, Halt> {
         self.frames.clear();
+        self.cycle = Cycle::default();
         (self.resumed, self.state.reach) = (None, Reach::default());
         self.state.passed = arguments.to_vec();
         self.push_frame(Rc::clone(code), Reach::default())?;
         loop {
             let innermost = self.frames.len() - 1;
+            self.state.depth = self.frames.len();
             let code = Rc::clone(&self.frames[innermost].code);
             if let Transfer::Call(callee, reach) = self.run_frame(&code, innermost)? {
                 let callee = self.function(callee)?;
@@ -266,7 +271,23 @@ impl<'a> Machine<'a> {
         }
         assign(&mut self.registers[base..][edge.arguments.clone()], &self.state.passed)?;
         self.frames[index].at = edge.target;
-        Ok(())
+        if self.state.steps > self.state.patience {
+            self.watch(base + code.registers)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Fails if the run has been in this state before. The first `registers` are in use.
+    #[cold]
+    fn watch(&mut self, registers: usize) -> Result<(), Halt> {
+        let places = self
+            .frames
+            .iter()
+            .flat_map(|it| it.entered.iter().copied().chain([(it.at, it.counter)]));
+        let (places, registers) = (places.collect(), self.registers[..registers].to_vec());
+        let moment = Moment { changes: self.state.changes, places, registers };
+        if self.cycle.closes(moment) { Err(Halt::Endless) } else { Ok(()) }
     }
 }
 

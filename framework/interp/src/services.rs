@@ -2,7 +2,9 @@
 
 use phiral_sdk::abi::Slice;
 use phiral_sdk::semantics::raw::{Services, SliceMut, StopKind};
-use phiral_sdk::semantics::{Argument, Cell, Effects, Extent, Object, Scalar, Storage, Word};
+use phiral_sdk::semantics::{
+    Argument, Cell, Conduct, Effects, Extent, Object, Scalar, Storage, Word,
+};
 use phiral_sdk::{Attr, Symbol};
 
 use crate::Halt;
@@ -15,6 +17,12 @@ fn text(bytes: Slice<'_, u8>) -> std::borrow::Cow<'_, str> {
 }
 
 impl State<'_> {
+    /// As [`Self::attempt`], for work that changes something.
+    fn change(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Halt>) -> bool {
+        self.changes += 1;
+        self.attempt(work)
+    }
+
     /// Keeps the cause if `work` fails.
     #[inline]
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Halt>) -> bool {
@@ -37,7 +45,7 @@ impl Services for State<'_> {
     }
 
     fn print(&mut self, bytes: Slice<'_, u8>) -> bool {
-        self.attempt(|state| {
+        self.change(|state| {
             state.check_side_effect()?;
             state.count_steps(bytes.get().len() as u64)?;
             let written = match &mut state.outside {
@@ -68,6 +76,16 @@ impl Services for State<'_> {
         self.derivations.variant(*word, index as usize).map(|other| *word = other).is_some()
     }
 
+    fn allow(&mut self, conduct: u32) -> bool {
+        if let Outside::Simulated(environment) = &mut self.outside {
+            // What the callers of a nested call promise is not known here.
+            let is_outermost = self.depth == 1;
+            environment.allowed =
+                Conduct::from_bits_truncate(if is_outermost { conduct } else { 0 });
+        }
+        true
+    }
+
     fn symbol_of(&mut self, object: Object, symbol: &mut Attr) -> bool {
         let found = self.memory.get(object).and_then(|allocation| allocation.symbol);
         found.map(|found| *symbol = found.as_attr()).is_some()
@@ -84,13 +102,13 @@ impl Services for State<'_> {
         let storage = if storage == Storage::Stack { storage } else { Storage::Heap };
         let allocation = Allocation::new(size, if zeroed { Blank::Zero } else { Blank::Undef });
         let align = align.checked_next_power_of_two().unwrap_or(1);
-        self.attempt(|state| {
+        self.change(|state| {
             state.memory.allocate(storage, align, allocation).map(|new| *pointer = new)
         })
     }
 
     fn free(&mut self, pointer: Word) -> bool {
-        self.attempt(|state| {
+        self.change(|state| {
             state.check_pointer("freeing", pointer)?;
             state.memory.free(pointer)
         })
@@ -98,6 +116,7 @@ impl Services for State<'_> {
 
     fn set_alive(&mut self, object: Object, alive: bool) -> bool {
         if object.storage() == Storage::Stack {
+            self.changes += 1;
             self.memory.set_alive(object, alive);
         }
         true
@@ -109,6 +128,7 @@ impl Services for State<'_> {
     }
 
     fn cut_stack(&mut self, height: u64) -> bool {
+        self.changes += 1;
         self.memory.cut_stack(height as usize);
         true
     }
@@ -165,7 +185,7 @@ impl Services for State<'_> {
     }
 
     fn observe(&mut self, name: Slice<'_, u8>, arguments: Slice<'_, Argument<'_>>) -> bool {
-        self.attempt(|state| {
+        self.change(|state| {
             let Outside::Simulated(environment) = &mut state.outside else { return Ok(()) };
             environment.record(&state.memory, &text(name), arguments.get(), false)?;
             state.check_side_effect()
@@ -187,7 +207,7 @@ impl Services for State<'_> {
             arguments: arguments.get(),
             returns: returns.get(),
         };
-        self.attempt(|state| {
+        self.change(|state| {
             if effects.writes && matches!(state.outside, Outside::Simulated(_)) {
                 state.check_side_effect()?;
             }

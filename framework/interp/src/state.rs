@@ -43,6 +43,13 @@ pub(crate) struct State<'a> {
     pub(crate) steps: u64,
     pub(crate) filler: u64,
     pub(crate) reach: Reach,
+    /// How many calls have not returned.
+    pub(crate) depth: usize,
+    /// How often anything but a register has changed. A write of what is there already counts only
+    /// within the first `patience` steps.
+    pub(crate) changes: u64,
+    /// After this many steps, the run is watched for a cycle.
+    pub(crate) patience: u64,
     pub(crate) has_weak_symbols: bool,
     /// Whether an op has asked for that.
     pub(crate) names_weak_symbols: bool,
@@ -91,6 +98,9 @@ impl<'a> State<'a> {
             steps: 0,
             filler: 0,
             reach: Reach::default(),
+            depth: 0,
+            changes: 0,
+            patience: u64::MAX,
             has_weak_symbols: false,
             names_weak_symbols: false,
             passed: Vec::new(),
@@ -239,6 +249,10 @@ impl<'a> State<'a> {
         }
         if let (true, Some(symbol)) = (allocation.constant, allocation.symbol) {
             return Err(Halt::Undefined(format!("writing to the constant {symbol}")));
+        }
+        let is_there = |(at, &cell): (u64, &Cell)| allocation.written.get(at) == Some(cell);
+        if self.steps <= self.patience || !(offset..).zip(cells).all(is_there) {
+            self.changes += 1;
         }
         if allocation.trusted_unchanged {
             self.note_doubt("it writes memory that it promises to leave unchanged");

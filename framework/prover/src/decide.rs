@@ -100,13 +100,29 @@ impl<'a, 't> Attempt<'a, 't> {
         self.gap.get_or_init(find).clone()
     }
 
+    /// A world in which `condition` holds and pointers are easy to read, if there are any.
+    fn tidy(&self, condition: Term<'t>, arguments: &[Lane<'t>]) -> Option<Model> {
+        let is_small = |term: Term<'t>, bits| term.fits(bits, false);
+        let pointers =
+            arguments.iter().filter(|lane| !lane.object.is(0)).map(|lane| is_small(lane.bits, 12));
+        let objects = self.source.objects.iter().chain(&self.target.objects).map(|&(object, _)| {
+            let place = self.source.place(object);
+            let is_given = self.world.truth(object.as_constant().is_some());
+            is_given | is_small(place.base, 12) & is_small(place.size, 7)
+        });
+        let is_tidy = Some(self.world.all(pointers.chain(objects))).filter(|it| !it.is(1))?;
+        self.solve(condition & is_tidy).ok()?
+    }
+
     fn conclude(&self, found: Option<Model>, arguments: &[Lane<'t>]) -> Outcome<Verdict> {
         let Some(mut model) = found else {
             return self.gap()?.map_or(Ok(Verdict::Proved), Err);
         };
         let lenient = Comparison::of(self.source, self.target, true)?;
         let sure = lenient.fails() & !refine::any(self.world, &self.doubts);
-        if sure != self.comparison.fails() {
+        if let Some(tidy) = self.tidy(sure, arguments) {
+            model = tidy;
+        } else if sure != self.comparison.fails() {
             let reason = Self::reason(&model, &self.doubts)
                 .or_else(|| self.doubts.first().map(|doubt| doubt.1.clone()))
                 .unwrap_or_else(|| "pointers may differ in what they were derived from".to_owned());

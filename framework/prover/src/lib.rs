@@ -27,7 +27,7 @@ pub use smt::Solver;
 pub struct Prover {
     /// What answers the queries.
     pub solver: Solver,
-    /// How long one query may take. A proof asks at most five.
+    /// How long one query may take. A proof asks at most six.
     pub timeout: Duration,
     /// How many times a loop may go round.
     pub unroll: u32,

@@ -1,4 +1,4 @@
-; run: opt --load-pass-plugin={wrong-passes} --validate --reproducer=/dev/null -passes=drop-store
+; run: opt --load-pass-plugin={wrong-passes} --validate --solver=none --reproducer=/dev/null -passes=drop-store
 %Counter = type { i64, i32 }
 
 define void @bump(ptr %owner) {

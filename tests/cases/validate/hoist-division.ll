@@ -1,4 +1,4 @@
-; run: opt --load-pass-plugin={wrong-passes} --validate --reproducer=/dev/null -passes=hoist-division
+; run: opt --load-pass-plugin={wrong-passes} --validate --solver=none --reproducer=/dev/null -passes=hoist-division
 define i32 @ratio(i32 %a, i32 %b) {
 entry:
   %is_zero = icmp eq i32 %b, 0

@@ -1,4 +1,4 @@
-; run: opt --validate --disable-output -passes=dce
+; run: opt --validate --solver=none --disable-output -passes=dce
 define i32 @plain(i32 %x) {
   %unused = add i32 %x, 1
   ret i32 %x

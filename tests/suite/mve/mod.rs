@@ -43,7 +43,10 @@ fn assert_every_form_occurs(lowered: &str) {
 #[test]
 fn random_loops_pass_validation() {
     for seed in seeds(1) {
-        let ran = phiral(&["opt", "-x", "ll", PASS, "--validate"], kernels::module(seed, KERNELS));
+        let ran = phiral(
+            &["opt", "-x", "ll", PASS, "--validate", "--solver=none"],
+            kernels::module(seed, KERNELS),
+        );
         assert!(ran.stderr.contains(" 0 wrong, 0 not judged"), "seed {seed}: {}", ran.stderr);
         assert!(ran.ok().contains(".base.wb."));
     }

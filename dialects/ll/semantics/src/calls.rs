@@ -6,7 +6,7 @@ use std::rc::Rc;
 use phiral_ll::prelude::*;
 use phiral_ll::{AttributeSet, InlineAsm, symbols};
 use phiral_sdk::semantics::{
-    Action, Argument, Effects, Flow, Object, Scalar, Step, Stop, Storage, Word,
+    Action, Argument, Conduct, Effects, Flow, Object, Scalar, Step, Stop, Storage, Word,
 };
 use phiral_sdk::{Attr, Ir, Op, Symbol, Traits, Type};
 use rustc_hash::FxHashMap;
@@ -60,6 +60,7 @@ struct Plan {
     result: Promises,
     returns: Vec<Scalar>,
     effects: Effects,
+    conduct: Conduct,
     /// Why a pass may know more of an unknown callee than the machine does.
     doubt: Option<&'static str>,
     is_indirect: bool,
@@ -175,14 +176,23 @@ impl Plan {
                 .with_metadata(ir, call.into()),
             returns: Shape::of(ir, site.result)?.scalars().collect(),
             effects: accesses.effects(),
+            conduct: Conduct::empty(),
             doubt: None,
             is_indirect: matches!(target, Target::Pointer),
-            has_alias_tags: access::has_alias_tags(ir, call.into()),
+            has_alias_tags: access::has_alias_tags(ir, call.into())
+                || result_sets.iter().any(|set| set.has(ir, "noalias")),
             next: if call.opcode(ir) == Opcode::Call { Flow::Next } else { Flow::Jump(0) },
         };
         plan.effects.reads |= plan.parameters.iter().any(|parameter| parameter.by_value.is_some());
         // The dialect knows the attributes that an intrinsic has without being told.
         plan.effects.writes &= !ir.has(call.into(), Traits::REMOVABLE);
+        let is_plain = !matches!(target, Target::Assembly(_)) && call.intrinsic(ir).is_none();
+        if is_plain && !ir.has(call.into(), Traits::REMOVABLE) {
+            let around =
+                ir.parent_op(call.into()).and_then(|it| ir.attr(it, &keys::FUNCTION_ATTRS));
+            plan.conduct =
+                accesses.conduct() & Accesses::of(ir, &[AttributeSet::of(around)]).conduct();
+        }
         match (target, definition) {
             (_, Some(definition)) => plan.callee = defined(&site, call, definition)?,
             (Target::Symbol(symbol), _) => plan.declared(&site, call, symbol, &function_sets)?,
@@ -331,6 +341,7 @@ impl Plan {
                 (parameter.read && parameter.by_value.is_none(), parameter.written);
             arguments.push(argument);
         }
+        step.allow(self.conduct);
         step.call_unknown(&self.name, self.effects, &arguments, &self.returns)?;
         let returned = self.parameters.iter().position(|parameter| parameter.is_returned);
         Ok(Words::from_slice(returned.map_or(step.results(), |index| &values[index])))

@@ -1,11 +1,13 @@
 //! `phiral prove`.
 
+use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::Args;
+use phiral_engine::{Document, Job, Pipeline, Registry};
 use phiral_prover::{Counterexample, Prover, Solver, Verdict};
 use phiral_sdk::{Ir, Op, Symbol, Traits};
 
@@ -20,17 +22,17 @@ const UNDECIDED: u8 = 4;
 /// Which solver to ask, and for how long.
 #[derive(Args, Clone)]
 pub(crate) struct Solving {
-    /// z3, cvc5 or bitwuzla, or a path to one of them
-    #[arg(long, value_name = "PROGRAM", default_value = "z3", help_heading = "Proving")]
-    solver: PathBuf,
+    /// z3, cvc5 or bitwuzla, or a path to one of them; `none` makes --validate only test [default: z3]
+    #[arg(long, value_name = "PROGRAM", help_heading = "Proving")]
+    solver: Option<PathBuf>,
 
-    /// How long one query may take
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, help_heading = "Proving")]
-    timeout: Duration,
+    /// How long one query may take [default: 10, or 1 for --validate]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Proving")]
+    timeout: Option<Duration>,
 
-    /// How many times a loop may go round
-    #[arg(long, value_name = "N", default_value_t = 8, help_heading = "Proving")]
-    unroll: u32,
+    /// How many times a loop may go round [default: 8, or 2 for --validate]
+    #[arg(long, value_name = "N", help_heading = "Proving")]
+    unroll: Option<u32>,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -41,16 +43,36 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Solving {
     /// Fails unless the solver starts.
     pub(crate) fn prover(&self) -> Outcome<Prover> {
-        let solver = Solver::new(&self.solver).ok_or_else(|| {
-            Failure::usage(format!(
-                "the solver `{}` is not z3, cvc5 or bitwuzla",
-                self.solver.display()
-            ))
-        })?;
+        let solver = match &self.solver {
+            None => Solver::default(),
+            Some(program) => Solver::new(program).ok_or_else(|| {
+                Failure::usage(format!(
+                    "the solver `{}` is not z3, cvc5 or bitwuzla",
+                    program.display()
+                ))
+            })?,
+        };
         solver.check().map_err(Failure::Error)?;
+        #[cfg(target_os = "linux")]
+        let solver = solver.launched_by(crate::tether::prefix());
         let mut prover = Prover::new(solver);
-        (prover.timeout, prover.unroll) = (self.timeout, self.unroll);
+        prover.timeout = self.timeout.unwrap_or(prover.timeout);
+        prover.unroll = self.unroll.unwrap_or(prover.unroll);
         Ok(prover)
+    }
+
+    /// The prover of `--validate`, which does without a solver that it was not told to use.
+    pub(crate) fn validator(&self) -> Outcome<Option<Prover>> {
+        let (timeout, unroll) =
+            (self.timeout.or(Some(Duration::from_secs(1))), self.unroll.or(Some(2)));
+        let prover = || Self { solver: self.solver.clone(), timeout, unroll }.prover();
+        let mut found = match &self.solver {
+            Some(program) if program.as_os_str() == "none" => None,
+            Some(_) => Some(prover()?),
+            None => prover().ok(),
+        };
+        found.iter_mut().for_each(|prover| prover.shares_handles = true);
+        Ok(found)
     }
 }
 
@@ -61,6 +83,14 @@ impl Solving {
 pub(crate) struct Prove {
     #[command(flatten)]
     input: Input,
+
+    /// A second file, whose functions must refine those of the same names in the first
+    #[arg(value_name = "AFTER")]
+    after: Option<PathBuf>,
+
+    /// Passes that lower the ops which have no meaning of their own, to ops that have one
+    #[arg(long, value_name = "PIPELINE", help_heading = "Proving")]
+    lower: Option<String>,
 
     #[command(flatten)]
     solving: Solving,
@@ -73,12 +103,41 @@ struct Finding {
 }
 
 impl Prove {
+    /// The module in `input`, lowered if that is asked for. It has no errors.
+    fn open(&self, input: &Input, registry: &Registry) -> Outcome<Document> {
+        let mut document = input.open(registry)?;
+        if let Some(passes) = &self.lower {
+            let mut job = Job::default();
+            job.pipeline = Pipeline::parse(passes, document.registry()).map_err(Failure::usage)?;
+            document.set_job(job)?;
+            let build = document.build();
+            if !build.succeeded() {
+                return Err(input.failure(&document, &build.diagnostics));
+            }
+            document.set_text(build.output())?;
+        }
+        document.inspect(|_| ()).map_err(|errors| input.failure(&document, &errors))?;
+        Ok(document)
+    }
+
     pub(crate) fn run(&self, plugins: &Plugins) -> Outcome {
-        let document = self.input.open(&plugins.registry()?)?;
+        let registry = plugins.registry()?;
+        let mut inputs = vec![self.input.clone(); 1 + usize::from(self.after.is_some())];
+        if let Some(path) = &self.after {
+            inputs[1].path.clone_from(path);
+        }
+        let open = |input: &Input| self.open(input, &registry);
+        let documents = inputs.iter().map(open).collect::<Outcome<Vec<_>>>()?;
         let prover = self.solving.prover()?;
-        let (findings, _) = document
-            .inspect(|ir| within(&prover, ir))
-            .map_err(|errors| self.input.failure(&document, &errors))?;
+        let findings = match &documents[..] {
+            [first, second] => first.inspect_beside(second, |old, new| between(&prover, old, new)),
+            all => {
+                all[0]
+                    .inspect(|ir| within(&prover, ir))
+                    .map_err(|it| inputs[0].failure(&all[0], &it))?
+                    .0
+            }
+        };
         let findings =
             findings.map_err(|cause| Failure::Error(format!("`{}` {cause}", self.input.name())))?;
         output::write(None, |out| {
@@ -115,7 +174,7 @@ fn within(prover: &Prover, ir: &Ir) -> Result<Vec<Finding>, String> {
     let key = |name: Symbol, prefix: &[u8]| {
         Some((name.table(), name.leaf().text().strip_prefix(prefix)?))
     };
-    let targets: std::collections::HashMap<_, _> =
+    let targets: HashMap<_, _> =
         functions.iter().filter_map(|&(name, op)| Some((key(name, b"tgt")?, (name, op)))).collect();
     let mut findings = Vec::new();
     for &(name, op) in &functions {
@@ -132,6 +191,20 @@ fn within(prover: &Prover, ir: &Ir) -> Result<Vec<Finding>, String> {
     }
     if findings.is_empty() {
         return Err("defines no function whose name starts with `@src`".to_owned());
+    }
+    Ok(findings)
+}
+
+/// Proves each function of `after` against the one of its name in `before`.
+fn between(prover: &Prover, before: &Ir, after: &Ir) -> Result<Vec<Finding>, String> {
+    let targets: HashMap<_, _> = functions(after).into_iter().collect();
+    let finding = |(name, op): (Symbol, Op)| {
+        let names = [format!("the first {name}"), format!("the second {name}")];
+        Some(judge(prover, [&names[0], &names[1]], (before, op), (after, *targets.get(&name)?)))
+    };
+    let findings: Vec<_> = functions(before).into_iter().filter_map(finding).collect();
+    if findings.is_empty() {
+        return Err("defines no function that the second file defines too".to_owned());
     }
     Ok(findings)
 }

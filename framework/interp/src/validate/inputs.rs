@@ -4,8 +4,10 @@
 //! pointers where it expects pointers. Both runs of a trial see the same contents.
 
 use fastrand::Rng;
+use phiral_sdk::semantics::arithmetic::{Float, FloatFormat, Int};
 use phiral_sdk::semantics::{Cell, Object, Scalar, ScalarKind, Storage, Word};
 
+use super::plans::{Needs, Numbers, Plan, sign_extended};
 use crate::Halt;
 use crate::memory::{Allocation, Blank, Memory};
 use crate::pages::cells_of;
@@ -53,24 +55,31 @@ pub(super) struct Content {
 pub(crate) struct Inputs {
     random: Rng,
     temper: Temper,
-    /// The function's own constants.
+    plan: Plan,
+    pub(super) needs: Needs,
+    /// The constants of both versions.
     constants: Vec<(Scalar, u64)>,
     numbers: Vec<u64>,
     pointers: Vec<Word>,
+    /// The variables that either version names.
+    globals: Vec<Word>,
     pub(super) has_aliases: bool,
     pub(super) contents: Vec<Content>,
 }
 
-fn sign_extended(bits: u64, width: u32) -> u64 {
-    let unused = 64 - width.clamp(1, 64);
-    ((bits << unused) as i64 >> unused) as u64
+fn format(scalar: Scalar) -> Option<FloatFormat> {
+    use FloatFormat::*;
+    [Half, Single, Double, X87, Quad].into_iter().find(|format| format.width() == scalar.bits)
 }
 
 impl Inputs {
-    pub(super) fn new(trial: usize, constants: &[(Scalar, u64)]) -> Self {
+    pub(super) fn new(plan: Plan, constants: &[(Scalar, u64)], globals: &[Word]) -> Self {
         Self {
-            random: Rng::with_seed(trial as u64).fork(),
-            temper: TEMPERS[trial % TEMPERS.len()],
+            random: Rng::with_seed(plan.index as u64).fork(),
+            plan,
+            needs: Needs::default(),
+            globals: globals.to_vec(),
+            temper: TEMPERS[plan.index % TEMPERS.len()],
             constants: constants.to_vec(),
             numbers: Vec::new(),
             pointers: Vec::new(),
@@ -97,10 +106,14 @@ impl Inputs {
             } else if scalar.kind == ScalarKind::Pointer && scalar.words() == 1 {
                 words.push(self.pointer(memory, scalar, depth)?);
             } else {
-                let bits = if scalar.kind == ScalarKind::Float {
-                    self.float(scalar)
-                } else {
-                    self.integer(scalar)
+                let is_float = scalar.kind == ScalarKind::Float;
+                let narrow_bits = if scalar.bits <= 8 { scalar.bits } else { 0 };
+                self.needs.narrow_bits = self.needs.narrow_bits.saturating_add(narrow_bits);
+                self.needs.add(Needs { integers: !is_float, floats: is_float, ..Needs::default() });
+                let bits = match self.planned(scalar) {
+                    Some(number) => (0..scalar.words()).map(|at| number.digit(at)).collect(),
+                    None if is_float => self.float(scalar),
+                    None => self.integer(scalar),
                 };
                 words.extend(
                     bits.iter().enumerate().map(|(at, bits)| Word::new(bits & scalar.mask(at))),
@@ -108,6 +121,37 @@ impl Inputs {
             }
         }
         Ok(words)
+    }
+
+    /// The next number, if the plan does not leave it to chance.
+    fn planned(&mut self, wanted: Scalar) -> Option<Int> {
+        match &mut self.plan.numbers {
+            &mut Numbers::Pinned { scalar, bits, is_everywhere } if scalar.kind == wanted.kind => {
+                if !is_everywhere && self.random.bool() {
+                    return None;
+                }
+                Some(match scalar.kind {
+                    ScalarKind::Float => Float::from_bits(format(scalar)?, bits.into())
+                        .convert(format(wanted)?)
+                        .into(),
+                    _ => Int::new(wanted.bits, bits.cast_signed()),
+                })
+            }
+            Numbers::Swept { width, counter, left } if wanted.bits <= *width => {
+                // Once the counter is used up, later numbers take its low byte in other orders.
+                let (total, count) =
+                    (self.needs.narrow_bits, u64::from(self.needs.narrow_bits / 8));
+                let Some(rest) = left.checked_sub(wanted.bits) else {
+                    return Some(Int::new(
+                        wanted.bits,
+                        *counter * (2 * count + 1) + u64::from(total) * 37,
+                    ));
+                };
+                *left = rest;
+                Some(Int::new(wanted.bits, *counter >> rest))
+            }
+            _ => None,
+        }
     }
 
     fn constant(&mut self, kind: ScalarKind) -> Option<(Scalar, u64)> {
@@ -184,7 +228,12 @@ impl Inputs {
         if depth > LONGEST_CHAIN || self.chance(self.temper.null * (1 + depth as u8)) {
             return Ok(Word::new(0));
         }
-        let pointer = if !self.pointers.is_empty() && self.chance(self.temper.repeat * 2) {
+        self.needs.pointers = true;
+        let is_alias = self.plan.aliases && depth == 0 || self.chance(self.temper.repeat * 2);
+        let pointer = if is_alias && !self.globals.is_empty() && self.random.bool() {
+            self.has_aliases = true;
+            self.globals[self.random.usize(..self.globals.len())]
+        } else if is_alias && !self.pointers.is_empty() {
             self.has_aliases = true;
             let distance = self.random.choice([0, 0, 0, 4, 8, 16, 64]).unwrap_or(0);
             self.pointers[self.random.usize(..self.pointers.len())].offset(distance)

@@ -5,6 +5,7 @@
 
 mod environment;
 mod inputs;
+mod plans;
 mod refine;
 mod report;
 
@@ -17,20 +18,25 @@ use phiral_sdk::{Ir, Op};
 pub(crate) use environment::{Environment, UnknownCall};
 use environment::{Snapshot, Trace, snapshot};
 use inputs::Inputs;
+use plans::{Needs, Plan};
 use refine::{Comparison, Difference};
 use report::Report;
 
-use crate::code::Code;
+use crate::code::{Code, Constant};
+use crate::endless::is_trapped;
 use crate::machine::Machine;
+use crate::memory::Memory;
 use crate::module::{Module, Unit};
 use crate::state::{Outside, State};
 use crate::{Halt, Limits};
 
-const MOST_TRIALS: usize = 320;
 /// What setting up a trial counts for against the budget.
 const TRIAL_STEPS: u64 = 60;
-/// No trial starts once the first version has run this many steps in all.
+/// No random trial starts once the first version has run this many steps in all. Directed trials
+/// have as many again.
 const STEP_BUDGET: u64 = 60_000;
+/// The same for a sweep, where setting up counts for nothing.
+const SWEEP_BUDGET: u64 = 500_000;
 const TRIAL_LIMITS: Limits = Limits { steps: 8_000, depth: 200, memory: 16 << 20 };
 /// The steps of one last trial, for a function that has run too long on every input.
 const LONG_TRIAL: u64 = 400_000;
@@ -82,22 +88,24 @@ enum Trial {
 /// What the trials so far have shown.
 #[derive(Default)]
 struct Tally {
+    count: usize,
     agrees: bool,
     wrong: Option<Counterexample>,
     undecided: Option<String>,
     /// How many told nothing, by reason.
     idle: BTreeMap<String, usize>,
-    first_too_long: Option<usize>,
+    first_too_long: Option<Plan>,
 }
 
 impl Tally {
-    fn add(&mut self, index: usize, trial: Trial) {
+    fn add(&mut self, plan: Plan, trial: Trial) {
+        self.count += 1;
         match trial {
             Trial::Agrees => self.agrees = true,
             Trial::Wrong(counterexample) => self.wrong = Some(counterexample),
             Trial::Undecided(reason) => self.undecided = self.undecided.take().or(Some(reason)),
             Trial::Idle(reason) => {
-                self.first_too_long = self.first_too_long.or((reason == TOO_LONG).then_some(index));
+                self.first_too_long = self.first_too_long.or((reason == TOO_LONG).then_some(plan));
                 *self.idle.entry(reason).or_default() += 1;
             }
         }
@@ -132,9 +140,14 @@ pub fn validate(before: (&Ir, Op), after: (&Ir, Op)) -> Judgement {
 /// Runs both functions on `arguments`, which hold no pointer, and tells how they differ if they do.
 pub fn replay(before: (&Ir, Op), after: (&Ir, Op), arguments: &[Word]) -> Option<Counterexample> {
     let mut validation = Validation::new(before, after, true).ok()?;
-    // The second trial of every three makes other choices for undef.
-    [0, 2].into_iter().find_map(|index| {
-        match validation.trial(index, Some(arguments), LONG_TRIAL) {
+    // The last of every three trials makes other choices for undef.
+    let plans = [(0, None), (2, None), (0, Some(0))];
+    plans.into_iter().find_map(|(index, leaves)| {
+        match validation.trial(
+            Plan { index, leaves, ..Plan::default() },
+            Some(arguments),
+            LONG_TRIAL,
+        ) {
             Trial::Wrong(counterexample) => Some(counterexample),
             _ => None,
         }
@@ -147,6 +160,20 @@ fn test(before: (&Ir, Op), after: (&Ir, Op), has_weak_symbols: bool) -> (Judgeme
         Ok(mut validation) => (validation.judge(), validation.machine.state.names_weak_symbols),
         Err(reason) => (Judgement::NotJudged(reason.to_owned()), false),
     }
+}
+
+/// The variables that a function mentions.
+fn globals<'a>(machine: &mut Machine<'a>, code: &Code<'a>) -> Vec<Word> {
+    let is_pointer = |it: &&Constant| {
+        matches!(code.scalars(it.ty)[..], [Scalar { kind: ScalarKind::Pointer, .. }])
+    };
+    let pointers = code.constants.iter().filter(is_pointer);
+    let mut found =
+        Vec::from_iter(pointers.filter_map(|it| machine.constant(code, it).ok()?.first().copied()));
+    found.retain(|it| {
+        it.is_exact() && machine.state.memory.get(it.object).is_some_and(|it| !it.constant)
+    });
+    found
 }
 
 /// The numbers that a function mentions, as pooled constants or as the attributes of ops that
@@ -174,8 +201,6 @@ fn constants<'a>(machine: &mut Machine<'a>, code: &Code<'a>) -> Vec<(Scalar, u64
         found
             .extend(values.filter_map(|value| Some((Scalar::integer(64), value.as_int()? as u64))));
     }
-    found.sort_by_key(|&(scalar, bits)| (scalar.kind as u8, scalar.bits, bits));
-    found.dedup();
     found
 }
 
@@ -184,6 +209,8 @@ struct Validation<'a> {
     codes: [Rc<Code<'a>>; 2],
     parameters: Vec<Scalar>,
     constants: Vec<(Scalar, u64)>,
+    globals: Vec<Word>,
+    needs: Needs,
     /// Those of the first version, in all trials.
     steps: u64,
 }
@@ -202,46 +229,94 @@ impl<'a> Validation<'a> {
         if old.parameter_scalars() != new.parameter_scalars() {
             return Err("its parameters changed");
         }
-        let outside = Outside::Simulated(Box::new(Environment::new(Inputs::new(0, &[]), false)));
+        let environment = Environment::new(Inputs::new(Plan::default(), &[], &[]), Plan::default());
+        let outside = Outside::Simulated(Box::new(environment));
         let mut machine = Machine::new(State::new(Module::Around(after.0), outside, TRIAL_LIMITS));
         machine.state.has_weak_symbols = has_weak_symbols;
-        let (constants, parameters) = (constants(&mut machine, &old), old.parameter_scalars());
-        Ok(Self { machine, codes: [Rc::new(old), Rc::new(new)], parameters, constants, steps: 0 })
+        let mut constants = [&old, &new].map(|code| constants(&mut machine, code)).concat();
+        constants.sort_by_key(|&(scalar, bits)| (scalar.kind as u8, scalar.bits, bits));
+        constants.dedup();
+        let globals = [&old, &new].map(|code| globals(&mut machine, code)).concat();
+        let (parameters, codes) = (old.parameter_scalars(), [Rc::new(old), Rc::new(new)]);
+        Ok(Self {
+            machine,
+            codes,
+            parameters,
+            constants,
+            globals,
+            needs: Needs::default(),
+            steps: 0,
+        })
     }
 
     fn judge(&mut self) -> Judgement {
         let mut tally = Tally::default();
-        for index in 0..MOST_TRIALS {
-            tally.add(index, self.trial(index, None, TRIAL_LIMITS.steps));
+        self.try_all(&mut tally, plans::random(), STEP_BUDGET, TRIAL_STEPS);
+        if !tally.agrees {
             // A function that no input has suited yet gets more time.
-            if tally.wrong.is_some() || self.steps > STEP_BUDGET * if tally.agrees { 1 } else { 3 }
-            {
-                break;
-            }
+            let rest = plans::random().skip(tally.count);
+            self.try_all(&mut tally, rest, 2 * STEP_BUDGET, TRIAL_STEPS);
         }
-        if let (false, None, Some(index)) = (tally.agrees, &tally.wrong, tally.first_too_long) {
-            tally.add(index, self.trial(index, None, LONG_TRIAL));
+        if let (false, None, Some(plan)) = (tally.agrees, &tally.wrong, tally.first_too_long) {
+            tally.add(plan, self.trial(plan, None, LONG_TRIAL));
         }
+        let directed = plans::directed(self.needs, &self.constants);
+        self.try_all(&mut tally, directed.into_iter(), STEP_BUDGET, TRIAL_STEPS);
+        let sweep = plans::sweep(self.needs, &self.parameters);
+        let budget = if sweep.size_hint().0 > 1 << 9 { SWEEP_BUDGET } else { STEP_BUDGET };
+        self.try_all(&mut tally, sweep, budget, 0);
         tally.judgement()
     }
 
-    fn trial(&mut self, index: usize, given: Option<&[Word]>, most_steps: u64) -> Trial {
+    /// Makes trials until one shows a fault, or they have taken `budget` steps with their `overhead`.
+    fn try_all(
+        &mut self,
+        tally: &mut Tally,
+        plans: impl Iterator<Item = Plan>,
+        budget: u64,
+        overhead: u64,
+    ) {
+        self.steps = 0;
+        for plan in plans {
+            if tally.wrong.is_some() || self.steps > budget {
+                break;
+            }
+            tally.add(plan, self.trial(plan, None, TRIAL_LIMITS.steps));
+            self.steps += overhead;
+        }
+    }
+
+    fn environment(&mut self) -> (&mut Memory, &mut Environment) {
+        let State { memory, outside: Outside::Simulated(environment), .. } =
+            &mut self.machine.state
+        else {
+            unreachable!("validation always simulates the outside");
+        };
+        (memory, environment)
+    }
+
+    fn trial(&mut self, plan: Plan, given: Option<&[Word]>, most_steps: u64) -> Trial {
         let state = &mut self.machine.state;
         state.memory.rewind();
         state.memory.forget_inputs();
-        let mut inputs = Inputs::new(index, &self.constants);
-        let arguments = match given.map_or_else(
-            || inputs.value(&mut state.memory, &self.parameters, 0),
-            |it| Ok(it.to_vec()),
-        ) {
+        let mut inputs = Inputs::new(plan, &self.constants, &self.globals);
+        let made = || inputs.value(&mut state.memory, &self.parameters, 0);
+        let arguments = match given.map_or_else(made, |given| Ok(given.to_vec())) {
             Ok(arguments) => arguments,
             Err(halt) => return Trial::Idle(halt.to_string()),
         };
-        state.outside = Outside::Simulated(Box::new(Environment::new(inputs, index % 5 == 3)));
+        state.outside = Outside::Simulated(Box::new(Environment::new(inputs, plan)));
 
-        let before = self.run(0, &arguments, 0, most_steps);
+        let mut before = self.run(0, &arguments, 0, most_steps);
+        let (memory, environment) = self.environment();
+        let needs = environment.inputs.needs;
+        environment.leaves = None;
+        if environment.find_clobbered(memory) {
+            before = self.run(0, &arguments, 0, most_steps);
+        }
+        self.needs.add(needs);
         let steps = self.machine.state.steps.min(most_steps);
-        self.steps += TRIAL_STEPS + steps;
+        self.steps += steps;
         match &before.end {
             Ok(_) | Err(Halt::Exit(_) | Halt::Abort(_) | Halt::Left) => {}
             Err(Halt::Undefined(_)) => {
@@ -253,7 +328,7 @@ impl<'a> Validation<'a> {
             Err(halt) => return Trial::Idle(halt.to_string()),
         }
         // Other choices for undef and freeze show a pass that has made the outcome depend on them.
-        let filler = if index % 3 == 2 { 0xa5a5_a5a5_a5a5_a5a5 } else { 0 };
+        let filler = if plan.index % 3 == 2 { 0xa5a5_a5a5_a5a5_a5a5 } else { 0 };
         let after = self.run(1, &arguments, filler, TRIAL_LIMITS.steps + steps * SLOWDOWN);
         match self.compare(&arguments, &before, &after) {
             Trial::Undecided(reason) if filler != 0 => Trial::Idle(reason),
@@ -265,8 +340,14 @@ impl<'a> Validation<'a> {
         let state = &mut self.machine.state;
         state.memory.rewind();
         (state.steps, state.limits.steps, state.filler) = (0, steps, filler);
-        let end = self.machine.run(&self.codes[side], arguments);
+        state.patience = if side == 1 { steps / 2 } else { u64::MAX };
+        let mut end = self.machine.run(&self.codes[side], arguments);
         let last_op = self.machine.call_stack().next();
+        if let (1, Err(Halt::Steps(_)), Some(op)) = (side, &end, last_op)
+            && is_trapped(&self.codes[side].ir, op)
+        {
+            end = Err(Halt::Endless);
+        }
         let State { memory, outside, .. } = &mut self.machine.state;
         let trace = match outside {
             Outside::Simulated(environment) => std::mem::take(&mut environment.trace),
@@ -283,18 +364,16 @@ impl<'a> Validation<'a> {
     fn compare(&mut self, arguments: &[Word], before: &Outcome, after: &Outcome) -> Trial {
         match &after.end {
             Ok(_) | Err(Halt::Exit(_) | Halt::Abort(_) | Halt::Left | Halt::Undefined(_)) => {}
-            Err(Halt::Steps(_) | Halt::Depth(_) | Halt::Memory(_)) => {
+            Err(Halt::Endless) if before.end.is_ok() => {}
+            Err(Halt::Endless | Halt::Steps(_) | Halt::Depth(_) | Halt::Memory(_)) => {
                 return Trial::Undecided(
                     "it runs much longer after the pass, perhaps for ever".into(),
                 );
             }
             Err(halt) => return Trial::Undecided(halt.to_string()),
         }
-        let State { memory, outside: Outside::Simulated(environment), .. } =
-            &mut self.machine.state
-        else {
-            unreachable!("validation always simulates the outside");
-        };
+        let codes = self.codes.clone();
+        let (memory, environment) = self.environment();
         let fault = match Comparison::new(memory, &mut environment.inputs).runs(before, after) {
             Ok(()) => return Trial::Agrees,
             Err(Difference::Undecided(reason)) => return Trial::Undecided(reason.into()),
@@ -306,7 +385,7 @@ impl<'a> Validation<'a> {
         if let Some(reason) = before.trace.doubt.as_ref().or(after.trace.distrust.as_ref()) {
             return Trial::Undecided(reason.clone());
         }
-        let report = Report { codes: [&self.codes[0], &self.codes[1]], memory, environment };
+        let report = Report { codes: [&codes[0], &codes[1]], memory, environment };
         Trial::Wrong(report.counterexample(arguments, [before, after], fault))
     }
 }

@@ -66,14 +66,14 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// The first run must have ended well, and the second well or in undefined behaviour.
+    /// The first run must have ended well, and the second well, in undefined behaviour or never.
     pub(super) fn runs(mut self, before: &Outcome, after: &Outcome) -> Result<(), Difference> {
         let (expected, actual) = (&before.trace.events, &after.trace.events);
         for (index, (expected, actual)) in expected.iter().zip(actual).enumerate() {
             self.event(index, expected, actual)?;
         }
         let wrong = |fault| Err(Difference::Wrong(fault));
-        if matches!(after.end, Err(Halt::Undefined(_))) {
+        if matches!(after.end, Err(Halt::Undefined(_) | Halt::Endless)) {
             return wrong(Fault::End);
         }
         if expected.len() != actual.len() {
@@ -113,7 +113,11 @@ impl<'a> Comparison<'a> {
             )?;
         }
         self.pair_changed(memories, |object| {
-            before.sees_globals && object.storage() == Storage::Global
+            if object.storage() == Storage::Global {
+                before.sees_globals
+            } else {
+                before.sees_inputs
+            }
         });
         self.contents(memories, Some(index))
     }

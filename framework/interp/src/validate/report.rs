@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
+use phiral_sdk::semantics::arithmetic::{Float, FloatFormat};
 use phiral_sdk::semantics::{Object, Quality, Scalar, ScalarKind, Storage, Word};
 use phiral_sdk::{Label, Op, Type};
 
-use super::environment::{Environment, Event};
+use super::environment::{Environment, Event, clobber};
 use super::refine::Fault;
 use super::{Counterexample, Outcome};
 use crate::Halt;
@@ -56,6 +57,14 @@ impl Report<'_> {
             answers.map(|answer| {
                 format!("{} returns {}", answer.name, self.value(&answer.scalars, &answer.words))
             }),
+        );
+        let clobbered = self.environment.clobbered.iter().map(|&(object, offset)| {
+            let (place, first) = (self.place(object, offset), clobber(1));
+            format!("callees write the byte at {place}, the first of them with {first}")
+        });
+        list(&mut lines, clobbered);
+        lines.extend(
+            self.environment.leaver.iter().map(|(name, _)| format!("{name} does not return")),
         );
         lines
     }
@@ -131,8 +140,12 @@ impl Report<'_> {
             (ScalarKind::Integer, bits, [word]) => {
                 ((word.bits << (64 - bits)) as i64 >> (64 - bits)).to_string()
             }
-            (ScalarKind::Float, 32, [word]) => format!("{:?}", f32::from_bits(word.bits as u32)),
-            (ScalarKind::Float, 64, [word]) => format!("{:?}", f64::from_bits(word.bits)),
+            (ScalarKind::Float, 32, [word]) => {
+                Float::from_bits(FloatFormat::Single, word.bits.into()).to_string()
+            }
+            (ScalarKind::Float, 64, [word]) => {
+                Float::from_bits(FloatFormat::Double, word.bits.into()).to_string()
+            }
             _ => words.iter().rev().fold("0x".to_owned(), |mut text, word| {
                 let _ = write!(text, "{:016x}", word.bits);
                 text

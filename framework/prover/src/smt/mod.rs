@@ -3,6 +3,7 @@
 mod model;
 mod script;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -26,6 +27,7 @@ enum Kind {
 pub struct Solver {
     kind: Kind,
     program: PathBuf,
+    launcher: Vec<OsString>,
 }
 
 impl Solver {
@@ -35,7 +37,13 @@ impl Solver {
         let name = program.as_ref().file_name()?.to_string_lossy().to_lowercase();
         let kinds = [("z3", Kind::Z3), ("cvc5", Kind::Cvc5), ("bitwuzla", Kind::Bitwuzla)];
         let (_, kind) = kinds.into_iter().find(|kind| name.starts_with(kind.0))?;
-        Some(Self { kind, program: program.as_ref().to_owned() })
+        Some(Self { kind, program: program.as_ref().to_owned(), launcher: Vec::new() })
+    }
+
+    /// The same solver, started by a command that has these words before its own.
+    #[must_use]
+    pub fn launched_by(self, launcher: Vec<OsString>) -> Self {
+        Self { launcher, ..self }
     }
 
     /// Checks that it starts. The error says how to install it.
@@ -65,14 +73,17 @@ impl Solver {
             ),
             Kind::Bitwuzla => format!("--lang smt2 --time-limit {milliseconds}"),
         };
-        ContextBuilder::new().solver(&self.program).solver_args(arguments.split(' ')).build()
+        let own =
+            [self.program.clone().into()].into_iter().chain(arguments.split(' ').map(Into::into));
+        let mut words = self.launcher.iter().cloned().chain(own);
+        ContextBuilder::new().solver(words.next().unwrap_or_default()).solver_args(words).build()
     }
 }
 
 /// z3.
 impl Default for Solver {
     fn default() -> Self {
-        Self { kind: Kind::Z3, program: "z3".into() }
+        Self { kind: Kind::Z3, program: "z3".into(), launcher: Vec::new() }
     }
 }
 

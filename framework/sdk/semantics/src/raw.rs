@@ -121,6 +121,7 @@ pub struct ServiceTable {
     ) -> bool,
     has_weak_symbols: unsafe extern "C" fn(*mut c_void) -> bool,
     variant: unsafe extern "C" fn(*mut c_void, &mut Word, u32) -> bool,
+    allow: unsafe extern "C" fn(*mut c_void, u32) -> bool,
 }
 
 /// Declares each service as a trait method, and the two ends of a call through its slot.
@@ -188,6 +189,7 @@ services! {
     );
     fn has_weak_symbols();
     fn variant(word: &mut Word, index: u32);
+    fn allow(conduct: u32);
 }
 
 /// Takes a list that a hook answers with.

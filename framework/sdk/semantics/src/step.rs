@@ -286,6 +286,12 @@ impl Step<'_> {
         check(self.machine.observe(Slice::of_str(name), Slice::new(arguments)))
     }
 
+    /// Lets the next [unknown callee](Self::call_unknown) use memory that it is not passed, and not
+    /// return, as far as `conduct` says that it may.
+    pub fn allow(&mut self, conduct: crate::Conduct) {
+        self.machine.allow(conduct.bits());
+    }
+
     /// Calls a function that has no body, and sets the results, which consist of `returns`.
     /// Validation makes up an answer and compares the call; `phiral run` cannot go on.
     pub fn call_unknown(

@@ -7,6 +7,7 @@ use clap::Args;
 use phiral_engine::{Build, Diagnostic, Document, Job, QueryCounts, Registry, Severity};
 
 use super::{reports, validate};
+use crate::commands::prove::Solving;
 use crate::failure::Outcome;
 use crate::passes::PassOptions;
 
@@ -15,13 +16,16 @@ pub(crate) struct Transform {
     #[command(flatten)]
     pub(crate) passes: PassOptions,
 
-    /// Interpret each function before and after each pass, and fail if its meaning has changed
+    /// Prove or test that each pass keeps the meaning of each function, and fail if one does not
     #[arg(long, help_heading = "Checks")]
     validate: bool,
 
     /// Where to write a small file that shows a failed validation [default: a new temporary file]
     #[arg(long, value_name = "FILE", requires = "validate", help_heading = "Checks")]
     reproducer: Option<PathBuf>,
+
+    #[command(flatten)]
+    solving: Solving,
 
     /// Show what passes say they did, or why they did not
     #[arg(long, help_heading = "Reports, on standard error")]
@@ -42,7 +46,7 @@ impl Transform {
         let mut job = self.passes.job(registry, options)?;
         job.time_passes = self.time_passes;
         if self.validate {
-            job.checker = Some(Arc::new(validate::Interpreting));
+            job.checker = Some(Arc::new(validate::Validator { prover: self.solving.validator()? }));
         }
         Ok(job)
     }

@@ -7,23 +7,34 @@ use std::path::{Path, PathBuf};
 
 use phiral_engine::{Build, Document, Judgement, PassChecker, Printer, Verdict};
 use phiral_interp::Counterexample;
+use phiral_prover::Prover;
 use phiral_sdk::{Attr, AttrKind, Ir, Op, Symbol};
 
+use crate::commands::prove::explain;
 use crate::failure::{Failure, Outcome};
 use crate::output;
 
-/// Judges a change by interpreting the function before and after it.
-pub(super) struct Interpreting;
+/// Judges a change by interpreting the function before and after it, and then by proving.
+pub(super) struct Validator {
+    pub(super) prover: Option<Prover>,
+}
 
-impl PassChecker for Interpreting {
+impl PassChecker for Validator {
     fn check(&self, _: &str, before: &Ir, after: &Ir, function: Op, print: Printer<'_>) -> Verdict {
-        match phiral_interp::validate((before, function), (after, function)) {
+        let (old, new) = ((before, function), (after, function));
+        let differs = |message| Verdict::Differs {
+            message,
+            reproducer: with_all_it_needs(before, function, print),
+        };
+        let tested = match phiral_interp::validate(old, new) {
             phiral_interp::Judgement::Agrees => Verdict::Agrees,
             phiral_interp::Judgement::NotJudged(reason) => Verdict::NotJudged(reason),
-            phiral_interp::Judgement::Wrong(counterexample) => Verdict::Differs {
-                message: message(&counterexample),
-                reproducer: with_all_it_needs(before, function, print),
-            },
+            phiral_interp::Judgement::Wrong(found) => return differs(message(&found)),
+        };
+        match self.prover.as_ref().map(|prover| prover.prove(old, new)) {
+            Some(phiral_prover::Verdict::Proved) => Verdict::Proved,
+            Some(phiral_prover::Verdict::Refuted(found)) => differs(explain(&found, old, new)),
+            _ => tested,
         }
     }
 }
@@ -86,7 +97,7 @@ fn module_properties(document: &Document) -> Vec<u8> {
 /// Writes the reproducer of the first wrong change, if there is one, and says where it is.
 pub(super) fn reproduce(document: &Document, build: &Build, path: Option<&Path>) -> String {
     let first = build.judgements.iter().find_map(|judgement| match &judgement.verdict {
-        Verdict::Differs { reproducer, .. } => Some((&judgement.pass, reproducer)),
+        Verdict::Differs { reproducer, .. } => Some((&judgement.invocation, reproducer)),
         _ => None,
     });
     let Some((pass, reproducer)) = first else { return String::new() };
@@ -139,12 +150,13 @@ pub(super) fn summary(build: &Build, lists_all: bool) -> String {
         }
     }
     let total = build.judgements.len();
-    let agreeing = build.judgements.iter().filter(|it| it.verdict == Verdict::Agrees).count();
+    let count = |verdict| build.judgements.iter().filter(|it| it.verdict == verdict).count();
+    let (proved, tested) = (count(Verdict::Proved), count(Verdict::Agrees));
     let left = unjudged.values().map(Vec::len).sum::<usize>();
     let changes = if total == 1 { "change to a function" } else { "changes to functions" };
     let mut text = format!(
-        "validation: of {total} {changes}, {agreeing} showed no difference, {} wrong, {left} not judged\n",
-        total - agreeing - left
+        "validation: of {total} {changes}, {proved} proved, {tested} tested, {} wrong, {left} not judged\n",
+        total - proved - tested - left
     );
     let mut unjudged = Vec::from_iter(unjudged);
     unjudged.sort_by_key(|(_, judgements)| Reverse(judgements.len()));
