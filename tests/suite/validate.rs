@@ -141,7 +141,7 @@ fn refinements_show_no_difference() {
         void () %a = alloca i64; %c = alloca i8; call void @use(ptr %c); ret void => %b = alloca i8; call void @use(ptr %b); ret void
         void () %a = call ptr @malloc(i64 4); store i32 1, ptr %a; call void @free(ptr %a); ret void => ret void
         i32 (ptr noalias %p, ptr %q) store i32 1, ptr %p; store i32 2, ptr %q; %a = load i32, ptr %p; ret i32 %a => store i32 1, ptr %p; store i32 2, ptr %q; ret i32 1
-        i32 (ptr readonly %p) call void @use(ptr %p); %a = load i32, ptr %p; ret i32 %a => %b = load i32, ptr %p; call void @use(ptr %p); ret i32 %b
+        i32 (ptr readonly %p) call void @use(ptr %p) nounwind willreturn; %a = load i32, ptr %p; ret i32 %a => %b = load i32, ptr %p; call void @use(ptr %p) nounwind willreturn; ret i32 %b
         i32 (i32 %x, i32 %y) call void @total(i32 %y); %a = udiv i32 %x, %y; ret i32 %a => %b = udiv i32 %x, %y; call void @total(i32 %y); ret i32 %b
         i32 (ptr noalias %p) call void @effect(i32 0); %a = load i32, ptr %p; ret i32 %a => %b = load i32, ptr %p; call void @effect(i32 0); ret i32 %b
         i1 (ptr nonnull %p) %a = icmp eq ptr %p, null; ret i1 %a => ret i1 false";

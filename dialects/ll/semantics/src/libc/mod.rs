@@ -9,11 +9,13 @@ use crate::compute::{Compute, Site, Values, Words};
 use crate::{access, intrinsics};
 
 /// Other functions whose meaning a compiler may know. Each stands for the names that it starts.
-const WELL_KNOWN: &str = "__ mem str stp wcs wmem bcopy bzero bcmp ato is to ffs fls put fput fwrite fprintf printf \
+const WELL_KNOWN: &str = "__ mem str stp wcs wmem bcopy bzero bcmp ato ffs fls put fput fwrite fprintf printf \
     sprintf snprintf vprintf vfprintf vsprintf vsnprintf fiprintf iprintf siprintf malloc calloc realloc valloc free \
     posix_memalign aligned_alloc abs labs llabs cabs fabs sqrt cbrt hypot sin cos tan asin acos atan exp log ilogb pow \
     erf tgamma lgamma floor ceil trunc round rint lrint llrint lround llround nearbyint fmin fmax fmod fdim fma frexp \
-    ldexp modf scalb copysign remainder remquo nan nextafter nexttoward exit";
+    ldexp modf scalb copysign remainder remquo nan nextafter nexttoward exit \
+    isal isascii isblank iscntrl isdigit isgraph isinf islower isnan isprint ispunct isspace isupper isw isxdigit \
+    toascii tolower toupper tow";
 
 /// The functions that mean what the intrinsics of their names do, without their suffixes.
 const MATHEMATICAL: &str = "fabs copysign fmod fma fmin fmax ldexp floor ceil trunc round roundeven rint nearbyint \
