@@ -87,8 +87,9 @@ pub(super) fn read_disjoint(parser: &mut AsmParser<'_>) -> Option<()> {
 }
 
 pub(super) fn print_disjoint(printer: &mut AsmPrinter<'_>) -> Option<()> {
-    if is_disjoint(printer.get("disjoint")) {
-        printer.token("disjoint");
+    match printer.get("disjoint")? {
+        property if property == Attr::unit() => _ = printer.token("disjoint"),
+        property => (property == Attr::bool(false)).then_some(())?,
     }
     Some(())
 }

@@ -46,7 +46,7 @@ pub(crate) fn call(ir: &Ir, op: CallOp) {
         ty.as_type()?.as_function()
     };
     let Some((inputs, results)) = signature() else {
-        return ir.error(op, "the callee is not a `toy.func` of this file's outermost module");
+        return ir.error(op, "the callee is not a `toy.func`");
     };
     expect(ir, op, "its arguments", op.arguments(ir), inputs);
     expect(ir, op, "its results", op.outputs(ir), results);

@@ -13,6 +13,7 @@ use phiral_sdk::declaration::{Definition, Sort};
 use super::random_ops::Generator;
 use crate::support::{Ran, phiral, root};
 
+const CASE: &str = "\"test.case\"";
 const TRIES_FOR_EACH_OP: usize = 6;
 
 fn dialect_files() -> Vec<String> {
@@ -70,6 +71,7 @@ fn try_ops(
     file: Option<&PathBuf>,
     own: &[&'static Definition],
     all: &[&'static Definition],
+    faults: &mut Vec<String>,
 ) -> (usize, usize) {
     let (mut random, mut cases) = (fastrand::Rng::with_seed(15), Vec::new());
     let ops = own.iter().filter(|it| it.sort == Sort::Op);
@@ -79,9 +81,11 @@ fn try_ops(
     let generic = valid(file, cases);
     let custom = opt(file, "mlir", &generic).ok();
     for text in [&generic, &custom] {
-        let again = opt(file, "generic", text).ok();
-        let differing = generic.lines().zip(again.lines()).find(|(before, after)| before != after);
-        assert_eq!((differing, again.len()), (None, generic.len()));
+        let again = opt(file, "generic", text);
+        faults.extend((again.status != Some(0)).then_some(again.stderr));
+        let (before, after) = (generic.split(CASE), again.stdout.split(CASE));
+        let differing = before.zip(after).filter(|(before, after)| before != after);
+        faults.extend(differing.map(|(before, after)| format!("{before}came back as{after}")));
     }
     let words: BTreeSet<_> = custom.split([' ', '\n', '(', '[', '<']).collect();
     let with_rule = ops.filter(|op| op.syntax.is_some());
@@ -94,6 +98,7 @@ fn random_ops_read_back_the_same() {
     let originals: Vec<_> = files.iter().flat_map(|text| definitions(text)).collect();
     let bundled = phiral(&["list"], "").ok();
     assert!(files.len() >= 4);
+    let mut faults = Vec::new();
     for text in &files {
         let name = DialectFile::read(text).unwrap().name;
         let copy = text
@@ -101,13 +106,14 @@ fn random_ops_read_back_the_same() {
             .replace(&format!("default_dialect({name})"), &format!("default_dialect(copy_{name})"));
         let (path, own) = (folder.path().join(name), definitions(&copy));
         fs::write(&path, copy).unwrap();
-        let (printed, count) = try_ops(Some(&path), &own, &[&own[..], &originals].concat());
-        assert!(
-            2 * printed >= count,
-            "{name}: only {printed} of {count} ops were valid and printed"
-        );
+        let (printed, count) =
+            try_ops(Some(&path), &own, &[&own[..], &originals].concat(), &mut faults);
+        if 2 * printed < count {
+            faults.push(format!("{name}: only {printed} of {count} ops were valid and printed"));
+        }
         if bundled.contains(&format!("\n  {name} ")) {
-            try_ops(None, &definitions(text), &originals);
+            try_ops(None, &definitions(text), &originals, &mut faults);
         }
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
