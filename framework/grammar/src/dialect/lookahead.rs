@@ -47,12 +47,17 @@ pub(super) fn check(parts: &[Part], steps: &[Step]) -> Result<(), String> {
     sequence(parts, steps, None)
 }
 
+/// Whether `steps` end in a token that is written only before a dictionary.
+fn announces_dictionary(steps: &[Step]) -> bool {
+    let last = steps.iter().rfind(|step| !matches!(step, Step::Space(_)));
+    matches!(last, Some(Step::Token("attributes" | "=")))
+}
+
 fn sequence(parts: &[Part], steps: &[Step], outer: Option<&Rest<'_>>) -> Result<(), String> {
     for (position, step) in steps.iter().enumerate() {
         let rest = Rest(&steps[position + 1..], outer);
         match *step {
-            Step::Dictionary
-                if position > 0 && steps[position - 1] == Step::Token("attributes") => {}
+            Step::Dictionary if announces_dictionary(&steps[..position]) => {}
             Step::Dictionary => compare(parts, &[Token::Brace], rest).map_err(|_| {
                 "a region after `attributes` would be read as the dictionary: write \
                  `(\"attributes\" ~ attributes)?`"

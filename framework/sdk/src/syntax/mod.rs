@@ -23,6 +23,7 @@
 //! names functions that drive a [`Reader`] and a [`Writer`]. An op that its syntax cannot express
 //! is printed in the generic form.
 
+mod completion;
 mod derived;
 mod fitness;
 mod parser;
@@ -32,6 +33,7 @@ mod table;
 mod tokens;
 mod writer;
 
+pub use completion::{Completion, with_defaults};
 pub use parser::AsmParser;
 pub use printer::AsmPrinter;
 pub use reader::Reader;

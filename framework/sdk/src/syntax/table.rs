@@ -26,6 +26,8 @@ pub enum RegionStyle {
     OneBlock,
     /// Likewise, and the last op.
     WithoutTerminator,
+    /// All but its first op, which stands between the braces without the names of its results.
+    FirstOp,
 }
 
 /// How a dialect's hook ended.

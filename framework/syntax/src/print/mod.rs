@@ -106,6 +106,12 @@ impl Printer<'_> {
             self.names.write_results(ir.results(op), self.text.out);
             self.put(" = ");
         }
+        self.op_after_results(op);
+        self.put("\n");
+    }
+
+    fn op_after_results(&mut self, op: Op) {
+        let ir = self.ir;
         let outer = std::mem::replace(&mut self.argument_locations, argument_locations(ir, op));
         let default_dialect = self.default_dialect.take();
         if !(self.custom && (self.custom_module(op) || self.dialect_op(op, default_dialect))) {
@@ -114,7 +120,6 @@ impl Printer<'_> {
         }
         (self.argument_locations, self.default_dialect) = (outer, default_dialect);
         self.location(ir.attr(op, &LOCATION));
-        self.put("\n");
     }
 
     fn location(&mut self, location: Option<Attr>) {
@@ -185,7 +190,8 @@ impl Printer<'_> {
         self.text.out.extend_from_slice(short.unwrap_or(name));
         self.default_dialect = declared.default_dialect;
         let outer = self.names.mark();
-        let mut answers = Answers { outer, named_arguments: false, location: None, printer: self };
+        let mut answers =
+            Answers { outer, named_arguments: false, location: None, line: None, printer: self };
         let done = syntax.write_op(&mut answers, op) == Outcome::Done;
         if !done {
             self.text.out.truncate(start);
@@ -204,6 +210,12 @@ impl Printer<'_> {
         let ops: Vec<Op> = blocks.iter().flat_map(|&block| ir.ops(block)).collect();
         let outer = self.names.mark();
         let constants = self.names.declare(&blocks, &ops);
+        if let (RegionStyle::FirstOp, Some(&first), []) = (style, ops.first(), &constants[..]) {
+            self.put("{ ");
+            self.op_after_results(first);
+            self.names.release(outer);
+            return self.put(" }");
+        }
         self.put("{\n");
         self.indent += 1;
         for (index, &block) in blocks.iter().enumerate() {
@@ -256,6 +268,8 @@ struct Answers<'p, 'a> {
     named_arguments: bool,
     /// The location of the last argument that it has named.
     location: Option<Attr>,
+    /// Where the last line that it has started begins. A region is indented as that line is.
+    line: Option<usize>,
 }
 
 impl WriteHost for Answers<'_, '_> {
@@ -284,11 +298,18 @@ impl WriteHost for Answers<'_, '_> {
                 self.answer(WriteRequest::StyledRegion(region, RegionStyle::AnyBlocks));
             }
             WriteRequest::StyledRegion(region, style) => {
+                let own = printer.indent;
+                if let Some(start) = self.line {
+                    let line = printer.text.out[start..].iter();
+                    printer.indent = line.take_while(|&&byte| byte == b' ').count() / 2;
+                }
                 printer.styled_region(region, std::mem::take(&mut self.named_arguments), style);
+                printer.indent = own;
                 printer.names.release(self.outer);
             }
             WriteRequest::NewLine => {
                 printer.put("\n");
+                self.line = Some(printer.text.out.len());
                 printer.start_line(printer.indent);
             }
             other => printer.text.answer(other),

@@ -1,5 +1,6 @@
 //! Ops in the generic form, and regions. An op is created last, once its regions are read.
 
+use phiral_sdk::syntax::Completion;
 use phiral_sdk::{
     Attr, Block, Field, InsertPoint, NESTING_LIMIT, Name, OpSpec, SYM_NAME, Span, Subject, Symbol,
     Type, Value,
@@ -63,6 +64,13 @@ impl Reader<'_> {
         for (index, blocks) in parts.regions.iter().enumerate() {
             let region = self.ir.regions(op)[index];
             blocks.iter().for_each(|&block| self.ir.move_block(block, region, None));
+        }
+        if !parts.regions.is_empty()
+            && written.rule() == Rule::custom_name
+            && !self.outline
+            && let Some(completion) = self.ir.op_interface::<dyn Completion>(op)
+        {
+            completion.complete(self.ir, op);
         }
         let results = SmallVec::<[Value; 2]>::from_slice(self.ir.results(op));
         self.name_results(head, &results).map(|()| end)

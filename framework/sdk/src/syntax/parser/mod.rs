@@ -299,7 +299,8 @@ impl<'a> AsmParser<'a> {
         found.unwrap_or_else(|| panic!("`{}` declares no `{part}`", definition.name))
     }
 
-    fn add_field(&mut self, field: Field) {
+    /// As [`set`](Self::set), for a field of a dictionary.
+    pub fn add_field(&mut self, field: Field) {
         let mut properties = self.linked.definition.parts_of(Role::Property);
         match properties.find(|&(index, _)| self.linked.names[index] == field.name) {
             Some((index, _)) => self.given.push((index, Given::Term(field.value))),

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::WriteRequest;
+use super::{RegionStyle, WriteRequest};
 use crate::declaration::{Declared, Instance, Linked, RegionShape, Role, RustSyntax, split};
 use crate::{Attr, Block, Field, Ir, Name, Op, Region, Type, Value};
 
@@ -205,11 +205,31 @@ impl<'a> AsmPrinter<'a> {
         self.next_region(self.position(part), true).map(|()| self)
     }
 
+    /// Just the first op of the next region, as `{ op }`. A [`Completion`](super::Completion) must
+    /// bring the rest back.
+    pub fn first_op(&mut self, part: &str) -> Option<&mut Self> {
+        self.region(part)?;
+        if let Some(Token::Host(WriteRequest::StyledRegion(_, style))) = self.tokens.last_mut() {
+            *style = RegionStyle::FirstOp;
+        }
+        Some(self)
+    }
+
     /// `{a = 1}`: the attributes that are not declared, the properties that the syntax does not
     /// answer for, and the properties named in `also`, unless they are at their defaults.
     pub fn attributes(&mut self, also: &[&str]) -> &mut Self {
         let also = also.iter().fold(0, |all, name| all | 1 << self.position(name));
-        let mut fields = self.unplaced(self.linked.spelled & !also);
+        self.dictionary(self.unplaced(self.linked.spelled & !also))
+    }
+
+    /// Likewise, with these fields in place of properties, whatever their defaults are.
+    pub fn attributes_with(&mut self, also: &[Field]) -> &mut Self {
+        let mut fields = self.unplaced(self.linked.spelled);
+        fields.extend_from_slice(also);
+        self.dictionary(fields)
+    }
+
+    fn dictionary(&mut self, mut fields: SmallVec<[Field; 4]>) -> &mut Self {
         if !fields.is_empty() {
             self.progress.held += u32::from(!self.progress.has_dictionary);
             self.progress.has_dictionary = true;
