@@ -9,11 +9,13 @@ mod common;
 pub mod complex;
 pub mod func;
 pub mod index;
+pub mod linalg;
 pub mod math;
 pub mod memref;
 pub mod scf;
 pub mod tensor;
 pub mod ub;
+pub mod vector;
 
 /// Registers all of these dialects, in an executable.
 #[macro_export]
@@ -27,11 +29,13 @@ macro_rules! register_dialects {
             $crate::complex::COMPLEX,
             $crate::func::FUNC,
             $crate::index::INDEX,
+            $crate::linalg::LINALG,
             $crate::math::MATH,
             $crate::memref::MEMREF,
             $crate::scf::SCF,
             $crate::tensor::TENSOR,
             $crate::ub::UB,
+            $crate::vector::VECTOR,
         );
     };
 }

@@ -1,9 +1,12 @@
 //! What several dialects share. It imports none of them.
 
 mod checks;
+pub(crate) mod destination;
+pub(crate) mod dimensions;
 mod elements;
 mod integers;
 mod lists;
+pub(crate) mod loop_dictionary;
 pub(crate) mod reassociation;
 mod shapes;
 pub(crate) mod slice;

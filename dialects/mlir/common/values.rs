@@ -20,3 +20,8 @@ pub(crate) fn replace(ir: &mut Ir, op: impl Into<Op>, value: Value) -> Option<()
     let result = ir.result(op);
     (result != value && ir.type_of(result) == ir.type_of(value)).then(|| ir.replace(op, value))
 }
+
+/// Whether it only says where its op came from.
+pub(crate) fn is_location(field: &Field) -> bool {
+    field.name == name!("builtin.loc")
+}
