@@ -8,7 +8,7 @@ mod splice;
 
 use phiral_views::interfaces::Branch;
 use phiral_views::{Block, HandleSet, InsertPoint, Ir, Op, Region, Use, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use splice::{can_splice_blocks, replace_with_blocks};
 
@@ -90,9 +90,21 @@ pub fn remove_unreachable_blocks(ir: &mut Ir, region: Region) -> usize {
     dead.len()
 }
 
-/// Makes the phis that take a value from `old` take it from `new`.
+/// Makes the phis that take a value from `old` take it from `new`, which has got its terminator.
 fn rename_incomings(ir: &mut Ir, old: Block, new: Block) {
-    let sites: Vec<Use> = ir.block_uses(old).filter(|site| ir.is_phi(site.op)).collect();
+    let mut seen = FxHashSet::default();
+    let targets = ir.successors(new).iter().filter(|&&to| seen.insert(to));
+    let phis: Vec<Op> = targets.flat_map(|&to| ir.phis(to)).collect();
+    let width: usize = phis.iter().map(|&phi| ir.operands(phi).len()).sum();
+    // Either the phis or the block's predecessors may be very many, so search the shorter list.
+    let sites: Vec<Use> = if ir.block_uses(old).nth(width).is_some() {
+        let incomings = |op: Op| {
+            (0..).zip(ir.block_refs(op)).map(move |(index, &from)| (Use { op, index }, from))
+        };
+        phis.into_iter().flat_map(incomings).filter(|it| it.1 == old).map(|it| it.0).collect()
+    } else {
+        ir.block_uses(old).filter(|site| ir.is_phi(site.op)).collect()
+    };
     sites.into_iter().for_each(|site| ir.set_block_ref(site.op, site.index as usize, new));
 }
 
