@@ -3,54 +3,33 @@
 //! An op that the call's constant arguments decide is free, and so is a block that they rule out.
 //! The walk stops at the limit, so a large callee costs no more time than a small one.
 
-use phiral_sdk::interfaces::{Branch, Call, Callable, Constants, Exit, InlinePolicy};
-use phiral_sdk::{Attr, Block, HandleMap, HandleSet, Ir, Op, Traits, Value};
+use phiral_views::interfaces::{Branch, Call, Callable, Constants, Exit};
+use phiral_views::{Attr, Block, HandleMap, HandleSet, Ir, Op, Traits, Value};
 use rustc_hash::FxHashSet;
 
-use crate::rules;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Limits {
-    /// In the units of `Inline::cost`.
-    cost: usize,
-    /// Free ops must be copied too. Debug ops do not count, so that they never change the code.
-    pub(crate) ops: usize,
-}
-
-impl Limits {
-    pub(crate) fn of(policy: InlinePolicy, arguments: usize) -> Self {
-        let (cost, ops) = match policy {
-            InlinePolicy::Always => (usize::MAX / 2, 20_000),
-            InlinePolicy::Hinted => (120, 1000),
-            InlinePolicy::IfSmall => (80, 600),
-            _ => (20, 200),
-        };
-        // Passing the arguments is saved.
-        Self { cost: cost + arguments, ops }
-    }
-}
+use super::{InlineLimits, rules};
 
 /// All its handles belong to the callee.
 #[derive(Default)]
-pub(crate) struct Plan {
+pub(super) struct Plan {
     /// The blocks that can run, as they are written.
-    pub(crate) blocks: Vec<Block>,
+    pub(super) blocks: Vec<Block>,
     /// The same in reverse postorder.
-    pub(crate) order: Vec<Block>,
+    pub(super) order: Vec<Block>,
     /// The other blocks that their branches name.
-    pub(crate) ruled_out: Vec<Block>,
+    pub(super) ruled_out: Vec<Block>,
     /// Each branch that is decided, with the position of the successor that it takes.
-    pub(crate) decided: Vec<(Op, usize)>,
-    pub(crate) returns: Vec<Op>,
+    pub(super) decided: Vec<(Op, usize)>,
+    pub(super) returns: Vec<Op>,
     /// The ops at any depth.
-    pub(crate) ops: Vec<Op>,
-    pub(crate) size: usize,
+    pub(super) ops: Vec<Op>,
+    size: usize,
 }
 
 struct Planner<'a> {
     ir: &'a Ir,
     function: Op,
-    limits: Limits,
+    limits: InlineLimits,
     cost: usize,
     known: HandleMap<Value, Attr>,
     passed: HandleSet<Block>,
@@ -60,11 +39,11 @@ struct Planner<'a> {
 }
 
 impl Plan {
-    pub(crate) fn of(
+    pub(super) fn of(
         ir: &Ir,
         function: Op,
         arguments: &[Option<Attr>],
-        limits: Limits,
+        limits: InlineLimits,
     ) -> Option<Self> {
         let body = ir.op_interface::<dyn Callable>(function)?.body(ir, function)?;
         let entry =
@@ -124,7 +103,9 @@ impl Planner<'_> {
             while let Some(op) = pending.pop() {
                 self.count(op, is_free)?;
                 let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
-                pending.extend(blocks.flat_map(|block| ir.ops(block)).take(self.limits.ops + 1));
+                pending.extend(
+                    blocks.flat_map(|block| ir.ops(block)).take(self.limits.ops.saturating_add(1)),
+                );
             }
         }
         Some(())

@@ -2,14 +2,15 @@
 //!
 //! Until the dialect has agreed, the copy is unreachable and can be erased without a trace.
 
-use phiral_sdk::control_flow::{
-    absorb_successor, can_splice_blocks, fold_branch, prune_phis, replace_with_blocks,
-};
-use phiral_sdk::{Block, Ir, Label, Mapping, Op, Region, RegionCopy, Traits, fold_op};
+use phiral_views::{Block, Ir, Label, Op, Region, Traits};
 use rustc_hash::FxHashSet;
 
-use crate::plan::Plan;
-use crate::{arguments, label, rules};
+use super::plan::Plan;
+use super::{arguments, label, rules};
+use crate::control_flow::{
+    absorb_successor, can_splice_blocks, fold_branch, prune_phis, replace_with_blocks,
+};
+use crate::{Mapping, RegionCopy, fold_op};
 
 /// The blocks of the copy lie between `first` and `end`, also those that are split off later.
 struct Copy {
@@ -28,7 +29,7 @@ impl Copy {
 
 /// Returns the ops of the copy, some of which are erased by now; none if `call` stays. `labels`
 /// has the names of the caller's blocks.
-pub(crate) fn inline(
+pub(super) fn inline(
     ir: &mut Ir,
     call: Op,
     plan: &Plan,
