@@ -1,12 +1,22 @@
 //! The builtin dialect: modules, and the ops that frame a `.mlir` file.
 
-use phiral_sdk::interfaces::Spelling;
-use phiral_sdk::{Attr, Dialect, Ir, Methods, Name, OpView};
+use phiral_sdk::interfaces::{Canonicalize, Spelling};
+use phiral_sdk::{Attachment, Attr, Dialect, Ir, Methods, Name, Op, OpView, Value};
+
+use declared::{ModuleOp, UnrealizedConversionCastOp};
+
+mod declared {
+    phiral_sdk::include_dialect!("builtin");
+}
 
 /// The dialect, for an executable to register.
-pub const DIALECT: Dialect = Dialect::new("builtin", "Modules, and what frames a .mlir file", OPS)
+pub const DIALECT: Dialect = declared::DIALECT
     .location_attributes(&["builtin.loc", "builtin.argument_locs", "builtin.aliases"])
     .hint_attributes(&["builtin.properties"])
+    .interfaces(&[Attachment::new(
+        "builtin.unrealized_conversion_cast",
+        &Methods::<dyn Canonicalize>::of(&NeedlessCasts),
+    )])
     .implements(&Methods::<dyn Spelling>::of(&MlirSpelling));
 
 struct MlirSpelling;
@@ -17,26 +27,26 @@ impl Spelling for MlirSpelling {
     }
 }
 
-phiral_sdk::define_ops! {
-    const OPS;
+struct NeedlessCasts;
 
-    /// Holds functions and other symbols, in one block.
-    ModuleOp = "builtin.module" {
-        regions(body)
-        traits(ISOLATED, SYMBOL_TABLE, GRAPH_REGIONS, NO_TERMINATOR)
-        verify(verify_module)
+impl Canonicalize for NeedlessCasts {
+    /// Removes a cast that changes no type, or that undoes the one before it.
+    fn canonicalize(&self, ir: &mut Ir, cast: Op) -> bool {
+        let (inputs, outputs) = (ir.operands(cast), ir.results(cast).to_vec());
+        let earlier = inputs.first().and_then(|&it| ir.producer::<UnrealizedConversionCastOp>(it));
+        let sources = earlier.filter(|it| it.outputs(ir) == inputs).map(|it| it.inputs(ir));
+        let type_of = |&value: &Value| ir.type_of(value);
+        let fits = |values: &&[Value]| {
+            values.iter().map(type_of).eq(outputs.iter().map(type_of))
+                && values.iter().all(|&value| ir.defining_op(value) != Some(cast))
+        };
+        let Some(values) = [inputs].into_iter().chain(sources).find(fits) else { return false };
+        for (value, &output) in values.to_vec().into_iter().zip(&outputs) {
+            ir.replace_uses(output, value);
+        }
+        ir.erase(cast);
+        true
     }
-
-    /// Stands for a conversion between types that a later pass will remove.
-    CastOp = "builtin.unrealized_conversion_cast" {
-        operands(; inputs) results(; outputs) traits(SPECULATABLE)
-    }
-
-    /// Gives a short name to a type or an attribute.
-    AliasOp = "builtin.alias" { attributes(sym_name, value) traits(FRAMING) }
-
-    /// The resources at the end of a file, as a dictionary.
-    ResourcesOp = "builtin.resources" { attributes(value) traits(FRAMING) }
 }
 
 fn verify_module(ir: &Ir, module: ModuleOp) {

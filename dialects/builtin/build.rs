@@ -1,0 +1,5 @@
+//! Compiles the dialect file.
+
+fn main() {
+    phiral_grammar::compile_dialect("builtin.pest");
+}
