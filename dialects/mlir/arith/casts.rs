@@ -30,6 +30,13 @@ fn may_contract(ir: &Ir, op: CastOp) -> bool {
     flags.is_some_and(|flags| flags.contains(Fastmath::CONTRACT))
 }
 
+/// Whether `op` is an `extf` that may change a number. Among the small formats, more bits need not
+/// mean both more range and more precision.
+fn may_round(ir: &Ir, op: CastOp) -> bool {
+    let width = ir.type_of(op.output(ir)).element_or_self().bit_width();
+    short_name(ir, op) == "extf" && width < Some(32)
+}
+
 /// A cast that undoes another gives what that took.
 pub(super) fn fold(ir: &Ir, op: CastOp) -> Option<Value> {
     let (input, to) = (op.input(ir), ir.type_of(op.output(ir)));
@@ -38,6 +45,7 @@ pub(super) fn fold(ir: &Ir, op: CastOp) -> Option<Value> {
     }
     let inner = ir.producer::<CastOp>(input).filter(|it| ir.type_of(it.input(ir)) == to)?;
     let is_undone = match (short_name(ir, inner), short_name(ir, op)) {
+        _ if may_round(ir, inner) => false,
         ("extsi" | "extui", "trunci") | ("extf", "truncf") | ("bitcast", "bitcast") => true,
         ("truncf", "extf") => may_contract(ir, inner) && may_contract(ir, op),
         ("index_cast" | "index_castui", "index_cast" | "index_castui") => {
@@ -55,6 +63,7 @@ pub(super) fn simplify(ir: &mut Ir, op: CastOp) -> Option<()> {
     let width = |ty: Type| ty.element_or_self().bit_width();
     let (from_width, to_width) = (width(ir.type_of(source)), width(to));
     let merged = match (short_name(ir, inner), short_name(ir, op)) {
+        _ if may_round(ir, inner) => return None,
         ("extsi", "extsi" | "index_cast" | "sitofp")
         | ("extui", "extui" | "index_castui" | "uitofp")
         | ("bitcast", "bitcast")

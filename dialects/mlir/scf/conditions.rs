@@ -14,8 +14,8 @@ pub(super) fn simplify(ir: &mut Ir, op: IfOp) -> Option<()> {
         .or_else(|| drop_negation(ir, op))
         .or_else(|| select_results(ir, op))
         .or_else(|| merge_with_previous(ir, op))
-        .or_else(|| merge_with_nested(ir, op))
         .or_else(|| spread_truth(ir, op))
+        .or_else(|| merge_with_nested(ir, op))
 }
 
 fn drop_idle_else(ir: &mut Ir, op: IfOp) -> Option<()> {

@@ -52,10 +52,14 @@ pub(super) fn reduce(ir: &Ir, op: ReduceOp) {
         for (ty, &region) in types.into_iter().zip(regions) {
             let name = || ir.describe_type(ty);
             let takes_two = types_of(ir, arguments(ir, region)) == [ty, ty];
-            ensure!(takes_two, "the region that reduces a `{}` must take two of them", name());
+            ensure!(takes_two, "a region that reduces `{}` must take two of that type", name());
             if let Some(end) = ir.entry_block(region).and_then(|block| ir.last_op(block)) {
                 check(ir, end, || {
-                    ensure!(types_of(ir, ir.operands(end)) == [ty], "it must give a `{}`", name());
+                    ensure!(
+                        types_of(ir, ir.operands(end)) == [ty],
+                        "it must give the type `{}`",
+                        name()
+                    );
                     Ok(())
                 });
             }

@@ -1,0 +1,50 @@
+// run: opt
+func.func @all(%a: i8, %x: f32, %v: vector<2xf64>, %n: vector<2xi32>) {
+  %0 = math.absi %a : i8
+  %1 = math.ctlz %a : i8
+  %2 = math.cttz %a : i8
+  %3 = math.ctpop %a : i8
+  %4 = math.absf %x : f32
+  %5 = math.ceil %x : f32
+  %6 = math.floor %x : f32
+  %7 = math.trunc %x : f32
+  %8 = math.round %x : f32
+  %9 = math.roundeven %x : f32
+  %10 = math.sqrt %x : f32
+  %11 = math.rsqrt %x : f32
+  %12 = math.cbrt %x : f32
+  %13 = math.exp %x : f32
+  %14 = math.exp2 %x : f32
+  %15 = math.expm1 %x : f32
+  %16 = math.log %x : f32
+  %17 = math.log2 %x : f32
+  %18 = math.log10 %x : f32
+  %19 = math.log1p %x : f32
+  %20 = math.sin %x : f32
+  %21 = math.cos %x : f32
+  %22 = math.tan %x : f32
+  %23 = math.asin %x : f32
+  %24 = math.acos %x : f32
+  %25 = math.atan %x : f32
+  %26 = math.sinh %x : f32
+  %27 = math.cosh %x : f32
+  %28 = math.tanh %x : f32
+  %29 = math.asinh %x : f32
+  %30 = math.acosh %x : f32
+  %31 = math.atanh %x : f32
+  %32 = math.erf %x : f32
+  %33 = math.erfc %x : f32
+  %34 = math.isfinite %x : f32
+  %35 = math.isinf %x : f32
+  %36 = math.isnan %x : f32
+  %37 = math.isnormal %x : f32
+  %38 = math.atan2 %x, %x : f32
+  %39 = math.copysign %x, %x : f32
+  %40 = math.powf %x, %x : f32
+  %41 = math.ipowi %a, %a : i8
+  %42:2 = math.sincos %v fastmath<afn> : vector<2xf64>
+  %43 = math.fpowi %v, %n : vector<2xf64>, vector<2xi32>
+  %44 = math.fma %x, %x, %x : f32
+  %45 = math.clampf %x to [%x, %x] fastmath<nnan> : f32
+  return
+}
