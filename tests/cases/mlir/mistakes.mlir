@@ -26,7 +26,7 @@
   "t.a"() {map = #missing} : () -> ()
 }) : () -> ()
 "t.custom"() ({
-  %c = arith.constant 1 : i32
+  %c = gpu.lane_id
 }) : () -> ()
 "t.repeated"() ({
   "t.a"() {size = 1, size = 2} : () -> ()

@@ -186,6 +186,8 @@ impl Printer<'_> {
         }
         let short =
             default_dialect.and_then(|it| name.strip_prefix(it.as_bytes())?.strip_prefix(b"."));
+        let in_module = || ir.parent_op(op).is_none_or(|it| ir.op_name(it) == MODULE.get());
+        let short = short.or_else(|| name.strip_prefix(b"builtin.").filter(|_| in_module()));
         let short = short.filter(|short| !short.contains(&b'.') && *short != b"module");
         self.text.out.extend_from_slice(short.unwrap_or(name));
         self.default_dialect = declared.default_dialect;
