@@ -2,6 +2,7 @@
 #![cfg(feature = "passes")]
 
 mod dialects;
+mod long_sessions;
 mod protocol;
 mod rename;
 

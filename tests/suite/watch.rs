@@ -171,3 +171,19 @@ fn a_dialect_file_is_loaded_again_when_it_or_the_project_changes() {
     fs::write(watch.path("mine.pest"), "//! dialect mine\n/// op a; pure\n").unwrap();
     assert!(watch.next().starts_with("rebuilt"));
 }
+
+#[test]
+#[cfg(unix)]
+fn it_starts_afresh_once_old_versions_have_left_much_behind() {
+    let watch = Watch::start(tempfile::tempdir().unwrap(), &[]);
+    let filler = "x".repeat(2 << 20);
+    let is_cold = |take: i32| {
+        let text = format!("@a = global i8 0, section \"{take}{filler}\"\n\n{}", module(1));
+        fs::write(watch.path("draft"), &text).unwrap();
+        fs::rename(watch.path("draft"), watch.path("in.ll")).unwrap();
+        let said = watch.next();
+        assert!(watch.output() == text, "{said}");
+        said.contains("reused 0 of")
+    };
+    assert!((1..30).position(is_cold).is_some_and(|warm_builds| warm_builds > 10));
+}

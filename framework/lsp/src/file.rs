@@ -62,6 +62,16 @@ impl OpenFile {
         &self.uri
     }
 
+    pub(crate) fn size(&self) -> usize {
+        self.document.text().len()
+    }
+
+    /// What [`new`](Self::new) would make the same file of.
+    pub(crate) fn as_item(&self) -> Value {
+        let text = String::from_utf8_lossy(self.document.text());
+        json!({"uri": self.uri, "version": self.version, "languageId": self.language, "text": text})
+    }
+
     /// Reads the same text with other dialects.
     pub(crate) fn reload(&mut self, options: &Options, loaded: Arc<Loaded>) -> Result<(), String> {
         let text = self.document.text().to_vec();

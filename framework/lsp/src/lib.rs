@@ -38,23 +38,42 @@ pub struct Settings {
     pub passes: String,
     /// Errors to show the user once the editor listens.
     pub complaints: Vec<String>,
+    /// Whether serving may end in [`Ending::Outgrown`].
+    pub can_restart: bool,
 }
 
-/// Serves until the editor says `exit` or closes `input`. Returns whether it said `shutdown` first.
+/// Why the server has stopped.
+pub enum Ending {
+    /// The editor said `exit` or closed the input, after `shutdown` or without it.
+    Exit {
+        /// Whether it said `shutdown` first.
+        was_shut_down: bool,
+    },
+    /// The process holds much that only its end would free. A new one goes on where this stopped,
+    /// if its input starts with these bytes.
+    Outgrown(Vec<u8>),
+}
+
+/// Serves until the editor is done, or the process should start afresh.
 pub fn serve(
     settings: Settings,
     input: &mut dyn BufRead,
     output: Box<dyn Write + Send>,
-) -> io::Result<bool> {
+) -> io::Result<Ending> {
     let client = Client::new(output);
     let mut next = || -> io::Result<Option<Message>> {
         let is_exit = |it: &Message| matches!(it, Message::Notification(it) if it.method == "exit");
         Ok(inbox::receive(input, &client)?.filter(|message| !is_exit(message)))
     };
-    let initialize = loop {
+    let server = loop {
         match next()? {
-            None => return Ok(false),
-            Some(Message::Request(request)) if request.method == "initialize" => break request,
+            None => return Ok(Ending::Exit { was_shut_down: false }),
+            Some(Message::Request(request)) if request.method == "initialize" => {
+                break Server::initialize(settings, client.clone(), &request);
+            }
+            Some(Message::Notification(state)) if state.method == server::RESUME => {
+                break Server::resume(settings, client.clone(), &state.params);
+            }
             Some(Message::Request(early)) => {
                 let cause = "`initialize` must come first".to_owned();
                 client.answer(&early.id, Err(Refusal(ErrorCode::ServerNotInitialized, cause)));
@@ -62,10 +81,10 @@ pub fn serve(
             Some(_) => {}
         }
     };
-    let server = Mutex::new(Server::new(settings, client.clone(), &initialize));
+    let server = Mutex::new(server);
     let lock = || server.lock().unwrap_or_else(PoisonError::into_inner);
     let (is_serving, has_ended) = channel::<()>();
-    std::thread::scope(|scope| -> io::Result<()> {
+    let is_outgrown = std::thread::scope(|scope| -> io::Result<bool> {
         let _is_serving = is_serving;
         std::thread::Builder::new().spawn_scoped(scope, move || {
             while has_ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
@@ -73,9 +92,17 @@ pub fn serve(
             }
         })?;
         while let Some(message) = next()? {
-            lock().handle(message);
+            let mut server = lock();
+            server.handle(message);
+            if server.is_outgrown() {
+                return Ok(true);
+            }
         }
-        Ok(())
+        Ok(false)
     })?;
-    Ok(server.into_inner().unwrap_or_else(PoisonError::into_inner).finish())
+    let server = server.into_inner().unwrap_or_else(PoisonError::into_inner);
+    Ok(match is_outgrown {
+        true => Ending::Outgrown(server.hand_over()?),
+        false => Ending::Exit { was_shut_down: server.finish() },
+    })
 }

@@ -10,6 +10,7 @@ use lsp_server::{ErrorCode, Message, Notification, Request};
 use lsp_types::MessageType;
 use lsp_types::notification::{self as said, Notification as _, PublishDiagnostics};
 use lsp_types::request::{self as asked, Request as _};
+use phiral_engine::Growth;
 use serde_json::{Value, json};
 
 use crate::Settings;
@@ -18,6 +19,9 @@ use crate::features::{completion, diagnostics, hover, navigation, outline, pipel
 use crate::file::{OpenFile, View, path_of, unescaped};
 use crate::transport::{Client, Refusal};
 use crate::workspace::{Loaded, Workspace};
+
+/// What one process tells the next, in place of `initialize`.
+pub(crate) const RESUME: &str = "phiral/resume";
 
 const PANICKED: &str = "an internal error; see the log";
 
@@ -38,13 +42,70 @@ pub(crate) struct Server {
     workspace: Workspace,
     threads: Vec<JoinHandle<()>>,
     is_shut_down: bool,
+    /// What the editor said that it can do.
+    capabilities: Value,
+    growth: Growth,
 }
 
 impl Server {
     /// Answers `initialize`.
-    pub(crate) fn new(settings: Settings, client: Client, initialize: &Request) -> Self {
-        let editor = Editor::new(&initialize.params["capabilities"]);
-        client.answer(&initialize.id, Ok(capabilities(&editor)));
+    pub(crate) fn initialize(settings: Settings, client: Client, request: &Request) -> Self {
+        let server = Self::new(settings, client, &request.params["capabilities"]);
+        server.shared.client.answer(&request.id, Ok(capabilities(&server.shared.editor)));
+        server
+    }
+
+    /// Goes on from [`hand_over`](Self::hand_over). The editor has its diagnostics already.
+    pub(crate) fn resume(settings: Settings, client: Client, state: &Value) -> Self {
+        let mut server = Self::new(settings, client, &state["capabilities"]);
+        for item in state["documents"].as_array().into_iter().flatten() {
+            let (uri, text) = (item["uri"].as_str().unwrap_or(""), item["text"].as_str());
+            if Workspace::holds(&path_of(uri)) {
+                server.workspace.open(&path_of(uri), uri, text.unwrap_or(""));
+                continue;
+            }
+            let loaded = server.loaded_for(uri);
+            match OpenFile::new(&server.shared.settings.options, loaded, uri, item) {
+                Ok(file) => {
+                    // All that the text needs is there before growth is counted.
+                    drop(catch_unwind(AssertUnwindSafe(
+                        file.task(|view| view.snapshot.diagnostics()),
+                    )));
+                    server.files.insert(unescaped(uri), file);
+                }
+                Err(cause) => {
+                    server.shared.client.show(MessageType::ERROR, format!("phiral: {cause}"))
+                }
+            }
+        }
+        Self { growth: Growth::from_now(), ..server }
+    }
+
+    pub(crate) fn is_outgrown(&self) -> bool {
+        let text_bytes = self.files.values().map(OpenFile::size).sum();
+        self.shared.settings.can_restart
+            && !self.is_shut_down
+            && self.growth.calls_for_restart(text_bytes)
+    }
+
+    /// Lets the answers that are under way go out. Returns the message for the next process.
+    pub(crate) fn hand_over(mut self) -> std::io::Result<Vec<u8>> {
+        self.wait_for_threads();
+        // Dialect files come first, so that documents are read with them.
+        let mut documents: Vec<Value> = self
+            .workspace
+            .open_texts()
+            .map(|(uri, text)| json!({"uri": uri, "text": text}))
+            .collect();
+        documents.extend(self.files.values().map(OpenFile::as_item));
+        let state = json!({"capabilities": self.capabilities, "documents": documents});
+        let mut bytes = Vec::new();
+        Message::from(Notification::new(RESUME.to_owned(), state)).write(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn new(settings: Settings, client: Client, capabilities: &Value) -> Self {
+        let editor = Editor::new(capabilities);
         let previews = pipeline::Previews::default();
         let shared = Arc::new(Shared { settings, editor, client, previews });
         Self {
@@ -53,6 +114,8 @@ impl Server {
             workspace: Workspace::default(),
             threads: Vec::new(),
             is_shut_down: false,
+            capabilities: capabilities.clone(),
+            growth: Growth::from_now(),
         }
     }
 

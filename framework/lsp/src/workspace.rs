@@ -93,6 +93,11 @@ impl Workspace {
         self.open.remove(&identity(path));
     }
 
+    /// The URI and the text of each file that the editor has open.
+    pub(crate) fn open_texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.open.values().map(|open| (open.uri.as_str(), open.checked.text.as_str()))
+    }
+
     fn unsaved(&self, path: &Path) -> Option<String> {
         Some(self.open.get(&identity(path))?.checked.text.clone())
     }

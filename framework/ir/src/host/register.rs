@@ -11,10 +11,15 @@ use phiral_sdk::abi::{
 
 use super::HOST_TABLE;
 use super::hooks::{AnalysisHooks, Attached, DialectHooks, FormatHooks, PassHooks, Shared};
-use crate::{AnalysisEntry, Catalog, DialectEntry, FormatEntry, OpEntry, PassEntry, interner};
+use crate::{
+    AnalysisEntry, Catalog, DialectEntry, FormatEntry, OpEntry, PassEntry, interner, retained,
+};
 
 /// The function that a plugin library exports as `phiral_plugin`.
 pub type EntryPoint = unsafe extern "C" fn(*const HostTable, *mut abi::Registrar) -> usize;
+
+/// A guess at what a library or a dialect file leaves behind once it is no longer used.
+const BYTES_PER_PLUGIN: usize = 1 << 20;
 
 struct Registrar {
     catalog: Catalog,
@@ -64,6 +69,7 @@ impl Catalog {
         offer: impl FnOnce(*mut abi::Registrar),
     ) -> Result<usize, String> {
         interner::start();
+        retained::add(BYTES_PER_PLUGIN);
         abi::connect(&HOST_TABLE);
         let mut registrar = Registrar {
             catalog: self.clone(),

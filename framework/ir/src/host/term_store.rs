@@ -10,9 +10,13 @@ use std::sync::{Mutex, PoisonError};
 use phiral_sdk::Attr;
 use phiral_sdk::abi::{RawTerm, Slice, TermDirectory, TermKind};
 
+use crate::retained;
+
 /// How many handles a thread takes at a time. It divides the length of a page.
 const BATCH_LENGTH: u32 = 256;
 const CHUNK_BYTES: usize = 8192;
+/// A term itself, its place in the interner, and its share of the engine's tables.
+const BYTES_PER_HANDLE: usize = 128;
 
 pub(crate) static TERMS: TermDirectory = TermDirectory::empty();
 static NEXT_BATCH: Mutex<u32> = Mutex::new(0);
@@ -61,6 +65,7 @@ fn take_batch() -> Range<u32> {
         unsafe { TERMS.page_of(batch.start) }.store(page.as_mut_ptr(), Ordering::Release);
     }
     *next = batch.end;
+    retained::add(BATCH_LENGTH as usize * BYTES_PER_HANDLE);
     batch
 }
 
@@ -71,9 +76,11 @@ fn keep<T: Copy>(spare: &mut &'static mut [T], items: &[T]) -> Slice<'static, T>
         return Slice::new(&[]);
     }
     if size_of_val(items) > CHUNK_BYTES / 8 {
+        retained::add(size_of_val(items));
         return Slice::new(items.to_vec().leak());
     }
     if items.len() > spare.len() {
+        retained::add(CHUNK_BYTES);
         *spare = vec![items[0]; CHUNK_BYTES / size_of::<T>()].leak();
     }
     let (kept, rest) = std::mem::take(spare).split_at_mut(items.len());

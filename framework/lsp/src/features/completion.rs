@@ -5,7 +5,7 @@ use lsp_types::{
     TextEdit,
 };
 use phiral_engine::{EntityView, Mention};
-use phiral_sdk::Subject;
+use phiral_sdk::{Subject, Symbol};
 use serde_json::{Value, json};
 
 use super::declarations::{self, Candidate};
@@ -39,10 +39,11 @@ pub(crate) fn complete(
     let in_space = snapshot
         .symbols()
         .filter(|it| sigil.is_some() && it.symbol.space().as_bytes() == &text[start..=start]);
-    let globals = in_space.map(|it| {
+    let table = snapshot.table_at(start);
+    let globals = in_space.filter_map(|it| {
         let kind =
             if it.has_body { CompletionItemKind::FUNCTION } else { CompletionItemKind::CONSTANT };
-        (it.symbol.to_string(), kind, it.op.to_string())
+        Some((as_named_in(table, it.symbol)?.to_string(), kind, it.op.to_string()))
     });
     let range = view.range(&(start..cursor));
     let matching = locals
@@ -62,6 +63,19 @@ pub(crate) fn complete(
         })
         .collect();
     Ok(json!(CompletionList { is_incomplete: items.len() == MOST_ITEMS, items }))
+}
+
+/// How the symbol with this name from the root is written in `table`, if it can be named there.
+fn as_named_in(table: Option<Symbol>, symbol: Symbol) -> Option<Symbol> {
+    let mut outer = table.into_iter().flat_map(Symbol::path);
+    let mut names = symbol.path();
+    if symbol.space().as_bytes() != b"@" {
+        return Some(symbol.leaf());
+    }
+    outer.all(|name| names.next() == Some(name)).then_some(())?;
+    let is_spelled = |name: &Symbol| name.space().as_bytes() == b"@";
+    let names: Option<Vec<Symbol>> = names.map(|name| Some(name).filter(is_spelled)).collect();
+    names?.into_iter().reduce(|table, name| name.inside(table))
 }
 
 /// The entity's values and blocks, spelled as their uses are, or would be.

@@ -82,11 +82,13 @@ fn blocks_of(entity: &EntityView<'_>, text: &[u8]) -> Vec<Part> {
 fn top_level(snapshot: &Snapshot) -> Vec<Part> {
     let mut blocks = blocks(snapshot).into_iter().peekable();
     let parts = snapshot.symbols().map(|defined| {
-        let inside =
-            std::iter::from_fn(|| blocks.next_if(|block| block.range.start < defined.range.end));
+        let inside = std::iter::from_fn(|| {
+            blocks.next_if(|block| !defined.is_table && block.range.start < defined.range.end)
+        });
         Part {
-            name: defined.symbol.to_string(),
+            name: defined.symbol.leaf().to_string(),
             kind: match defined.symbol.space().as_str() {
+                _ if defined.is_table => SymbolKind::MODULE,
                 _ if defined.has_body => SymbolKind::FUNCTION,
                 "@" => SymbolKind::VARIABLE,
                 "%" => SymbolKind::STRUCT,
@@ -97,7 +99,18 @@ fn top_level(snapshot: &Snapshot) -> Vec<Part> {
             range: defined.range.clone(),
         }
     });
-    parts.collect()
+    // From the last on, each module takes in the parts that lie inside it.
+    let mut later: Vec<Part> = Vec::new();
+    for mut part in parts.collect::<Vec<_>>().into_iter().rev() {
+        while let Some(inner) =
+            later.pop_if(|it| part.kind == SymbolKind::MODULE && it.range.start < part.range.end)
+        {
+            part.parts.push(inner);
+        }
+        later.push(part);
+    }
+    later.reverse();
+    later
 }
 
 fn as_symbol(view: &View<'_>, Part { name, kind, detail, range, parts }: Part) -> DocumentSymbol {
@@ -150,8 +163,9 @@ pub(crate) fn folds(
         blocks(view.snapshot).into_iter().map(|block| block.range).collect();
     // A run of small definitions of one sort, such as all metadata, folds as one.
     let symbols: Vec<_> = view.snapshot.symbols().collect();
-    let runs =
-        symbols.chunk_by(|above, below| !above.has_body && !below.has_body && above.op == below.op);
+    let runs = symbols.chunk_by(|above, below| {
+        !above.has_body && !below.has_body && !above.is_table && above.op == below.op
+    });
     ranges.extend(runs.filter_map(|run| Some(run.first()?.range.start..run.last()?.range.end)));
     ranges.sort_by_key(|range| range.start);
     let folds = ranges.iter().map(|range| FoldingRange {

@@ -2,12 +2,13 @@
 //!
 //! One thread builds, and another waits for changes. A plugin that never returns cannot be
 //! stopped, so if a change is not taken up in time, the second thread starts the process afresh.
+//! So does the first, once old versions have left much behind.
 
 use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use phiral_engine::Document;
+use phiral_engine::{Document, Growth};
 use phiral_project::Project;
 
 use super::Opt;
@@ -105,13 +106,19 @@ impl Opt {
 
         let mut started = Instant::now();
         let mut document = self.start(plugins)?;
-        let (mut update, mut plugins_are_stale) = (Ok(()), false);
+        let (mut update, mut plugins_are_stale, mut growth) = (Ok(()), false, None);
         loop {
             if let Err(failure) = update.and_then(|()| self.rebuild(&document, started, mailbox)) {
                 failure.report();
                 say("not rebuilt: the last good output stays; waiting for a change\n");
             }
+            let grown = *growth.get_or_insert_with(Growth::from_now);
             let changed = mailbox.take();
+            // A new process would end if its first start failed.
+            if grown.calls_for_restart(document.text().len()) && self.start(plugins).is_ok() {
+                say(format!("warning: cannot start afresh to free memory: {}\n", restart()));
+                growth = None;
+            }
             started = Instant::now();
             // They stay stale until a start succeeds, whatever made the last one fail.
             plugins_are_stale |= changed.plugins;
