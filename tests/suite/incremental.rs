@@ -11,10 +11,12 @@ use crate::support::{cargo_build, library, root, run};
 phiral_sdk::register!(phiral_ll::DIALECT, phiral_ll::FORMAT);
 phiral_sdk::register!(phiral_mir::DIALECT, phiral_mir::FORMAT);
 phiral_sdk::register!(phiral_builtin::DIALECT, phiral_syntax::MLIR, phiral_syntax::GENERIC);
+phiral_sdk::register!(phiral_toy::DIALECT);
+use {phiral_canonicalize as _, phiral_inline as _, phiral_symbol_dce as _};
 use {phiral_cse as _, phiral_dce as _, phiral_mem2reg as _, phiral_si_i1_copies as _};
 
 /// Items that edits add, remove, reorder and change.
-const ITEMS: [&str; 14] = [
+const ITEMS: [&str; 16] = [
     "target datalayout = \"e-i64:64-n32:64\"\n",
     "%pair = type { i32, i64 }\n",
     "@table = global %pair zeroinitializer\n",
@@ -27,13 +29,18 @@ const ITEMS: [&str; 14] = [
     "define i64 @second(%pair %p) {\n  %field = extractvalue %pair %p, 1\n  ret i64 %field\n}\n",
     "define void @jumps(ptr %0, i32 %1) {\n  %3 = add i32 %1, 1\n  indirectbr ptr %0, [label %4]\n4:\n  ret void\n}\n",
     "define void @leaf() {\n  ret void\n}\n",
+    "define internal i32 @small(i32 %x) {\n  %y = shl i32 %x, 3\n  ret i32 %y\n}\n",
+    "define i32 @inlines(i32 %x) {\n  %y = call i32 @small(i32 %x)\n  ret i32 %y\n}\n",
     "attributes #0 = { nounwind willreturn memory(none) }\n",
     "!0 = !{!1}\n",
     "!1 = !{i32 1}\n",
     "; a comment with } and \" in it\n",
 ];
 
-const SWAPS: [(&str, &str); 14] = [
+const SWAPS: [(&str, &str); 17] = [
+    ("%x, 3", "%x, 4"),
+    ("shl i32 %x, 3", "call i32 @inlines(i32 %x)"),
+    ("define void @leaf", "define internal void @leaf"),
     ("%i, 1", "%i, 2"),
     ("memory(none)", "memory(write)"),
     ("@helper(i32)", "@helper(i64)"),
@@ -56,13 +63,28 @@ fn registry() -> Registry {
     registry
 }
 
+const FUNCTION_PASSES: &str = "big-loops<over=1>,mem2reg,cse,si-i1-copies,dce";
+
+/// A stage of each kind, and fresh symbols before a module pass and after the last.
+const WHOLE_PROGRAM: &str = "big-loops<over=1>,mem2reg,tally,cgscc(inline,cse),symbol-dce,\
+    si-i1-copies,strip<name=second>,tally,dce";
+
 fn open(registry: &Registry, language: &str, text: &str, single_use: bool) -> Document {
+    open_for(FUNCTION_PASSES, registry, language, text, single_use)
+}
+
+fn open_for(
+    passes: &str,
+    registry: &Registry,
+    language: &str,
+    text: &str,
+    single_use: bool,
+) -> Document {
     let mut options = Options::default();
     options.single_use = single_use;
     options.settings.push(("allow-unregistered-dialect".to_owned(), "true".to_owned()));
     let mut document = Document::new(registry, language, text.into(), &options).unwrap();
     let mut job = Job::default();
-    let passes = "big-loops<over=1>,mem2reg,cse,si-i1-copies,dce";
     job.pipeline = Pipeline::parse(passes, registry).unwrap();
     job.print_changed = true;
     document.set_job(job).unwrap();
@@ -115,15 +137,18 @@ fn a_new_function_redoes_no_other() {
 fn a_plugins_analysis_is_shared_between_askers() {
     let document = open(&registry(), "ll", &ITEMS.concat(), false);
     assert!(document.build().succeeded());
-    assert!(document.take_query_counts().analyses > 0);
+    let asked_by_the_pass = document.take_query_counts().analyses;
     let facts = document.analyze().unwrap();
+    assert_eq!([asked_by_the_pass, facts.len()], [7; 2], "once for each function");
     assert!(
         facts
             .iter()
             .flat_map(|function| &function.notes)
             .any(|(_, note)| note == "the loop has 5 ops")
     );
-    assert_eq!(document.take_query_counts().dominators, 0);
+    assert_eq!(facts.iter().map(|function| function.notes.len()).sum::<usize>(), 1);
+    let work = document.take_query_counts();
+    assert_eq!([work.analyses, work.dominators, work.parsed], [0; 3], "{work:?}");
     document.analyze().unwrap();
     assert_eq!(document.take_query_counts(), QueryCounts::default());
 }
@@ -174,9 +199,13 @@ fn edits_equal_cold_runs(
 ) {
     let (registry, mut random) = (registry(), fastrand::Rng::with_seed(7));
     let mut text = whole(items);
-    let mut document = open(&registry, language, &text, false);
-    let mut sound = 0;
+    let (mut passes, mut sound) = (FUNCTION_PASSES, 0);
+    let mut document = open_for(passes, &registry, language, &text, false);
     for step in 0..240 {
+        if step == 60 {
+            passes = WHOLE_PROGRAM;
+            document = open_for(passes, &registry, language, &text, false);
+        }
         if step % 4 == 3 {
             let mut reordered = items.to_vec();
             reordered[1..].rotate_left(random.usize(..items.len()));
@@ -190,7 +219,7 @@ fn edits_equal_cold_runs(
         let warm = everything(&document);
         assert_eq!(
             warm,
-            everything(&open(&registry, language, &text, step % 2 == 0)),
+            everything(&open_for(passes, &registry, language, &text, step % 2 == 0)),
             "step {step}:\n{text}"
         );
         sound += usize::from(warm.0);
@@ -213,6 +242,10 @@ fn random_edits_to_mlir_equal_a_cold_run() {
         "\"x.func\"() ({\n^a(%n: !word):\n  \"x.br\"(%n)[^b] : (i32) -> ()\n^b:\n  \"x.ret\"() : () -> ()\n}) \
          {function_type = (i32) -> (), sym_name = \"f\"} : () -> ()\n",
         "\"x.func\"() ({\n  \"x.ret\"() {text = \"})\"} : () -> ()\n}) {sym_name = \"h\"} : () -> ()\n",
+        "module @a {\n  toy.func @one() -> i32 {\n    %v = toy.constant 1 : i32\n    toy.return %v\n  }\n\
+         \x20 module {\n    toy.func @one() { toy.return }\n  } loc(\"in\")\n}\n",
+        "module @b attributes {sym_visibility = \"private\"} {\n  toy.func @one() { toy.return }\n}\n",
+        "toy.func @calls() -> i32 {\n  %v = toy.call @a::@one() -> i32\n  toy.return %v\n}\n",
         "%shared = \"x.value\"() : () -> i8\n",
     ];
     let swaps = [
@@ -221,6 +254,11 @@ fn random_edits_to_mlir_equal_a_cold_run() {
         ("\"h\"", "\"f\""),
         ("(d0) ->", "(d0, d1) ->"),
         ("module {", "module {{"),
+        ("constant 1", "constant 2"),
+        ("module @b", "module @c"),
+        ("module @a", "module @b"),
+        ("!word = i32\n", "!word = i32\nmodule @beside {}\n"),
+        ("loc(\"in\")", "loc(\"out\")"),
     ];
     let whole = |items: &[&str]| {
         format!("#map = affine_map<(d0) -> (d0)>\n!word = i32\nmodule {{\n{}}}\n", items.concat())

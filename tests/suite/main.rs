@@ -25,6 +25,7 @@ mod mlir;
 mod mve;
 #[cfg(target_os = "linux")]
 mod output_files;
+mod pipelines;
 mod plugins;
 mod prove;
 mod scaffold;

@@ -152,8 +152,6 @@ pub(crate) struct Outcome {
     pub(crate) record: Option<Arc<Record>>,
     /// What its ops may name although the module lacks it so far, fresh symbols aside.
     pub(crate) declarations: Arc<[Attr]>,
-    /// The summaries of the fresh symbols that the stage has defined.
-    pub(crate) fresh: FxHashMap<Symbol, Attr>,
     /// Whether this stage or an earlier one found an error in the unit.
     pub(crate) has_failed: bool,
 }
@@ -200,6 +198,11 @@ impl Held {
             let body = compute_again();
             Arc::clone(self.lock().insert(body))
         })
+    }
+
+    /// Gives back the room that its tables have to spare, which a copy lacks.
+    pub(crate) fn compact(&self) {
+        self.lock().iter_mut().for_each(|body| *body = Arc::new(Body::clone(body)));
     }
 
     pub(crate) fn release(&self) {

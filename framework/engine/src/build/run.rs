@@ -27,7 +27,7 @@ use crate::queries::module_stage::outline;
 use crate::queries::numbering::fresh_symbols_in;
 use crate::queries::print::printed;
 use crate::queries::source::{parsed, verified};
-use crate::queries::stage::{outcome, release};
+use crate::queries::stage::{outcome, release, set_aside};
 use crate::record::{Change, Dump, Reach, Record};
 use crate::schedule::{Schedule, Stage};
 use crate::version::{Item, Plan, Unit, Version};
@@ -327,6 +327,8 @@ fn advance(
         }
         if is_end {
             release(db, version, unit);
+        } else {
+            set_aside(db, version, unit);
         }
     }
     found

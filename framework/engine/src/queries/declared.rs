@@ -92,7 +92,6 @@ pub(super) fn outcome(db: &dyn Db, version: Version, place: Place) -> Outcome {
         record: Some(Arc::new(Record { findings, ..Record::default() })),
         declarations: summaries.into(),
         has_failed,
-        ..Outcome::default()
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use phiral_ir::{Context, Definition, Finding, GraphCache, Services};
 use phiral_sdk::{Attr, Name, Op, Symbol};
+use rustc_hash::FxHashMap;
 
 use super::graphs::Graphs;
 use super::source::{self, source_body, verified};
@@ -12,7 +13,7 @@ use crate::db::{Db, Query};
 use crate::entity::Entity;
 use crate::fresh::Request;
 use crate::schedule::Stage;
-use crate::version::{Item, Unit, Version};
+use crate::version::{Item, Plan, Unit, Version};
 
 pub(crate) struct Lookup<'db> {
     db: &'db dyn Db,
@@ -80,7 +81,7 @@ impl<'db> Lookup<'db> {
         let is_done = version.stages <= self.version.stages || self.sees_transformed(unit?);
         let is_pending = version.plan == self.version.plan && version.stages > self.base.stages;
         (is_pending && is_done)
-            .then(|| self.db.outcome(version, unit?).fresh.get(&symbol).copied())?
+            .then(|| fresh_summaries(self.db, version, unit?).get(&symbol).copied())?
     }
 
     /// Whether `unit` goes through the asking stage before the asker does.
@@ -135,6 +136,13 @@ fn symbol_after(db: &dyn Db, version: Version, key: Symbol) -> Option<(Attr, Uni
     db.module(version).symbols.get(&key).copied()
 }
 
+/// What the stage that leaves `version` has declared for `unit`. Most edits leave that the same.
+#[salsa::tracked(returns(ref))]
+fn fresh_summaries(db: &dyn Db, version: Version, unit: Unit) -> FxHashMap<Symbol, Attr> {
+    let summaries = db.outcome(version, unit).record.iter().flat_map(|it| &it.declarations);
+    summaries.filter_map(|&summary| Some((Symbol::of_summary(summary)?, summary))).collect()
+}
+
 #[salsa::tracked(returns(ref))]
 fn plugin_analysis(
     db: &dyn Db,
@@ -156,8 +164,14 @@ fn plugin_analysis(
 pub(crate) fn items(db: &dyn Db, version: Version) -> &Arc<[Item]> {
     match version.base(db) {
         Version { stages: 0, .. } => db.controls().items(db),
-        base => &db.module(base).items,
+        Version { plan, stages } => items_after(db, plan, stages),
     }
+}
+
+/// Most module passes that run again leave the same units.
+#[salsa::tracked(returns(ref))]
+fn items_after(db: &dyn Db, plan: Plan, stages: usize) -> Arc<[Item]> {
+    Arc::clone(&db.module(Version { plan, stages }).items)
 }
 
 /// Whether `unit` has come as far as `version` without an error.

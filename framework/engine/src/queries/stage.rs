@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use phiral_ir::{Body, Context, Services};
-use phiral_sdk::{Op, Symbol, Traits};
+use phiral_sdk::{Attr, Op, Symbol, Traits};
 
 use super::bisect::runs_before;
 use super::declared;
@@ -74,6 +74,14 @@ pub(crate) fn release(db: &dyn Db, version: Version, unit: Unit) -> bool {
     held.map(Held::release).is_some()
 }
 
+/// Says that the IR of `unit` in `version` must wait for all other units. In a document that is
+/// built once, that is when most memory is in use.
+pub(crate) fn set_aside(db: &dyn Db, version: Version, unit: Unit) {
+    if !db.constants().keeps_ir {
+        holder(db, version, unit).1.into_iter().for_each(Held::compact);
+    }
+}
+
 fn observer<'a>(db: &'a dyn Db, version: Version, unit: Unit) -> Observer<'a> {
     let job = &version.plan.schedule(db).job;
     Observer { constants: db.constants(), job, kind: unit.kind(db), place: unit.place(db) }
@@ -104,12 +112,12 @@ fn after_function_passes(db: &dyn Db, version: Version, unit: Unit, stage: &Stag
     let runner = Runner { observer, services: &services, steps, targets, earlier_runs };
     let (body, record, visible) = runner.run(private_copy, &declarations);
 
-    let is_fresh = |symbol: &Symbol| db.constants().fresh.request(*symbol).is_some();
-    let fresh_one = |summary| Some((Symbol::of_summary(summary).filter(is_fresh)?, summary));
+    let is_named = |summary: &Attr| {
+        Symbol::of_summary(*summary).is_some_and(|it| db.constants().fresh.request(it).is_none())
+    };
     Outcome {
         body: (record.is_changed || is_taken).then(|| Held::new(body)),
-        declarations: visible.into_iter().filter(|&it| fresh_one(it).is_none()).collect(),
-        fresh: record.declarations.iter().copied().filter_map(fresh_one).collect(),
+        declarations: visible.into_iter().filter(is_named).collect(),
         has_failed: record.has_errors(),
         record: Some(Arc::new(record)),
     }
