@@ -11,6 +11,7 @@ pub mod func;
 pub mod index;
 pub mod linalg;
 pub mod math;
+mod meaning;
 pub mod memref;
 pub mod scf;
 pub mod tensor;

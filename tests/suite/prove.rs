@@ -137,6 +137,35 @@ fn a_dialect_without_a_meaning_gets_that_of_its_lowering() {
 }
 
 #[test]
+#[ignore = "needs z3"]
+fn the_core_dialects_of_mlir_have_a_meaning() {
+    let prove = |flags: &str| {
+        let text = format!(
+            "func.func @src(%x: i32, %c: i1) -> index {{
+              %picked = scf.if %c -> i32 {{
+                %twice = arith.addi %x, %x : i32
+                scf.yield %twice : i32
+              }} else {{
+                scf.yield %x : i32
+              }}
+              %wide = index.casts %picked : i32 to index
+              return %wide : index
+            }}
+            func.func @tgt(%x: i32, %c: i1) -> index {{
+              %one = arith.constant 1 : i32
+              %twice = arith.shli %x, %one {flags} : i32
+              cf.cond_br %c, ^end(%twice : i32), ^end(%x : i32)
+            ^end(%picked: i32):
+              %wide = arith.index_cast %picked : i32 to index
+              return %wide : index
+            }}"
+        );
+        phiral(&["prove", "-x", "mlir"], text).status
+    };
+    assert_eq!([prove(""), prove("overflow<nsw>")], [Some(0), Some(3)]);
+}
+
+#[test]
 fn a_missing_solver_is_named_with_the_way_to_install_it() {
     let folder = tempfile::tempdir().unwrap();
     let (absent, text) = (folder.path().join("z3"), include_str!("../examples/prove.ll"));

@@ -52,7 +52,7 @@ impl FloatPredicate {
     }
 }
 
-pub(super) fn float_op(ir: &Ir, op: Op) -> Option<FloatOp> {
+pub(crate) fn float_op(ir: &Ir, op: Op) -> Option<FloatOp> {
     Some(match ir.op_name(op).as_str() {
         "arith.negf" => FloatOp::Neg,
         "arith.addf" => FloatOp::Add,

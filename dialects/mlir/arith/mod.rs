@@ -8,6 +8,7 @@ mod integers;
 mod select;
 mod verify;
 
+pub(crate) use evaluate::float_op;
 use phiral_sdk::interfaces::{Canonicalize, Constants};
 use phiral_sdk::{Attachment, Dialect, Ir, Methods, Op, Traits, Value};
 
@@ -19,6 +20,7 @@ phiral_sdk::include_dialect!("arith");
 pub const ARITH: Dialect = DIALECT.fold(fold).traits(division_traits).interfaces(&[
     Attachment::new("arith", &Methods::<dyn Constants>::of(&evaluate::Evaluation)),
     Attachment::new("arith", &Methods::<dyn Canonicalize>::of(&Patterns)),
+    crate::meaning::attachment("arith"),
 ]);
 
 fn division_traits(ir: &Ir, op: Op) -> Traits {

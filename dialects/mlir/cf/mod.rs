@@ -17,4 +17,5 @@ pub const CF: Dialect = DIALECT.hint_attributes(&["branch_weights"]).interfaces(
     Attachment::new("cf", &Methods::<dyn Branch>::of(&branches::Branches)),
     Attachment::new("cf", &Methods::<dyn Jumps>::of(&Jump)),
     Attachment::new("cf", &Methods::<dyn Canonicalize>::of(&patterns::Patterns)),
+    crate::meaning::attachment("cf"),
 ]);

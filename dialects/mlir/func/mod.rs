@@ -14,6 +14,7 @@ pub const FUNC: Dialect = DIALECT.interfaces(&[
     Attachment::new("func.func", &Methods::<dyn Jumps>::of(&crate::cf::Jump)),
     Attachment::new("func.call", &Methods::<dyn Inline>::of(&Calls)),
     Attachment::new("func.call_indirect", &Methods::<dyn Canonicalize>::of(&Calls)),
+    crate::meaning::attachment("func"),
 ]);
 
 struct Calls;

@@ -13,6 +13,7 @@ phiral_sdk::include_dialect!("index");
 pub const INDEX: Dialect = DIALECT.fold(fold).traits(division_traits).interfaces(&[
     Attachment::new("index", &Methods::<dyn Constants>::of(&Rules)),
     Attachment::new("index", &Methods::<dyn Canonicalize>::of(&Rules)),
+    crate::meaning::attachment("index"),
 ]);
 
 fn verify_cast(ir: &Ir, op: CastOp) {

@@ -10,8 +10,10 @@ use crate::common::{at_any_width, elementwise, is_one, materialize, unless_poiso
 phiral_sdk::include_dialect!("math");
 
 /// The dialect with its interfaces, for an executable to register.
-pub const MATH: Dialect =
-    DIALECT.interfaces(&[Attachment::new("math", &Methods::<dyn Constants>::of(&Evaluation))]);
+pub const MATH: Dialect = DIALECT.interfaces(&[
+    Attachment::new("math", &Methods::<dyn Constants>::of(&Evaluation)),
+    crate::meaning::attachment("math"),
+]);
 
 struct Evaluation;
 
@@ -69,6 +71,23 @@ fn power(base: &Int, exponent: &Int) -> Option<Int> {
     }))
 }
 
+/// What the op computes whose name is `name` after `math.`, if it makes a float of floats.
+pub(crate) fn float_op(name: &str) -> Option<FloatOp> {
+    Some(match name {
+        "absf" => FloatOp::Abs,
+        "copysign" => FloatOp::CopySign,
+        "fma" => FloatOp::Fma,
+        "sqrt" => FloatOp::Sqrt,
+        "ceil" => FloatOp::Round(Rounding::Up),
+        "floor" => FloatOp::Round(Rounding::Down),
+        "trunc" => FloatOp::Round(Rounding::TowardZero),
+        "round" => FloatOp::Round(Rounding::NearestAway),
+        "roundeven" => FloatOp::Round(Rounding::NearestEven),
+        "powf" => FloatOp::Math(MathFunction::named("pow")?),
+        _ => FloatOp::Math(MathFunction::named(name)?),
+    })
+}
+
 fn of_floats(name: &str, operands: &[Attr]) -> Option<Attr> {
     let numbers: Vec<Float> =
         operands.iter().map(|it| Some(it.as_float()?.number())).collect::<Option<_>>()?;
@@ -81,20 +100,10 @@ fn of_floats(name: &str, operands: &[Attr]) -> Option<Attr> {
         "isinf" => return is(FloatClass::INFINITE),
         "isnormal" => return is(FloatClass::NORMAL),
         "isfinite" => return is(FloatClass::NORMAL | FloatClass::SUBNORMAL | FloatClass::ZERO),
-        "absf" => FloatOp::Abs,
-        "copysign" => FloatOp::CopySign,
-        "fma" => FloatOp::Fma,
-        "sqrt" => FloatOp::Sqrt,
-        "ceil" => FloatOp::Round(Rounding::Up),
-        "floor" => FloatOp::Round(Rounding::Down),
-        "trunc" => FloatOp::Round(Rounding::TowardZero),
-        "round" => FloatOp::Round(Rounding::NearestAway),
-        "roundeven" => FloatOp::Round(Rounding::NearestEven),
-        // The library's functions are computed in doubles.
-        _ if kind.width() > 64 => return None,
-        "powf" => FloatOp::Math(MathFunction::named("pow")?),
-        _ => FloatOp::Math(MathFunction::named(name)?),
+        _ => float_op(name)?,
     };
+    // The library's functions are computed in doubles.
+    (kind.width() <= 64 || !matches!(computation, FloatOp::Math(_))).then_some(())?;
     let result = computation.fold(&numbers);
     // Which NaN comes of a number outside the domain is up to the target's library.
     let is_nan = |number: &Float| number.is(FloatClass::NAN);

@@ -20,6 +20,7 @@ pub const SCF: Dialect = DIALECT.interfaces(&[
     Attachment::new("scf", &Methods::<dyn Canonicalize>::of(&Patterns)),
     Attachment::new("scf.for", &Methods::<dyn LoopLike>::of(&trips::Counted)),
     Attachment::new("scf.execute_region", &Methods::<dyn Jumps>::of(&crate::cf::Jump)),
+    crate::meaning::attachment("scf"),
 ]);
 
 struct Patterns;

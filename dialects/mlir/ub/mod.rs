@@ -11,6 +11,7 @@ phiral_sdk::include_dialect!("ub");
 pub const UB: Dialect = DIALECT.interfaces(&[
     Attachment::new("ub.poison", &Methods::<dyn Constants>::of(&Poison)),
     Attachment::new("ub.unreachable", &Methods::<dyn Inline>::of(&Unreachable)),
+    crate::meaning::attachment("ub"),
 ]);
 
 struct Poison;

@@ -31,7 +31,13 @@ fn element_pointer(site: &Site<'_>) -> Result<Kernel, Stop> {
     let scalars = [Ok(output), Ok(output)].into_iter().chain(scalars);
     let compute = compute::kernel(&scalars.collect::<Result<Vec<_>, Stop>>()?, output, |lanes| {
         let bounds = Bounds { base: lanes[0].bits, size: lanes[1].bits };
-        offset.apply(&lanes[2..], is_bounded.then_some(bounds))
+        // What a constant index adds is computed once.
+        let known = |(&lane, constant): (_, &Option<Constant>)| {
+            let number = constant.and_then(|it| it.uniform()?.to_int());
+            number.map_or(lane, |number| bounds.base.terms().constant(number).into())
+        };
+        let lanes: Vec<_> = lanes[2..].iter().zip(&site.constants).map(known).collect();
+        offset.apply(&lanes, is_bounded.then_some(bounds))
     });
     Ok(Box::new(move |step, lanes, result| {
         let base = lanes[0][0];

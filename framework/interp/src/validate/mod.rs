@@ -33,9 +33,9 @@ use crate::{Halt, Limits};
 /// What setting up a trial counts for against the budget.
 const TRIAL_STEPS: u64 = 60;
 /// No random trial starts once the first version has run this many steps in all. Directed trials
-/// have as many again.
+/// have half as many.
 const STEP_BUDGET: u64 = 60_000;
-/// The same for a sweep, where setting up counts for nothing.
+/// A sweep that fits this many steps is made in full, and any other is like the directed trials.
 const SWEEP_BUDGET: u64 = 500_000;
 const TRIAL_LIMITS: Limits = Limits { steps: 8_000, depth: 200, memory: 16 << 20 };
 /// The steps of one last trial, for a function that has run too long on every input.
@@ -211,6 +211,8 @@ struct Validation<'a> {
     constants: Vec<(Scalar, u64)>,
     globals: Vec<Word>,
     needs: Needs,
+    /// The most steps that the first version has taken in one trial.
+    longest: u64,
     /// Those of the first version, in all trials.
     steps: u64,
 }
@@ -245,6 +247,7 @@ impl<'a> Validation<'a> {
             constants,
             globals,
             needs: Needs::default(),
+            longest: 0,
             steps: 0,
         })
     }
@@ -261,10 +264,12 @@ impl<'a> Validation<'a> {
             tally.add(plan, self.trial(plan, None, LONG_TRIAL));
         }
         let directed = plans::directed(self.needs, &self.constants);
-        self.try_all(&mut tally, directed.into_iter(), STEP_BUDGET, TRIAL_STEPS);
+        self.try_all(&mut tally, directed.into_iter(), STEP_BUDGET / 2, TRIAL_STEPS);
         let sweep = plans::sweep(self.needs, &self.parameters);
-        let budget = if sweep.size_hint().0 > 1 << 9 { SWEEP_BUDGET } else { STEP_BUDGET };
-        self.try_all(&mut tally, sweep, budget, 0);
+        let is_affordable = sweep.size_hint().0 as u64 * self.longest <= SWEEP_BUDGET;
+        let (budget, overhead) =
+            if is_affordable { (SWEEP_BUDGET, 0) } else { (STEP_BUDGET / 2, TRIAL_STEPS) };
+        self.try_all(&mut tally, sweep, budget, overhead);
         tally.judgement()
     }
 
@@ -316,7 +321,7 @@ impl<'a> Validation<'a> {
         }
         self.needs.add(needs);
         let steps = self.machine.state.steps.min(most_steps);
-        self.steps += steps;
+        (self.steps, self.longest) = (self.steps + steps, self.longest.max(steps));
         match &before.end {
             Ok(_) | Err(Halt::Exit(_) | Halt::Abort(_) | Halt::Left) => {}
             Err(Halt::Undefined(_)) => {

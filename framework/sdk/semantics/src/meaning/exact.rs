@@ -47,6 +47,11 @@ impl Exact {
                     Primitive::Unknown if node.parameter % 3 == 1 => Some(terms.constant(false)),
                     Primitive::Varies => Some(terms.constant(false)),
                     Primitive::Frozen => Some(arguments[0]),
+                    // A choice between equals is none.
+                    Primitive::Select if arguments[0].node().primitive == Primitive::Choice => {
+                        unusual.push((!arguments[1].equals(arguments[2])).position());
+                        Some(arguments[2])
+                    }
                     Primitive::WithNan => {
                         let is_nan =
                             terms.apply(Primitive::IsNan, 1, node.parameter, &arguments[..1]);

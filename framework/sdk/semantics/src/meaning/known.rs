@@ -64,12 +64,31 @@ impl Known {
         (&self.bits & &!&self.loose, &self.bits | &self.loose)
     }
 
-    /// The value of `node`, whose arguments are among `values`.
-    pub(super) fn computed(node: &Node, values: &[Self]) -> Self {
-        let arguments: Vec<_> = node.arguments().iter().map(|&at| &values[at as usize]).collect();
-        let bits = node.evaluate(&arguments.iter().map(|it| &it.bits).collect::<Vec<_>>());
-        let mut result = Self::exact(bits.unwrap_or_else(|| Int::zero(node.width)));
-        match (node.primitive, &arguments[..]) {
+    /// An argument of `node` that is not among `values` yet, and that it cannot do without.
+    pub(super) fn next_needed(node: &Node, values: &[Option<Self>]) -> Option<usize> {
+        let arguments = node.arguments();
+        let needed = match (node.primitive, &values[*arguments.first()? as usize]) {
+            (_, None) | (Primitive::Approximate, _) => &arguments[..1],
+            (Primitive::Select, Some(it)) if it.is_exact() => {
+                &arguments[1 + usize::from(it.bits.is_zero())..][..1]
+            }
+            (Primitive::WithNan, Some(it)) if !is_nan(node, &it.bits) => &arguments[..1],
+            _ => arguments,
+        };
+        needed.iter().map(|&at| at as usize).find(|&at| values[at].is_none())
+    }
+
+    /// The value of `node`, whose needed arguments are among `values`.
+    pub(super) fn computed(node: &Node, values: &[Option<Self>]) -> Self {
+        let known = |index: usize| values[*node.arguments().get(index)? as usize].as_ref();
+        let first = known(0).expect("the first argument is always needed");
+        // The first stands in for one that is not needed.
+        let arguments = [0, 1, 2].map(|index| known(index).unwrap_or(first));
+        let (bits, count) = (arguments.map(|it| &it.bits), node.arguments().len());
+        let mut result =
+            Self::exact(node.evaluate(&bits[..count]).unwrap_or_else(|| Int::zero(node.width)));
+        let arguments = &arguments[..count];
+        match (node.primitive, arguments) {
             (Primitive::Approximate, _) => result.loose = Int::ones(node.width),
             _ if arguments.iter().all(|it| it.is_exact()) => {}
             (Primitive::Varies, [a]) => {

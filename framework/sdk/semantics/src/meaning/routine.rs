@@ -29,8 +29,8 @@ pub struct Ending {
 /// A formula that only computes and branches, ready to run.
 pub struct Routine {
     formula: Formula,
-    /// The nodes that matter, with their positions.
-    nodes: Vec<(usize, Node)>,
+    /// Those of all its terms.
+    nodes: Vec<Node>,
     /// The words of each input.
     inputs: Vec<Range<usize>>,
     hazards: Vec<(u32, &'static str)>,
@@ -71,11 +71,11 @@ impl Routine {
         }
         let roots = formula.statements().iter().flat_map(|statement| &statement.lanes);
         let cone = formula.terms.cone(roots.map(|&position| formula.terms.at(position)));
-        let nodes: Vec<_> = cone.iter().map(|it| (it.position() as usize, it.node())).collect();
+        let nodes = (0..formula.terms.count()).map(|at| formula.terms.at(at).node()).collect();
         Ok(Self {
             exact: Exact::new(&formula, &inputs, &hazards, &exits),
-            freezes: nodes.iter().any(|(_, node)| node.primitive == Primitive::Frozen),
-            cost: nodes.iter().map(|(_, node)| cost(node, &formula)).sum::<u64>() / 64,
+            freezes: cone.iter().any(|term| term.node().primitive == Primitive::Frozen),
+            cost: cone.iter().map(|term| cost(&term.node(), &formula)).sum::<u64>() / 64,
             formula,
             nodes,
             inputs,
@@ -144,32 +144,50 @@ impl Routine {
         varies: &dyn Fn(Word) -> bool,
         output: &mut Vec<Word>,
     ) -> Result<Ending, &'static str> {
-        let terms = &self.formula.terms;
-        let mut values = vec![Known::exact(Int::zero(1)); terms.count() as usize];
-        for (position, node) in &self.nodes {
-            values[*position] = match node.primitive {
-                Primitive::Constant => {
-                    Known::exact(terms.at(*position as u32).as_constant().expect("it is one"))
+        let mut values = vec![None; self.nodes.len()];
+        let mut pending = Vec::new();
+        let mut value = |root: u32| {
+            pending.push(root as usize);
+            while let Some(&position) = pending.last() {
+                let node = &self.nodes[position];
+                if let Some(argument) = Known::next_needed(node, &values) {
+                    pending.push(argument);
+                    continue;
                 }
-                Primitive::Unknown => {
-                    let input = node.parameter as usize / 3;
-                    Known::of_input(node, input, &operands[self.inputs[input].clone()], varies)
-                }
-                Primitive::Choice => Known::choice(node.width, filler),
-                _ => Known::computed(node, &values),
-            };
-        }
+                pending.pop();
+                values[position] = values[position].take().or_else(|| {
+                    Some(match node.primitive {
+                        Primitive::Constant => {
+                            Known::exact(self.formula.terms.at(position as u32).as_constant()?)
+                        }
+                        Primitive::Unknown => {
+                            let input = node.parameter as usize / 3;
+                            Known::of_input(
+                                node,
+                                input,
+                                &operands[self.inputs[input].clone()],
+                                varies,
+                            )
+                        }
+                        Primitive::Choice => Known::choice(node.width, filler),
+                        _ => Known::computed(node, &values),
+                    })
+                });
+            }
+            values[root as usize].clone().expect("it was just computed")
+        };
         let mut is_choice = false;
         let mut holds = |position: u32| {
-            is_choice |= !values[position as usize].is_exact();
-            !values[position as usize].bits.is_zero()
+            let truth = value(position);
+            is_choice |= !truth.is_exact();
+            !truth.bits.is_zero()
         };
         if let Some(&(_, cause)) = self.hazards.iter().find(|hazard| holds(hazard.0)) {
             return Err(cause);
         }
         let exit = self.exits.iter().find(|exit| exit.condition.is_none_or(&mut holds));
         for lane in exit.iter().flat_map(|exit| &exit.lanes) {
-            let [bits, poison, object] = lane.map(|position| &values[position as usize]);
+            let [bits, poison, object] = lane.map(&mut value);
             // Another execution could have picked a pointer into another object.
             let all = if object.is_exact() { 0 } else { u64::MAX };
             let loose = &bits.loose | &Int::new(bits.bits.width(), all.cast_signed());
