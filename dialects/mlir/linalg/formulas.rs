@@ -7,9 +7,9 @@ use phiral_sdk::{Attr, Field, Ir, Op, Type, name};
 
 use super::body::{Body, Finished, Scalar};
 use super::named::Formula;
-use super::operands::{elements, inputs_and_outputs, listed};
+use super::operands::{elements, inputs_and_outputs};
 use super::{BatchReduceMatmulOp, ElementwiseKind as Function, TypeFn};
-use crate::common::ensure;
+use crate::common::{describe_types, ensure};
 
 type Computed = Result<Scalar, String>;
 
@@ -109,7 +109,7 @@ impl Body<'_> {
             !name.is_empty(),
             "`{}` does not take {}",
             function.keyword(),
-            listed(self.ir, &types)
+            describe_types(self.ir, &types)
         );
         Ok(match (function, ty.as_float()) {
             (Function::Reciprocal, Some(kind)) => {

@@ -103,5 +103,8 @@ fn steps(ir: &Ir, op: Op, name: &str, count: usize) -> Result<Vec<i64>, String> 
     let fits =
         |it: &Dense| it.ty().shape() == [count as i64] && it.ty().element().int_width() == Some(64);
     let numbers = given.as_dense().filter(fits).and_then(Dense::integers);
-    numbers.ok_or_else(|| format!("`{name}` must be a `dense<..> : tensor<{count}xi64>`"))
+    let numbers = numbers.filter(|numbers| !numbers.contains(&0));
+    numbers.ok_or_else(|| {
+        format!("`{name}` must be a `dense<..> : tensor<{count}xi64>` without zeros")
+    })
 }

@@ -31,6 +31,10 @@ pub(super) enum Formula {
 /// element.
 pub(super) type Loops = &'static str;
 
+pub(super) fn has_window(loops: Loops) -> bool {
+    loops.contains('W')
+}
+
 pub(super) fn definition(ir: &Ir, op: Op) -> Option<(Loops, Formula)> {
     use Formula::*;
     let name = ir.op_name(op).as_str().strip_prefix("linalg.")?;

@@ -5,7 +5,7 @@ use phiral_sdk::builtin::*;
 use phiral_sdk::{Ir, Op, Type, Value, name};
 
 use super::ReduceOp;
-use crate::common::{Checked, ensure};
+use crate::common::{Checked, describe_types, ensure, types_of};
 
 pub(super) fn inputs_and_outputs(ir: &Ir, op: Op) -> (&[Value], &[Value]) {
     let all = ir.operands(op);
@@ -38,24 +38,15 @@ pub(super) fn elements(ir: &Ir, operands: &[Value]) -> Vec<Type> {
     operands.iter().map(|&operand| element(ir, operand)).collect()
 }
 
-/// `(f32, i8)`, for a message.
-pub(super) fn listed(ir: &Ir, types: &[Type]) -> String {
-    format!("({})", types.iter().map(|&ty| ir.describe_type(ty)).collect::<Vec<_>>().join(", "))
-}
-
-pub(super) fn types(ir: &Ir, values: &[Value]) -> Vec<Type> {
-    values.iter().map(|&value| ir.type_of(value)).collect()
-}
-
 pub(super) fn one_result_per_tensor(ir: &Ir, op: Op) -> Checked {
-    let mut wanted = types(ir, inputs_and_outputs(ir, op).1);
+    let mut wanted = types_of(ir, inputs_and_outputs(ir, op).1);
     wanted.retain(|ty| ty.as_tensor().is_some());
-    let found = types(ir, ir.results(op));
+    let found = types_of(ir, ir.results(op));
     ensure!(
         found == wanted,
         "the results are {}, but the tensors among the outputs are {}",
-        listed(ir, &found),
-        listed(ir, &wanted)
+        describe_types(ir, &found),
+        describe_types(ir, &wanted)
     );
     Ok(())
 }

@@ -1,9 +1,10 @@
-//! The further rules of the named ops that sum products and may state their own maps.
+//! The further rules of the named ops that sum products, other than convolutions.
 
 use phiral_sdk::builtin::*;
 use phiral_sdk::{Block, Ir, Op, Traits, Value};
 
 use super::maps::usual;
+use super::named::{Formula, definition, has_window};
 use super::*;
 use crate::common::{Checked, ensure};
 
@@ -16,25 +17,25 @@ const RINGS: [[&str; 2]; 4] = [
 ];
 
 pub(super) fn check_product(ir: &Ir, op: Op, maps: &[AffineMap], body: Block) -> Checked {
-    let is_free = ir.view::<ContractOp>(op).is_some();
-    if !is_free && ir.view::<MatrixProductOp>(op).is_none() {
+    let Some((loops, Formula::Product)) = definition(ir, op) else { return Ok(()) };
+    if has_window(loops) {
         return Ok(());
     }
     let picked: Option<Vec<_>> = maps.iter().map(|map| map.as_projection()).collect();
     let picked = picked.ok_or("each indexing map must pick different loops, and nothing else")?;
-    match is_free {
-        true => contraction(&picked, maps[0].dimension_count())?,
-        false => matrix_product(ir, op, &picked, maps[0].dimension_count())?,
+    if ir.view::<ContractOp>(op).is_some() {
+        contraction(&picked, maps[0].dimension_count())?;
+    } else if ir.view::<MatrixProductOp>(op).is_some() {
+        matrix_product(ir, op, &picked, maps[0].dimension_count())?;
     }
     ensure!(
         sums_products(ir, body).is_some(),
-        "the body must add a product of the inputs to the output"
+        "the body must add a product of the inputs to the output, with only unary ops between"
     );
     Ok(())
 }
 
 fn contraction(picked: &[Vec<usize>], loops: usize) -> Checked {
-    // Each loop runs over some dimension, which bounds the table.
     ensure!(loops <= picked.iter().map(Vec::len).sum(), "some loop runs over no operand");
     let mut runs_over = vec![[false; 3]; loops];
     for (operand, counters) in picked.iter().enumerate() {

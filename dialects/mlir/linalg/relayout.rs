@@ -1,7 +1,7 @@
 //! The rules of `linalg.pack` and `linalg.unpack`.
 
 use phiral_sdk::builtin::*;
-use phiral_sdk::{Ir, Value};
+use phiral_sdk::{Ir, Op, Value};
 
 use super::*;
 use crate::common::dimensions::{distinct, permutation};
@@ -51,7 +51,7 @@ fn tiling(
     Ok(tiled.into_iter().map(|dimension| (plain[dimension], found[dimension])).collect())
 }
 
-fn relayout(ir: &Ir, op: impl Into<phiral_sdk::Op>) -> RelayoutOp {
+fn relayout(ir: &Ir, op: impl Into<Op>) -> RelayoutOp {
     ir.view(op.into()).expect("both ops are of this class")
 }
 

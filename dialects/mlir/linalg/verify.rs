@@ -8,7 +8,7 @@ use super::maps::indexing_maps;
 use super::named::definition;
 use super::operands::*;
 use super::*;
-use crate::common::{Checked, check, ensure};
+use crate::common::{Checked, check, describe_types, ensure, types_of};
 
 pub(super) fn in_body(ir: &Ir, op: impl Into<Op>) {
     let op = op.into();
@@ -138,12 +138,12 @@ fn within_bounds(ir: &Ir, operands: &[Value], maps: &[AffineMap], loops: usize) 
 }
 
 fn body(ir: &Ir, op: Op, block: Block, loops: usize) -> Checked {
-    let (found, wanted) = (types(ir, ir.arguments(block)), elements(ir, ir.operands(op)));
+    let (found, wanted) = (types_of(ir, ir.arguments(block)), elements(ir, ir.operands(op)));
     ensure!(
         found == wanted,
         "the body takes {}, but the elements are {}",
-        listed(ir, &found),
-        listed(ir, &wanted)
+        describe_types(ir, &found),
+        describe_types(ir, &wanted)
     );
     for inner in ir.ops(block) {
         check(ir, inner, || {
@@ -154,13 +154,13 @@ fn body(ir: &Ir, op: Op, block: Block, loops: usize) -> Checked {
                     "it asks for loop {counter}, but there are {loops}"
                 );
             } else if ir.view::<YieldOp>(inner).is_some() {
-                let found = types(ir, ir.operands(inner));
+                let found = types_of(ir, ir.operands(inner));
                 let wanted = elements(ir, inputs_and_outputs(ir, op).1);
                 ensure!(
                     found == wanted,
                     "it gives {}, but the outputs hold {}",
-                    listed(ir, &found),
-                    listed(ir, &wanted)
+                    describe_types(ir, &found),
+                    describe_types(ir, &wanted)
                 );
             }
             Ok(())

@@ -63,7 +63,9 @@ pub(super) fn contract(ir: &Ir, op: ContractOp) {
         ensure!(contracted > 0, "no reduction runs over both operands");
 
         let acc = ir.type_of(op.acc(ir));
-        let kept: Vec<_> = loops[2].iter().map(|&position| space[position]).collect();
+        // Only the sizes must agree, and not which of them are scalable.
+        let marks = acc.as_vector().map(Shaped::scalable).unwrap_or_default();
+        let kept: Vec<_> = loops[2].iter().map(|&position| space[position].0).zip(marks).collect();
         let is_scalar = contracted == space.len();
         ensure!(
             is_scalar == kept.is_empty(),

@@ -15,7 +15,7 @@ pub(super) fn from_elements(ir: &Ir, op: FromElementsOp) {
         let (count, ty) = (op.items(ir).len(), shaped(ir, op.result(ir)));
         ensure!(
             ty.element_count() == Some(count as i64),
-            "{count} operands do not fill the result"
+            "it needs one operand for each element, not {count} in all"
         );
         Ok(())
     });
@@ -68,7 +68,7 @@ fn numbers(list: Attr) -> Vec<i64> {
 }
 
 fn unit_strides(strides: Attr, count: usize) -> Checked {
-    ensure!(numbers(strides) == vec![1; count], "`strides` must be {count} times 1");
+    ensure!(numbers(strides) == vec![1; count], "`strides` must be {:?}", vec![1; count]);
     Ok(())
 }
 

@@ -1,8 +1,12 @@
-// run: opt -passes=cse,licm,dce
+// run: opt -passes=inline,cse,licm,dce
+func.func private @clear(%s: f32, %b: memref<4xf32>) {
+  linalg.fill ins(%s : f32) outs(%b : memref<4xf32>)
+  return
+}
 // The fill parts the loads. Of the ops on tensors, one leaves the loop and one is unused.
 func.func @f(%s: f32, %n: index, %b: memref<4xf32>, %t: tensor<4xf32>) -> (f32, f32, tensor<4xf32>) {
   %before = memref.load %b[%n] : memref<4xf32>
-  linalg.fill ins(%s : f32) outs(%b : memref<4xf32>)
+  call @clear(%s, %b) : (f32, memref<4xf32>) -> ()
   %after = memref.load %b[%n] : memref<4xf32>
   %last = scf.for %i = %n to %n step %n iter_args(%sum = %t) -> (tensor<4xf32>) {
     %root = linalg.sqrt ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>) -> tensor<4xf32>

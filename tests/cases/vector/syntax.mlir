@@ -7,6 +7,7 @@
 func.func @arithmetic(%s: f32, %v: vector<4xf32>, %w: vector<[2]xf32>, %m: vector<4x4xf32>) {
   %fma = vector.fma %v, %v, %v : vector<4xf32>
   %product = vector.contract {indexing_maps = [#left, #right, #out], iterator_types = ["parallel", "parallel", "reduction"]} %m, %m, %m {note} : vector<4x4xf32>, vector<4x4xf32> into vector<4x4xf32>
+  %again = vector.contract {indexing_maps = [#left, #right, #out], iterator_types = ["parallel", "parallel", "reduction"], kind = #vector.kind<mul>} %m, %m, %m : vector<4x4xf32>, vector<4x4xf32>, vector<4x4xf32> into vector<4x4xf32>
   %outer = vector.outerproduct %v, %w : vector<4xf32>, vector<[2]xf32>
   %added = vector.outerproduct %v, %v, %m {a, z} : vector<4xf32>, vector<4xf32>
   %scaled = vector.outerproduct %v, %s, %v {kind = #vector.kind<maxnumf>} : vector<4xf32>, f32

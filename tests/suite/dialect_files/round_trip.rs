@@ -8,7 +8,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use phiral_grammar::DialectFile;
-use phiral_sdk::declaration::{Definition, Sort};
+use phiral_sdk::declaration::{Definition, Sort, Step};
 
 use super::random_ops::Generator;
 use crate::support::{Ran, phiral, root};
@@ -66,7 +66,14 @@ fn valid(file: Option<&PathBuf>, mut cases: Vec<String>) -> String {
     }
 }
 
-/// Returns how many of the ops that have a rule were printed by it, and how many have one.
+fn needs_rust(rule: &[Step]) -> bool {
+    let mut found = false;
+    Step::walk(rule, &mut |step| found |= matches!(step, Step::Rust(..)));
+    found
+}
+
+/// Returns how many of the ops that have a rule without Rust were printed by it, and how many have
+/// one.
 fn try_ops(
     file: Option<&PathBuf>,
     own: &[&'static Definition],
@@ -88,7 +95,7 @@ fn try_ops(
         faults.extend(differing.map(|(before, after)| format!("{before}came back as{after}")));
     }
     let words: BTreeSet<_> = custom.split([' ', '\n', '(', '[', '<']).collect();
-    let with_rule = ops.filter(|op| op.syntax.is_some());
+    let with_rule = ops.filter(|op| op.syntax.is_some_and(|rule| !needs_rust(rule)));
     (with_rule.clone().filter(|op| words.contains(op.name)).count(), with_rule.count())
 }
 
