@@ -1,8 +1,10 @@
 //! The traits that depend on the instance: which ops may be erased, merged or run early.
 
+use phiral_sdk::memory::ModRef;
 use phiral_sdk::{Attr, Ir, Name, Op, OpView, Traits, Value, name};
 
 use crate::prelude::*;
+use crate::reach::Reach;
 use crate::{Attribute, AttributeSet, FloatPredicate, Metadata, intrinsics, is_token_like};
 
 /// How many uses of a stack slot are read to learn that lifetime markers are its only users.
@@ -61,19 +63,10 @@ fn is_removable_load(ir: &Ir, load: Op) -> bool {
         && (!ir.attr(load, &keys::ORDERING).is_some_and(is_ordered) || reads_constant().is_some())
 }
 
-/// What a call may do to memory, from least to most.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-enum Access {
-    None,
-    Reads,
-    #[default]
-    Writes,
-}
-
 /// What function attributes say of a call.
 #[derive(Clone, Copy, Default)]
 struct Promises {
-    access: Access,
+    reach: Reach,
     no_unwind: bool,
     will_return: bool,
     speculatable: bool,
@@ -86,8 +79,7 @@ struct Promises {
 
 impl Promises {
     fn add(&mut self, ir: &Ir, attributes: AttributeSet) {
-        let stated = attributes.lists(ir).filter_map(listed_access).last();
-        self.access = self.access.min(stated.unwrap_or_default());
+        self.reach = self.reach.within(Reach::of(ir, attributes));
         for attribute in attributes.iter(ir) {
             let Attribute::Keyword(keyword, params) = attribute else { continue };
             match keyword.as_bytes() {
@@ -107,38 +99,6 @@ impl Promises {
     }
 }
 
-/// What one list says of memory. The older keywords together override `memory`, of which the last
-/// counts.
-fn listed_access(list: AttributeSet) -> Option<Access> {
-    let (mut older, mut newer) = (None, None);
-    for attribute in list.items() {
-        let Attribute::Keyword(keyword, params) = attribute else { continue };
-        let access = match keyword.as_bytes() {
-            b"memory" => {
-                newer = Some(stated_access(params));
-                continue;
-            }
-            b"readnone" => Access::None,
-            b"readonly" => Access::Reads,
-            b"writeonly" | b"argmemonly" | b"inaccessiblememonly" => Access::Writes,
-            b"inaccessiblemem_or_argmemonly" => Access::Writes,
-            _ => continue,
-        };
-        older = Some(access.min(older.unwrap_or_default()));
-    }
-    older.or(newer)
-}
-
-/// The most that `memory(params)` allows anywhere.
-fn stated_access(params: &[Attr]) -> Access {
-    let access = |param: &Attr| match param.items().last().unwrap_or(param).as_bytes() {
-        Some(b"none") => Access::None,
-        Some(b"read") => Access::Reads,
-        _ => Access::Writes,
-    };
-    params.iter().map(access).max().unwrap_or_default()
-}
-
 fn call_traits(ir: &Ir, call: CallOp) -> Traits {
     let Some(&callee) = ir.operands(call.op()).first() else { return Traits::NONE };
     if let Some(ConstantKind::InlineAsm(asm)) = ir.constant_of(callee).map(Constant::kind)
@@ -153,20 +113,21 @@ fn call_traits(ir: &Ir, call: CallOp) -> Traits {
         promises.speculatable = family.traits.contains(Traits::SPECULATABLE);
         if family.traits.contains(Traits::REMOVABLE) {
             let is_pure = family.traits.contains(Traits::PURE);
-            promises.access = if is_pure { Access::None } else { Access::Reads };
+            promises.reach = Reach::all(if is_pure { ModRef::NONE } else { ModRef::READ });
             (promises.no_unwind, promises.will_return) = (true, true);
         }
     } else if let Some(summary) = call.callee_summary(ir) {
         promises.add(ir, AttributeSet::of(summary.field(&keys::FUNCTION_ATTRS)));
-        promises.access = promises.access.max(bundle_access(ir, call));
+        promises.reach = promises.reach.with_bundles(ir, call);
     }
     promises.add(ir, call.function_attrs(ir));
 
-    if promises.access == Access::Writes || !promises.no_unwind || !promises.will_return {
+    let touches = promises.reach.anywhere();
+    if touches.writes || !promises.no_unwind || !promises.will_return {
         let is_idle = promises.allocates || !has_bundles && does_nothing(ir, call, promises);
         return if is_idle { Traits::REMOVABLE } else { Traits::NONE };
     }
-    if promises.access == Access::Reads || promises.unique || has_bundles || is_pinned(ir, call) {
+    if touches.reads || promises.unique || has_bundles || is_pinned(ir, call) {
         return Traits::REMOVABLE;
     }
     // An attribute such as `noundef` makes poison undefined behaviour, so the call must stay put.
@@ -175,18 +136,8 @@ fn call_traits(ir: &Ir, call: CallOp) -> Traits {
     if promises.speculatable && is_bare { Traits::SPECULATABLE } else { Traits::PURE }
 }
 
-/// What a call's operand bundles may do, whatever its callee promises.
-fn bundle_access(ir: &Ir, call: CallOp) -> Access {
-    let access = |(tag, _): (Name, &[Value])| match tag.as_bytes() {
-        b"ptrauth" | b"kcfi" | b"convergencectrl" => Access::None,
-        b"deopt" | b"funclet" => Access::Reads,
-        _ => Access::Writes,
-    };
-    call.bundles(ir).map(access).max().unwrap_or(Access::None)
-}
-
 /// Whether a call that touches no memory still depends on more than its operands.
-fn is_pinned(ir: &Ir, call: CallOp) -> bool {
+pub(crate) fn is_pinned(ir: &Ir, call: CallOp) -> bool {
     let copies_memory = |index| call.param_attr(ir, index, name!("byval")).is_some();
     // A coroutine may resume on another thread, and such a call may tell the thread.
     let is_coroutine = |function| has_function_attr(ir, function, name!("presplitcoroutine"));

@@ -41,6 +41,7 @@ mod opcode;
 mod placement;
 mod poison;
 mod predicate;
+mod reach;
 pub mod symbols;
 mod target;
 mod text;

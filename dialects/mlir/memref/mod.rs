@@ -3,12 +3,14 @@
 mod dma;
 mod interfaces;
 mod layout;
+mod memory;
 mod patterns;
 mod syntax;
 mod verify;
 mod views;
 
 use phiral_sdk::interfaces::{Canonicalize, Constants, MemorySlot, RegionBranch};
+use phiral_sdk::memory::Memory;
 use phiral_sdk::{Attachment, Dialect, Methods};
 
 pub(crate) use patterns::look_through_casts;
@@ -20,6 +22,9 @@ pub const MEMREF: Dialect = DIALECT.interfaces(&[
     Attachment::new("memref", &Methods::<dyn Constants>::of(&interfaces::Folds)),
     Attachment::new("memref", &Methods::<dyn Canonicalize>::of(&patterns::Patterns)),
     Attachment::new("memref", &Methods::<dyn MemorySlot>::of(&interfaces::Slots)),
+    Attachment::new("memref", &Methods::<dyn Memory>::of(&memory::Buffers)),
+    Attachment::new("affine.load", &Methods::<dyn Memory>::of(&memory::Buffers)),
+    Attachment::new("affine.store", &Methods::<dyn Memory>::of(&memory::Buffers)),
     Attachment::new("memref.alloca_scope", &Methods::<dyn RegionBranch>::of(&interfaces::Scope)),
 ]);
 

@@ -21,6 +21,8 @@ pub use declaration::Declaration;
 #[doc(inline)]
 pub use phiral_analysis as dataflow;
 #[doc(inline)]
+pub use phiral_analysis::memory;
+#[doc(inline)]
 pub use phiral_builtin_terms as builtin;
 #[doc(inline)]
 pub use phiral_rewrite::*;

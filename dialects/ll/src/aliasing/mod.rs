@@ -1,9 +1,15 @@
-//! Readers for the metadata that tells memory accesses apart: `!tbaa`, `!tbaa.struct`,
-//! `!alias.scope` and `!noalias`. Like the views, they assume verified IR.
+//! What tells memory accesses apart: the answers to the sdk's alias analysis, and readers for
+//! `!tbaa`, `!tbaa.struct`, `!alias.scope` and `!noalias`. Like the views, they assume verified IR.
 
+mod accesses;
+mod address;
+mod calls;
+mod objects;
 mod scopes;
+mod tags;
 mod tbaa;
 
+pub(crate) use accesses::Accesses;
 use phiral_sdk::{Attr, Ir};
 use rustc_hash::FxHashSet;
 pub use scopes::AliasScope;

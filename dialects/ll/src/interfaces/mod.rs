@@ -1,5 +1,6 @@
 //! How generic passes see the dialect.
 
+mod bits;
 mod conditions;
 mod control;
 mod inline;
@@ -7,12 +8,14 @@ mod linkage;
 mod ranges;
 mod values;
 
-use phiral_sdk::dataflow::IntRanges;
+use phiral_sdk::dataflow::{IntBits, IntRanges};
 use phiral_sdk::interfaces::{
     Branch, Call, Callable, Constants, Inline, Jumps, Linkage, MemoryEffects, PhiRules,
 };
+use phiral_sdk::memory::Memory;
 use phiral_sdk::{Attachment, Methods};
 
+use crate::aliasing::Accesses;
 use crate::merging::Merging;
 
 /// Implements each interface for all the ops that it suits.
@@ -24,6 +27,8 @@ pub(crate) const ATTACHMENTS: &[Attachment] = &[
     Attachment::new("ll", &Methods::<dyn Constants>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn Linkage>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn IntRanges>::of(&Ll)),
+    Attachment::new("ll", &Methods::<dyn IntBits>::of(&Ll)),
+    Attachment::new("ll", &Methods::<dyn Memory>::of(&Accesses)),
     Attachment::new("ll", &Methods::<dyn Inline>::of(&Ll)),
     Attachment::new("ll.call", &Methods::<dyn Call>::of(&Ll)),
     Attachment::new("ll.invoke", &Methods::<dyn Call>::of(&Ll)),

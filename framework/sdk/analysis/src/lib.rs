@@ -3,11 +3,16 @@
 //! The solver follows values through branches, phis and the regions of ops, by their
 //! [interfaces](phiral_views::interfaces). An analysis only supplies the lattice.
 
+mod int_facts;
+mod known_bits;
+pub mod memory;
 mod ranges;
 mod solver;
 
 use phiral_views::{Attr, Block, HandleMap, HandleSet, Ir, Op, Use, Value};
 
+pub use int_facts::IntFacts;
+pub use known_bits::{IntBits, KnownBits};
 pub use ranges::{Assumption, IntRange, IntRanges};
 
 /// A lattice of facts, and how ops act on it. A value starts without a fact, and then only rises.

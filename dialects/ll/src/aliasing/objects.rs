@@ -1,0 +1,130 @@
+//! What is known of the bases of addresses: slots, globals, parameters and results.
+
+use phiral_sdk::memory::{Object, ObjectKind};
+use phiral_sdk::{Attr, Ir, Name, Op, Symbol, Type, Value, name};
+
+use super::{number, operands};
+use crate::prelude::*;
+use crate::{Attribute, AttributeSet, DataLayout, symbols};
+
+/// Whether a sanitizer watches the accesses of `function`, so that none may be added.
+pub(super) fn checks_accesses(ir: &Ir, function: Op, base: &Object) -> bool {
+    let is_sanitizer = |attribute| matches!(attribute, Attribute::Keyword(keyword, _) if keyword.as_bytes().starts_with(b"sanitize_"));
+    base.readable > 0
+        && AttributeSet::of(ir.attr(function, &keys::FUNCTION_ATTRS)).iter(ir).any(is_sanitizer)
+}
+
+pub(super) fn of_constant(ir: &Ir, constant: Constant) -> Object {
+    let kind = ObjectKind::Foreign;
+    let unnamed = || Object { kind, name: Some(constant.as_attr()), ..Object::default() };
+    constant.as_global().and_then(|symbol| of_global(ir, symbol)).unwrap_or_else(unnamed)
+}
+
+fn of_global(ir: &Ir, symbol: Symbol) -> Option<Object> {
+    let global = ir.symbol(symbol).filter(|&it| symbols::opcode(it) == Some(Opcode::Global))?;
+    let (layout, ty) = (DataLayout::of(ir), types::expect(global.field(&keys::ELEMENT_TYPE)?));
+    let linkage = global.field(&keys::LINKAGE).and_then(Attr::as_bytes).unwrap_or_default();
+    let is_final = global.field(&keys::VALUE).is_some()
+        && !matches!(linkage, b"weak" | b"linkonce" | b"common" | b"appending");
+    let stated_align = global.field(&keys::ALIGN).and_then(Attr::as_int).map(i64::cast_unsigned);
+    let readable = layout.store_size(ir, ty).filter(|_| linkage != b"extern_weak").unwrap_or(0);
+    let align = stated_align.or_else(|| layout.align(ir, ty)).unwrap_or(1);
+    Some(Object {
+        kind: ObjectKind::Global,
+        name: Some(symbol.into()),
+        size: layout.size(ir, ty).filter(|_| is_final).and_then(|it| with_slack(it, align)),
+        readable,
+        align,
+        is_lasting: true,
+        is_constant: global.field(&keys::CONSTANT).is_some(),
+        ..Object::default()
+    })
+}
+
+/// LLVM lets a load run on to the end of the aligned block that an object lies in.
+fn with_slack(size: u64, align: u64) -> Option<u64> {
+    size.checked_next_multiple_of(align)
+}
+
+fn first_number(params: Option<&[Attr]>) -> u64 {
+    params.and_then(|it| it.first()?.as_int()).map_or(0, i64::cast_unsigned)
+}
+
+/// What the attributes that `get` finds say of a pointer.
+fn with_attributes(base: Object, get: impl Fn(Name) -> Option<&'static [Attr]>) -> Object {
+    let readable = first_number(get(name!("dereferenceable")));
+    Object { readable, align: first_number(get(name!("align"))), ..base }
+}
+
+pub(super) fn of_parameter(ir: &Ir, function: Op, value: Value) -> Object {
+    let found = ir.view::<FuncOp>(function).and_then(|function| {
+        Some((function, function.params(ir).iter().position(|&it| it == value)?))
+    });
+    let Some((function, index)) = found else { return Object::new(ObjectKind::Unknown, value) };
+    let attributes = function.param_attrs(ir, index);
+    let (get, has) = (|key| attributes.get(ir, key), |key| attributes.has(ir, key));
+    let mut object = with_attributes(Object::new(ObjectKind::Parameter, value), get);
+    let size_of = |key| DataLayout::of(ir).store_size(ir, types::expect(*get(key)?.first()?));
+    let is_copy = has(name!("byval"));
+    if let Some(size) = size_of(name!("byval")).or_else(|| size_of(name!("sret"))) {
+        object.readable = object.readable.max(size);
+    }
+    if is_copy || has(name!("noalias")) {
+        (object.kind, object.is_callers) = (ObjectKind::Local, !is_copy);
+        object.is_constant = has(name!("noalias")) && has(name!("readonly"));
+    }
+    let promises = |key| function.function_attrs(ir).has(ir, key);
+    object.is_lasting = is_copy
+        || object.is_constant
+        || object.readable > 0 && promises(name!("nofree")) && promises(name!("nosync"));
+    object.is_writable = is_copy || has(name!("writable"));
+    object.dies_on_unwind = is_copy || has(name!("dead_on_unwind"));
+    object
+}
+
+pub(super) fn of_result(ir: &Ir, op: Op) -> Object {
+    let foreign = Object::new(ObjectKind::Foreign, ir.result(op));
+    if let Some(slot) = ir.view::<AllocaOp>(op) {
+        of_slot(ir, slot)
+    } else if let Some(call) = ir.view::<CallOp>(op) {
+        of_call(ir, call, foreign)
+    } else {
+        let attached = |key| number(*operands(ir, ir.attr(op, key)?)?.first()?);
+        let readable = attached(name!("!dereferenceable")).unwrap_or(0);
+        Object { readable, align: attached(name!("!align")).unwrap_or(0), ..foreign }
+    }
+}
+
+fn array_size(ir: &Ir, element: Type, count: Option<Value>) -> Option<u64> {
+    DataLayout::of(ir).size(ir, element)?.checked_mul(count.map_or(Some(1), |it| ir.uint_of(it))?)
+}
+
+fn of_slot(ir: &Ir, slot: AllocaOp) -> Object {
+    let (size, align) = (array_size(ir, slot.element_type(ir), slot.count(ir)), slot.align(ir));
+    let is_in_entry = ir.block_of(slot.into()).is_some_and(|it| ir.previous_block(it).is_none());
+    let is_fixed = is_in_entry && ir.attr(slot.into(), &keys::INALLOCA).is_none();
+    Object {
+        size: size.and_then(|size| with_slack(size, align)),
+        readable: size.unwrap_or(0),
+        align,
+        is_lasting: is_fixed,
+        is_writable: true,
+        dies_on_unwind: true,
+        ..Object::new(ObjectKind::Local, slot.result(ir))
+    }
+}
+
+fn of_call(ir: &Ir, call: CallOp, foreign: Object) -> Object {
+    if call.is_intrinsic(ir, "threadlocal.address")
+        && let Some(global) = call.arguments(ir).first().and_then(|&it| ir.constant_of(it))
+    {
+        return of_constant(ir, global);
+    }
+    let declared = call.callee_summary(ir).and_then(|it| it.field(&keys::RESULT_ATTRS));
+    let get = |key| call.result_attrs(ir).get(ir, key).or(AttributeSet::of(declared).get(ir, key));
+    let object = with_attributes(foreign, get);
+    match get(name!("noalias")) {
+        Some(_) => Object { kind: ObjectKind::Local, is_writable: true, ..object },
+        None => object,
+    }
+}
