@@ -24,6 +24,7 @@ mod passes {
     use phiral_fold as _;
     use phiral_indvars as _;
     use phiral_inline as _;
+    use phiral_known_bits as _;
     use phiral_lcssa as _;
     use phiral_licm as _;
     use phiral_loop_simplify as _;

@@ -19,6 +19,7 @@ mod ll_templates;
 mod ll_text;
 #[cfg(feature = "passes")]
 mod loops;
+mod memory;
 mod mir;
 mod mlir;
 #[cfg(feature = "passes")]

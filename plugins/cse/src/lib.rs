@@ -1,8 +1,9 @@
 //! `cse`: replaces an op by an equal one that dominates it, in any dialect. It must be pure, or
-//! only read memory that nothing has written in between.
+//! only read memory that nothing has written in between. A load also gets what was just stored.
 //!
 //! ```text
-//! %a = load %p; %b = load %p; use %a, %b   =>   %a = load %p; use %a, %a
+//! %a = load %p; store %x, %q; %b = load %p; %c = load %q; use %b, %c
+//!   =>   %a = load %p; store %x, %q; use %a, %x
 //! ```
 //!
 //! Blocks are visited in the dominator tree's preorder, and an op's regions right after the op.
@@ -15,10 +16,11 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use phiral_sdk::{Block, HandleSet, Ir, Op, Pass, Region, Traits};
+use phiral_sdk::memory::{AliasAnalysis, Memory};
+use phiral_sdk::{Block, HandleSet, Ir, Op, Pass, Region, Traits, Value};
 use rustc_hash::FxBuildHasher;
 
-use memory::{Memory, Version};
+use memory::Contents;
 
 phiral_sdk::register!(Pass::on_containers("cse", "Merges ops that compute the same thing", run));
 
@@ -28,7 +30,7 @@ enum Step {
     /// Visit this op and the rest of its block.
     Resume(Op),
     /// The regions of this op are done.
-    Leave(Op, Version),
+    Leave(Op),
     Close(Block),
     /// From here on, only ops that were seen under this op, or none, are in sight.
     Within(Op),
@@ -39,84 +41,113 @@ struct Seen {
     op: Op,
     /// The innermost op around it that values cannot be carried into.
     barrier: Op,
-    /// The memory that it read, unless it is pure.
-    version: Option<Version>,
 }
 
-struct Eliminator {
+struct Eliminator<'a> {
     table: HashTable<Seen>,
     open: HandleSet<Block>,
     steps: Vec<Step>,
     barrier: Op,
-    memory: Memory,
+    contents: Contents<'a>,
+    /// The ops that got a known value in place of a load. Folding them may reveal more addresses.
+    may_fold: HandleSet<Op>,
     merged: usize,
+    loads: usize,
 }
 
 fn run(ir: &mut Ir, root: Op) {
-    let (table, open, memory) = (HashTable::new(), HandleSet::default(), Memory::default());
-    let mut pass = Eliminator { table, open, steps: Vec::new(), barrier: root, memory, merged: 0 };
+    let (alias, table, open) = (AliasAnalysis::new(root), HashTable::new(), HandleSet::default());
+    let (contents, steps, may_fold) =
+        (Contents::new(root, &alias), Vec::new(), HandleSet::default());
+    let mut pass =
+        Eliminator { table, open, steps, barrier: root, contents, may_fold, merged: 0, loads: 0 };
     pass.schedule_regions(ir, root);
     while let Some(step) = pass.steps.pop() {
         match step {
             Step::Open(block) => {
                 pass.open.insert(block);
-                pass.memory.enter_block(ir, block);
                 pass.steps.extend(ir.first_op(block).map(Step::Resume));
             }
             Step::Resume(op) => pass.visit_from(ir, op),
-            Step::Leave(owner, version) => {
-                pass.memory.leave_regions(version);
-                pass.steps.extend(ir.next_op(owner).map(Step::Resume));
-            }
+            Step::Leave(owner) => pass.steps.extend(ir.next_op(owner).map(Step::Resume)),
             Step::Close(block) => _ = pass.open.remove(block),
             Step::Within(barrier) => pass.barrier = barrier,
         }
     }
     ir.count("ops merged", pass.merged);
+    ir.count("loads replaced", pass.loads);
 }
 
-impl Eliminator {
+impl Eliminator<'_> {
     fn visit_from(&mut self, ir: &mut Ir, first: Op) {
         let mut next = Some(first);
         while let Some(op) = next {
             next = ir.next_op(op);
             let traits = ir.traits(op);
             if !ir.regions(op).is_empty() && !traits.contains(Traits::ISOLATED) {
-                self.steps.push(Step::Leave(op, self.memory.enter_regions(ir, op)));
+                self.steps.push(Step::Leave(op));
                 return self.schedule_regions(ir, op);
             }
+            let is_pure = traits.contains(Traits::PURE);
+            if is_pure
+                && self.may_fold.contains(op)
+                && !ir.is_phi(op)
+                && let Some(value) = ir.fold(op)
+                && ir.results(op) != [value]
+            {
+                self.replace(ir, op, value);
+                continue;
+            }
+            if !is_pure && self.visit_transfer(ir, op) {
+                continue;
+            }
             let gives_values = !ir.results(op).is_empty() && !traits.contains(Traits::TERMINATOR);
-            let version = match traits.contains(Traits::PURE) {
-                false if gives_values && memory::only_reads(ir, op) => Some(self.memory.read()),
-                true if gives_values => None,
-                _ => {
-                    self.memory.pass(ir, op);
-                    continue;
-                }
-            };
-            if let Some(earlier) = self.find_or_remember(ir, op, version) {
+            if gives_values
+                && (is_pure || self.contents.is_repeatable(ir, op))
+                && let Some(earlier) = self.find_or_remember(ir, op, is_pure)
+            {
                 merge(ir, earlier, op);
                 self.merged += 1;
             }
         }
     }
 
-    fn find_or_remember(&mut self, ir: &Ir, op: Op, version: Option<Version>) -> Option<Op> {
-        let (hash, barrier) = (
-            ir.computation_hash(op) ^ FxBuildHasher.hash_one((self.barrier, version)),
-            self.barrier,
-        );
+    /// Returns whether `op` is a load or a store.
+    fn visit_transfer(&mut self, ir: &mut Ir, op: Op) -> bool {
+        let Some(transfer) = ir.op_interface::<dyn Memory>(op).and_then(|it| it.transfer(ir, op))
+        else {
+            return false;
+        };
+        let is_open = |ir: &Ir, op| ir.block_of(op).is_some_and(|block| self.open.contains(block));
+        if let Some((earlier, value)) =
+            self.contents.find_or_remember(ir, op, &transfer, self.barrier, is_open)
+        {
+            if ir.results(earlier) == [value] {
+                ir.intersect_hints(earlier, op);
+            }
+            self.replace(ir, op, value);
+            self.loads += 1;
+        }
+        true
+    }
+
+    fn replace(&mut self, ir: &mut Ir, op: Op, value: Value) {
+        ir.users(ir.result(op)).for_each(|user| _ = self.may_fold.insert(user));
+        ir.replace(op, value);
+    }
+
+    fn find_or_remember(&mut self, ir: &Ir, op: Op, is_pure: bool) -> Option<Op> {
+        let barrier = self.barrier;
+        let hash = ir.computation_hash(op) ^ FxBuildHasher.hash_one(barrier);
         let matches = |seen: &Seen| {
-            seen.hash == hash
-                && (seen.barrier, seen.version) == (barrier, version)
-                && ir.computes_same(seen.op, op)
+            seen.hash == hash && seen.barrier == barrier && ir.computes_same(seen.op, op)
         };
         match self.table.entry(hash, matches, |seen| seen.hash) {
-            Entry::Vacant(vacant) => _ = vacant.insert(Seen { hash, op, barrier, version }),
+            Entry::Vacant(vacant) => _ = vacant.insert(Seen { hash, op, barrier }),
             Entry::Occupied(mut occupied) => {
                 let seen = occupied.get_mut();
                 let is_open = ir.block_of(seen.op).is_some_and(|block| self.open.contains(block));
-                if is_open {
+                if is_open && (is_pure || self.contents.is_unchanged(ir, seen.op, op)) {
                     return Some(seen.op);
                 }
                 seen.op = op;

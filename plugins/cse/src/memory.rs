@@ -1,95 +1,117 @@
-//! Versions of memory: two reads see the same version only if no write can come between them.
-//!
-//! Any write starts a new version, and so does a block that has several ways in.
+//! Values that memory is known to hold, because they were loaded or stored before.
 
-use phiral_sdk::interfaces::{Effect, EffectKind, MemoryEffects};
-use phiral_sdk::{Block, HandleMap, Ir, Op, Traits};
+use std::cell::OnceCell;
+use std::hash::BuildHasher;
+use std::iter::successors;
 
-/// The default is a version that nobody has read, which needs no number since it equals no other.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
-pub(crate) struct Version(u32);
+use hashbrown::HashTable;
+use phiral_sdk::memory::{AliasAnalysis, Memory, MemorySsa, ModRef, Transfer};
+use phiral_sdk::{Ir, Op, Type, Value};
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
-const UNREAD: Version = Version(0);
-
-/// Follows a walk that visits each block after its dominators.
-#[derive(Default)]
-pub(crate) struct Memory {
-    current: Version,
-    count: u32,
-    at_end: HandleMap<Block, Version>,
-    in_regions: HandleMap<Op, Version>,
+/// A load or a store.
+struct Known {
+    op: Op,
+    barrier: Op,
+    ty: Type,
+    hash: u64,
+    address: SmallVec<[Value; 2]>,
+    is_atomic: bool,
+    /// Whether a load that it has replaced promised that this memory never changes.
+    is_invariant: bool,
+    /// The last one before it of its type at its address, which counts once this is out of sight.
+    shadowed: Option<usize>,
 }
 
-/// Whether the results of `op` depend on its operands and on memory alone, and it does nothing else.
-pub(crate) fn only_reads(ir: &Ir, op: Op) -> bool {
-    let stated = ir.op_interface::<dyn MemoryEffects>(op).and_then(|it| it.effects(ir, op));
-    stated.is_some_and(|effects| effects.iter().all(|effect| effect.kind == EffectKind::Read))
+/// Follows a walk that visits each op after those that dominate it.
+pub(crate) struct Contents<'a> {
+    root: Op,
+    alias: &'a AliasAnalysis,
+    /// Made when first needed, so a function that reads nothing twice does not pay for it.
+    states: OnceCell<MemorySsa<'a>>,
+    known: Vec<Known>,
+    /// Positions in `known`.
+    latest: HashTable<usize>,
 }
 
-fn may_write(ir: &Ir, op: Op) -> bool {
-    // Of an op that is only known to be removable, such as a call of an allocator, it is not known
-    // which memory it makes. It may well write while it stays.
-    let keeps = |effect: &Effect| {
-        effect.kind == EffectKind::Read
-            || effect.kind == EffectKind::Allocate && effect.on.is_some()
-    };
-    match ir.effects(op) {
-        Some(effects) => !effects.iter().all(keeps),
-        // A branch that hands over all its edges does nothing else.
-        None => {
-            ir.block_refs(op).is_empty() || !ir.successor_operands(op).iter().all(Option::is_some)
-        }
-    }
-}
-
-impl Memory {
-    /// The version that an op here reads.
-    pub(crate) fn read(&mut self) -> Version {
-        if self.current == UNREAD {
-            self.count += 1;
-            self.current = Version(self.count);
-        }
-        self.current
+impl<'a> Contents<'a> {
+    pub(crate) fn new(root: Op, alias: &'a AliasAnalysis) -> Self {
+        Self { root, alias, states: OnceCell::new(), known: Vec::new(), latest: HashTable::new() }
     }
 
-    /// Steps over `op`.
-    pub(crate) fn pass(&mut self, ir: &Ir, op: Op) {
-        if self.current != UNREAD && may_write(ir, op) {
-            self.current = UNREAD;
-        }
-        if self.current != UNREAD
-            && ir.next_op(op).is_none()
-            && let Some(block) = ir.block_of(op)
-        {
-            self.at_end.insert(block, self.current);
-        }
+    /// Whether the results of `op` depend on its operands and on memory alone.
+    pub(crate) fn is_repeatable(&self, ir: &Ir, op: Op) -> bool {
+        self.alias.behavior(ir, op).is_repeatable
     }
 
-    pub(crate) fn enter_block(&mut self, ir: &Ir, block: Block) {
-        let mut sources = ir.predecessors(block);
-        let inherited = match (sources.next(), sources.next()) {
-            _ if self.count == 0 => None,
-            (Some(only), None) if ir.previous_block(block).is_some() => self.at_end.get(only),
-            (None, _) if ir.previous_block(block).is_none() => {
-                ir.region_of(block).and_then(|it| self.in_regions.get(ir.owner(it)?))
-            }
-            _ => None,
+    /// Whether `read` finds memory as `earlier` left it.
+    pub(crate) fn is_unchanged(&self, ir: &Ir, earlier: Op, read: Op) -> bool {
+        let states = || self.states.get_or_init(|| MemorySsa::new(ir, self.root, self.alias));
+        self.alias.touches(ir, read) == ModRef::NONE || states().is_unchanged(ir, earlier, read)
+    }
+
+    fn promises_invariance(&self, ir: &Ir, op: Op) -> bool {
+        self.alias.behavior(ir, op).accesses.iter().any(|access| access.is_invariant)
+    }
+
+    /// If `op` loads what an op in sight under the same `barrier` has loaded or stored, that op
+    /// with the value.
+    pub(crate) fn find_or_remember(
+        &mut self,
+        ir: &mut Ir,
+        op: Op,
+        transfer: &Transfer,
+        barrier: Op,
+        is_in_sight: impl Fn(&Ir, Op) -> bool,
+    ) -> Option<(Op, Value)> {
+        let mut address = SmallVec::from_slice(ir.operands(op).get(transfer.address.clone())?);
+        // An offset of zero changes nothing.
+        let pointer: &mut Value = address.first_mut()?;
+        let definer =
+            ir.defining_op(*pointer).filter(|&it| ir.operands(it).len() > 1 && !ir.is_phi(it));
+        *pointer = definer.and_then(|it| ir.fold(it)).unwrap_or(*pointer);
+
+        let ty = ir.type_of(transfer.value);
+        let hash = FxBuildHasher.hash_one((&address, ty, barrier));
+        let matches = |&position: &usize| {
+            let it = &self.known[position];
+            (it.hash, it.ty, it.barrier, &it.address) == (hash, ty, barrier, &address)
         };
-        self.current = inherited.copied().unwrap_or(UNREAD);
+        let latest = self.latest.find_entry(hash, matches).ok().map(|entry| entry.remove().0);
+        let shadowed = successors(latest, |&it| self.known[it].shadowed)
+            .find(|&it| is_in_sight(ir, self.known[it].op));
+        let found = shadowed.and_then(|position| self.serve(ir, position, op, transfer));
+        let position = shadowed.filter(|_| found.is_some()).unwrap_or_else(|| {
+            let (is_atomic, is_invariant) = (transfer.is_atomic, false);
+            self.known.push(Known {
+                op,
+                barrier,
+                ty,
+                hash,
+                address,
+                is_atomic,
+                is_invariant,
+                shadowed,
+            });
+            self.known.len() - 1
+        });
+        self.latest.insert_unique(hash, position, |&it| self.known[it].hash);
+        found
     }
 
-    /// Steps over `owner`, and returns the version after it. That also holds inside, if the regions
-    /// run as a part of the op.
-    pub(crate) fn enter_regions(&mut self, ir: &Ir, owner: Op) -> Version {
-        if !ir.has(owner, Traits::RECURSIVE_EFFECTS) {
-            self.current = UNREAD;
+    fn serve(&mut self, ir: &Ir, position: usize, op: Op, load: &Transfer) -> Option<(Op, Value)> {
+        let Known { op: earlier, is_atomic, is_invariant, .. } = self.known[position];
+        if load.is_store || !load.is_plain || load.is_atomic && !is_atomic {
+            return None;
         }
-        self.pass(ir, owner);
-        self.in_regions.insert(owner, self.current);
-        self.current
-    }
-
-    pub(crate) fn leave_regions(&mut self, after: Version) {
-        self.current = after;
+        let is_invariant = is_invariant || self.promises_invariance(ir, earlier);
+        if !is_invariant && !self.is_unchanged(ir, earlier, op) {
+            return None;
+        }
+        self.known[position].is_invariant = is_invariant || self.promises_invariance(ir, op);
+        let value = ir.op_interface::<dyn Memory>(earlier)?.transfer(ir, earlier)?.value;
+        // In a graph region, a store may take the result of a later load.
+        (value != load.value).then_some((earlier, value))
     }
 }

@@ -1,23 +1,70 @@
-//! `licm`: moves what a loop computes anew in each round, but always alike, to before the loop. It
-//! works in any dialect, on natural loops and on ops that are loops.
+//! `licm`: moves what a loop computes or reads anew in each round, but always alike, to before the
+//! loop, and keeps memory that it updates in a register. It works in any dialect, on natural loops
+//! and on ops that are loops.
 //!
 //! ```text
-//! for %i { %s = %x * %x; use %s }   =>   %s = %x * %x; for %i { use %s }
+//! loop { %k = load %q; %s = load %p; store %s + %k, %p }
+//!   =>   %k = load %q; %s = load %p; loop { %s = %s + %k }; store %s, %p
 //! ```
 
+mod edges;
 mod mobility;
 mod natural;
-mod preheader;
+mod promote;
+mod reads;
+mod sink;
 mod structured;
+mod sure;
 
-use phiral_sdk::{Ir, Op, Pass, Traits};
+use phiral_sdk::memory::AliasAnalysis;
+use phiral_sdk::{Ir, Op, Pass, Region, Traits};
+
+use reads::Reads;
+
+/// A read that has left one loop may be sure to run in the next, or show that more can go.
+const MOST_ROUNDS: usize = 8;
 
 phiral_sdk::register!(
-    Pass::on_containers("licm", "Moves invariant computations out of loops", run)
-        .also_named(&["loop-invariant-code-motion"])
+    Pass::on_containers(
+        "licm",
+        "Moves invariant computations and memory accesses out of loops",
+        run
+    )
+    .also_named(&["loop-invariant-code-motion"]),
+    reads::LAST_WRITES
 );
 
 fn run(ir: &mut Ir, root: Op) {
+    let (mut hoisted, mut sunk, mut promoted) = (0, 0, 0);
+    for _ in 0..MOST_ROUNDS {
+        let (owners, reads) = (owners(ir, root), Reads::new(root));
+        // Inner ones first, so that what leaves one loop may leave the next.
+        for &owner in owners.iter().rev() {
+            for region in branching_regions(ir, owner) {
+                hoisted += natural::hoist(ir, region, &reads);
+            }
+            if owner != root {
+                hoisted += structured::hoist(ir, owner, &reads);
+            }
+        }
+        let before = sunk + promoted;
+        for &owner in &owners {
+            for region in branching_regions(ir, owner) {
+                sunk += sink::sink(ir, region, &AliasAnalysis::new(root));
+                promoted += promote::promote(ir, root, region);
+            }
+        }
+        if sunk + promoted == before && !reads.has_moved() {
+            break;
+        }
+    }
+    ir.count("ops hoisted", hoisted);
+    ir.count("reads sunk", sunk);
+    ir.count("locations promoted", promoted);
+}
+
+/// `root` and the ops with regions inside it, each before those that it holds.
+fn owners(ir: &Ir, root: Op) -> Vec<Op> {
     let mut owners = vec![root];
     for next in 0.. {
         let Some(&owner) = owners.get(next) else { break };
@@ -25,15 +72,9 @@ fn run(ir: &mut Ir, root: Op) {
         let is_owner = |&op: &Op| !ir.regions(op).is_empty() && !ir.has(op, Traits::ISOLATED);
         owners.extend(blocks.flat_map(|block| ir.ops(block)).filter(is_owner));
     }
-    // Inner ones first, so that what leaves one loop may leave the next.
-    let mut hoisted = 0;
-    for owner in owners.into_iter().rev() {
-        for region in ir.regions(owner).to_vec() {
-            hoisted += natural::hoist(ir, region);
-        }
-        if owner != root {
-            hoisted += structured::hoist(ir, owner);
-        }
-    }
-    ir.count("ops hoisted", hoisted);
+    owners
+}
+
+fn branching_regions(ir: &Ir, owner: Op) -> Vec<Region> {
+    ir.regions(owner).iter().copied().filter(|&it| ir.blocks(it).nth(1).is_some()).collect()
 }

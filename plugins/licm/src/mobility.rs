@@ -1,30 +1,42 @@
 //! Which ops may leave a loop, whatever kind of loop it is.
 
 use phiral_sdk::interfaces::{LoopLike, RegionBranch};
+use phiral_sdk::memory::AliasAnalysis;
 use phiral_sdk::{HandleSet, Ir, Op, Traits, Value};
 
 /// Where an op may run in place of where it stands, given its inputs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mobility {
-    Nowhere,
+    Anywhere,
     /// It may trap, so it can only run earlier if it was sure to run anyway.
     WhereSureToRun,
-    Anywhere,
+    /// It reads memory, so it may trap, and cannot pass a write.
+    Read,
+    /// It may leave the function, so it cannot pass anything that could be noticed.
+    Guard,
 }
 
-pub(crate) fn mobility(ir: &Ir, op: Op) -> Mobility {
+/// None if it must stay.
+pub(crate) fn mobility(ir: &Ir, op: Op, alias: &AliasAnalysis) -> Option<Mobility> {
     let traits = ir.traits(op);
-    if ir.results(op).is_empty() || traits.intersects(Traits::TERMINATOR | Traits::PHI) {
-        Mobility::Nowhere
+    if traits.intersects(Traits::TERMINATOR | Traits::PHI | Traits::DEBUG) {
+        None
+    } else if ir.results(op).is_empty() {
+        alias.behavior(ir, op).is_guard.then_some(Mobility::Guard)
     } else if traits.contains(Traits::SPECULATABLE) {
-        Mobility::Anywhere
+        Some(Mobility::Anywhere)
     } else if traits.contains(Traits::PURE) {
-        Mobility::WhereSureToRun
-    } else if only_passes_control(ir, op) && ir.walk(op).into_iter().all(|it| is_harmless(ir, it)) {
-        Mobility::Anywhere
+        Some(Mobility::WhereSureToRun)
+    } else if ir.regions(op).is_empty() {
+        let behavior = alias.behavior(ir, op);
+        (behavior.is_repeatable && behavior.completes()).then_some(Mobility::Read)
     } else {
-        Mobility::Nowhere
+        only_computes(ir, op).then_some(Mobility::Anywhere)
     }
+}
+
+fn only_computes(ir: &Ir, op: Op) -> bool {
+    only_passes_control(ir, op) && ir.walk(op).into_iter().all(|it| is_harmless(ir, it))
 }
 
 /// Whether `op` runs its regions a bounded number of times, and does nothing else.
@@ -46,11 +58,14 @@ fn is_harmless(ir: &Ir, inner: Op) -> bool {
 }
 
 /// Whether control is sure to come out of `op`: it cannot unwind, stop the program or hang.
-pub(crate) fn completes(ir: &Ir, op: Op) -> bool {
-    if ir.regions(op).is_empty() {
-        ir.effects(op).is_some()
+pub(crate) fn completes(ir: &Ir, op: Op, alias: &AliasAnalysis) -> bool {
+    let traits = ir.declared_traits(op);
+    if traits.contains(Traits::PURE) || traits.intersects(Traits::PHI | Traits::DEBUG) {
+        true
+    } else if ir.regions(op).is_empty() {
+        alias.behavior(ir, op).completes()
     } else {
-        mobility(ir, op) == Mobility::Anywhere
+        only_computes(ir, op)
     }
 }
 

@@ -16,7 +16,7 @@ entry:
   %slot = alloca i32
   %other.slot = alloca i32
   %before = load i32, ptr %p
-  store i32 %x, ptr %p
+  store i8 0, ptr %p
   %after = load i32, ptr %p
   br i1 %c, label %left, label %right
 

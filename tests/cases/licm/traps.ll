@@ -20,7 +20,6 @@ join:
   br label %latch
 latch:
   %after_call = urem i32 %a, %b
-  %loaded = load i32, ptr %p
   %safe = udiv i32 %a, 3
   br i1 %c, label %head, label %exit
 exit:

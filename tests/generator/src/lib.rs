@@ -6,6 +6,7 @@ mod control;
 mod counters;
 mod function;
 mod memory;
+mod pointers;
 mod scalars;
 mod vectors;
 
@@ -13,6 +14,7 @@ use std::collections::BTreeSet;
 
 pub use counters::counters;
 use fastrand::Rng;
+pub use pointers::pointers;
 
 use crate::function::Function;
 
