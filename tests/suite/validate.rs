@@ -25,7 +25,7 @@ declare i32 @putchar(i32)
 declare void @exit(i32)
 declare void @_exit(i32)
 declare extern_weak void @hook()
-declare double @cbrt(double) memory(none)
+declare double @tgamma(double) memory(none)
 ";
 
 /// Each line reads `result type (parameters) before => after`, where `;` parts instructions.
@@ -143,7 +143,7 @@ fn refinements_show_no_difference() {
         i32 (ptr noalias %p, ptr %q) store i32 1, ptr %p; store i32 2, ptr %q; %a = load i32, ptr %p; ret i32 %a => store i32 1, ptr %p; store i32 2, ptr %q; ret i32 1
         i32 (ptr readonly %p) call void @use(ptr %p) nounwind willreturn; %a = load i32, ptr %p; ret i32 %a => %b = load i32, ptr %p; call void @use(ptr %p) nounwind willreturn; ret i32 %b
         i32 (i32 %x, i32 %y) call void @total(i32 %y); %a = udiv i32 %x, %y; ret i32 %a => %b = udiv i32 %x, %y; call void @total(i32 %y); ret i32 %b
-        i32 (ptr noalias %p) call void @effect(i32 0); %a = load i32, ptr %p; ret i32 %a => %b = load i32, ptr %p; call void @effect(i32 0); ret i32 %b
+        i32 (ptr noalias %p) call void @total(i32 0); %a = load i32, ptr %p; ret i32 %a => %b = load i32, ptr %p; call void @total(i32 0); ret i32 %b
         i1 (ptr nonnull %p) %a = icmp eq ptr %p, null; ret i1 %a => ret i1 false";
     for (line, summary) in judge(table) {
         assert!(summary.contains(" 1 tested"), "{line}\n{summary}");
@@ -159,7 +159,7 @@ fn what_cannot_be_decided_is_not_judged() {
         float (float %x) %a = fadd nsz float %x, 0.0; ret float %a => ret float %x
         float (float %x) %a = fdiv arcp float %x, 3.0; ret float %a => %b = fmul float %x, 0x3FD5555560000000; ret float %b
         i64 () %a = alloca i8; %c = alloca i8; %d = ptrtoint ptr %c to i64; ret i64 %d => %b = alloca i8; %e = ptrtoint ptr %b to i64; ret i64 %e
-        double () %a = call double @cbrt(double 8.0); ret double %a => ret double 2.0
+        double () %a = call double @tgamma(double 3.0); ret double %a => ret double 2.0
         void () ret void => br label %c; c: %i = phi i64 [1, %after], [%n, %c]; %n = add i64 %i, 1; %m = icmp ne i64 %n, 0; br i1 %m, label %c, label %d; d: ret void";
     for (line, summary) in judge(table) {
         assert!(summary.contains(" 1 not judged"), "{line}\n{summary}");
