@@ -58,7 +58,8 @@ pub(super) fn is_counter(ir: &Ir, value: Value) -> bool {
     })
 }
 
-/// Whether `value` may have `role` in a map of `user`. None if that takes too long to find out.
+/// Whether `value` may have `role` in a map of `user`. None if that takes too long to find out,
+/// or depends on an op whose dialect is not loaded.
 pub(super) fn may_be(ir: &Ir, user: Op, value: Value, role: Role) -> Option<bool> {
     let (mut next, mut pending, mut seen) = (Some((value, role)), Vec::new(), HashSet::new());
     while let Some((value, role)) = next {
@@ -67,7 +68,9 @@ pub(super) fn may_be(ir: &Ir, user: Op, value: Value, role: Role) -> Option<bool
         if !ir.type_of(value).is_index() {
             return Some(false);
         } else if !is_plain && seen.insert((value, role)) {
-            let Some(sources) = ir.defining_op(value).and_then(|op| sources(ir, user, op, role))
+            let producer = ir.defining_op(value);
+            producer.is_none_or(|op| ir.has_dialect(ir.op_name(op).dialect())).then_some(())?;
+            let Some(sources) = producer.and_then(|op| sources(ir, user, op, role))
             else {
                 return Some(false);
             };

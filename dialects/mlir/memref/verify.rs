@@ -108,7 +108,8 @@ pub(super) fn atomic_rmw(ir: &Ir, op: AtomicRmwOp) {
 pub(super) fn generic_atomic_rmw(ir: &Ir, op: GenericAtomicRmwOp) {
     place(ir, op, op.buffer(ir), op.indices(ir));
     for inner in ir.blocks(op.body(ir)).flat_map(|block| ir.ops(block)) {
-        if !ir.effects(inner).is_some_and(|effects| effects.is_empty()) {
+        let is_known = ir.has_dialect(ir.op_name(inner).dialect());
+        if is_known && !ir.effects(inner).is_some_and(|effects| effects.is_empty()) {
             ir.error(inner, "an op in a `memref.generic_atomic_rmw` must have no effects");
         }
     }
