@@ -17,7 +17,7 @@ pub mod syntax;
 mod term_view;
 mod view;
 
-pub use declaration::Declaration;
+pub use declaration::{Declaration, DialectAttributes};
 #[doc(inline)]
 pub use phiral_analysis as dataflow;
 #[doc(inline)]

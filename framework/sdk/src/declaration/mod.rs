@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 mod bindings;
+mod dialect_attributes;
 mod instance;
 mod interfaces;
 mod reference;
@@ -14,6 +15,7 @@ use std::sync::OnceLock;
 pub(crate) use bindings::{Bindings, number_of};
 pub(crate) use instance::{Instance, segments_name, split};
 pub(crate) use interfaces::attachments;
+pub use dialect_attributes::DialectAttributes;
 pub use interfaces::{Declarations, DeclaredInterfaces};
 pub use phiral_schema::*;
 pub(crate) use reference::{Section, section};
