@@ -6,7 +6,7 @@ use phiral_sdk::{Attr, Ir, Op, Region, Type, Value};
 
 use super::scope::{is_at_top_level, is_counter};
 use super::*;
-use crate::common::constant;
+use crate::common::materialize;
 
 /// The numbers in `constants`, if there is one for each operand of `op`.
 fn numbers(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Option<Vec<i64>> {
@@ -17,12 +17,14 @@ pub(super) struct Folds;
 
 impl Constants for Folds {
     fn evaluate(&self, ir: &Ir, op: Op, constants: Vec<Option<Attr>>) -> Vec<Option<Attr>> {
-        let results = numbers(ir, op, &constants).and_then(|inputs| evaluate(ir, op, &inputs));
+        // An op without operands would count as a constant op, and stay. A pattern replaces it.
+        let inputs = numbers(ir, op, &constants).filter(|inputs| !inputs.is_empty());
+        let results = inputs.and_then(|inputs| evaluate(ir, op, &inputs));
         results.into_iter().flatten().map(|result| Some(Attr::index(result))).collect()
     }
 
     fn materialize(&self, ir: &mut Ir, before: Op, ty: Type, value: Attr) -> Option<Value> {
-        constant(ir, before, ty, value)
+        materialize(ir, before, ty, value)
     }
 }
 

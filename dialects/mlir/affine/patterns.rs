@@ -3,12 +3,12 @@
 
 use phiral_sdk::builtin::*;
 use phiral_sdk::interfaces::Canonicalize;
-use phiral_sdk::{Ir, Op, OpView, name};
+use phiral_sdk::{Attr, Ir, Op, OpView, Type, name};
 
 use super::syntax::is_disjoint;
 use super::*;
-use crate::common::{absorb_constants, replace};
-use crate::memref::look_through_casts;
+use crate::common::{absorb_constants, constant, replace};
+use crate::memref::{load_constant, look_through_casts};
 
 pub(super) struct Patterns;
 
@@ -22,7 +22,7 @@ fn apply(ir: &mut Ir, op: Op) -> Option<()> {
     match ir.op_name(op).as_str().strip_prefix("affine.")? {
         "apply" | "min" | "max" => evaluation(ir, ir.view(op)?).or_else(|| last_operands(ir, op)),
         "load" | "store" | "vector_load" | "vector_store" | "prefetch" => {
-            look_through_casts(ir, op).or_else(|| last_operands(ir, op))
+            look_through_casts(ir, op).or_else(|| last_operands(ir, op)).or_else(|| load(ir, op))
         }
         "dma_start" | "dma_wait" => look_through_casts(ir, op),
         "for" => bounds(ir, ir.view(op)?),
@@ -42,6 +42,11 @@ fn last_operands(ir: &mut Ir, op: Op) -> Option<()> {
     ir.set_operands(op, &operands);
     ir.set_attr(op, name!("map"), simplest.map);
     Some(())
+}
+
+fn load(ir: &mut Ir, op: Op) -> Option<()> {
+    let results = ir.view::<LoadOp>(op)?.map(ir).as_affine_map()?.results();
+    load_constant(ir, op, results.into_iter().map(AffineExpr::as_constant).collect())
 }
 
 /// `map` without the results that cannot be the least, or the greatest: of those that differ by
@@ -69,7 +74,10 @@ fn without_redundant(map: AffineMap, keeps_least: bool) -> Option<AffineMap> {
 
 fn evaluation(ir: &mut Ir, op: EvaluationOp) -> Option<()> {
     let map = op.map(ir).as_affine_map()?;
-    if let [only] = map.results()[..] {
+    if let Some(number) = map.as_constant() {
+        let number = constant(ir, op.op(), Type::index(), Attr::index(number))?;
+        return replace(ir, op, number);
+    } else if let [only] = map.results()[..] {
         let position =
             only.as_dimension().or(only.as_symbol().map(|it| map.dimension_count() + it))?;
         return replace(ir, op, op.inputs(ir)[position]);

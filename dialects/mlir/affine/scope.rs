@@ -70,8 +70,7 @@ pub(super) fn may_be(ir: &Ir, user: Op, value: Value, role: Role) -> Option<bool
         } else if !is_plain && seen.insert((value, role)) {
             let producer = ir.defining_op(value);
             producer.is_none_or(|op| ir.has_dialect(ir.op_name(op).dialect())).then_some(())?;
-            let Some(sources) = producer.and_then(|op| sources(ir, user, op, role))
-            else {
+            let Some(sources) = producer.and_then(|op| sources(ir, user, op, role)) else {
                 return Some(false);
             };
             (seen.len() < MOST_VISITED).then_some(())?;

@@ -13,7 +13,7 @@ use crate::memref::AtomicKind;
 fn taking(attr: Option<Attr>, inputs: &[Value]) -> Result<AffineMap, String> {
     let map = attr.and_then(map_of).ok_or("expected an affine map")?;
     let (wanted, count) = (map.input_count(), inputs.len());
-    ensure!(count == wanted, "the map takes {wanted} inputs, but is given {count}");
+    ensure!(count == wanted, "the number of the map's inputs is {wanted}, not {count}");
     Ok(map)
 }
 

@@ -7,16 +7,16 @@ use phiral_sdk::{DialectAttributes, Field, Ir, Op};
 pub(super) struct Hints;
 
 impl DialectAttributes for Hints {
-    fn fault_on_op(&self, ir: &Ir, op: Op, Field { name, .. }: Field) -> Option<String> {
-        if name.as_str() != "bufferization.manual_deallocation" {
-            return Some(format!("an op cannot have `{name}`"));
-        }
+    fn verify_on_op(&self, ir: &Ir, op: Op, Field { name, .. }: Field) {
         let mut effects = ir.effects(op).into_iter().flatten();
-        let fits = effects.any(|it| matches!(it.kind, EffectKind::Allocate | EffectKind::Free));
-        (!fits).then(|| format!("only an op that allocates or frees can have `{name}`"))
+        if name.as_str() != "bufferization.manual_deallocation" {
+            ir.error(op, format_args!("an op cannot have `{name}`"));
+        } else if !effects.any(|it| matches!(it.kind, EffectKind::Allocate | EffectKind::Free)) {
+            ir.error(op, format_args!("only an op that allocates or frees can have `{name}`"));
+        }
     }
 
-    fn fault_on_argument(&self, ir: &Ir, function: Op, Field { name, value }: Field) -> Option<String> {
+    fn verify_on_argument(&self, ir: &Ir, function: Op, Field { name, value }: Field) {
         let has_body = ir.regions(function).iter().any(|&body| ir.entry_block(body).is_some());
         let (fits, rule) = match name.as_str() {
             "bufferization.writable" => (
@@ -32,6 +32,8 @@ impl DialectAttributes for Hints {
             }
             _ => (false, "is no attribute of an argument"),
         };
-        (!fits).then(|| format!("`{name}` {rule}"))
+        if !fits {
+            ir.error(function, format_args!("`{name}` {rule}"));
+        }
     }
 }

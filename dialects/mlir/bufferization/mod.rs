@@ -1,16 +1,18 @@
 //! The `bufferization` dialect.
 
+mod attributes;
 mod interfaces;
 mod verify;
 
 use phiral_sdk::interfaces::{Canonicalize, MemoryEffects};
-use phiral_sdk::{Attachment, Attr, Dialect, Methods, Type};
+use phiral_sdk::{Attachment, Attr, Dialect, DialectAttributes, Methods, Type};
 
 phiral_sdk::include_dialect!("bufferization");
 
 /// The dialect with its interfaces, for an executable to register.
 pub const BUFFERIZATION: Dialect = DIALECT.interfaces(&[
     Attachment::new("bufferization", &Methods::<dyn Canonicalize>::of(&interfaces::Patterns)),
+    Attachment::new("bufferization", &Methods::<dyn DialectAttributes>::of(&attributes::Hints)),
     Attachment::new(
         "bufferization.materialize_in_destination",
         &Methods::<dyn MemoryEffects>::of(&interfaces::Materialization),

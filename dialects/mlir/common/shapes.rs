@@ -110,3 +110,12 @@ pub(crate) fn static_extent(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Opti
     let dimension = (*constants.get(1)?)?.integer_value()?;
     ty.static_size(dimension.try_into().ok()?).map(Attr::index)
 }
+
+/// The row-major position of the element at `indices`, if they are all known and in bounds.
+pub(crate) fn position(ty: Shaped, indices: impl Iterator<Item = Option<i64>>) -> Option<usize> {
+    let position = ty.shape().into_iter().zip(indices).try_fold(0i64, |position, (size, index)| {
+        let index = index.filter(|index| (0..size).contains(index))?;
+        position.checked_mul(size)?.checked_add(index)
+    });
+    position?.try_into().ok()
+}

@@ -44,16 +44,26 @@ impl Slice {
         ir.set_operands(op, &[leading, &self.values.concat()].concat());
     }
 
-    /// The same with numbers for its constant operands. None if it has none, or if it would then
-    /// plainly reach outside `whole`, which the verifier refuses.
-    pub(crate) fn with_constants(&self, ir: &Ir, whole: Shaped) -> Option<Self> {
+    /// The same with numbers for its constant operands.
+    pub(crate) fn absorbing_constants(&self, ir: &Ir) -> Self {
         let mut new = self.clone();
         new.values = [
             absorb_constants(ir, &mut new.offsets, &self.values[0], 0),
             absorb_constants(ir, &mut new.sizes, &self.values[1], 0),
             absorb_constants(ir, &mut new.strides, &self.values[2], 1),
         ];
-        (new != *self && new.check_inside(whole).is_ok()).then_some(new)
+        new
+    }
+
+    /// Likewise. None if it has none, or if it would then plainly reach outside `whole`, which the
+    /// verifier refuses.
+    pub(crate) fn with_constants(&self, ir: &Ir, whole: Shaped) -> Option<Self> {
+        Some(self.absorbing_constants(ir))
+            .filter(|new| new != self && new.check_inside(whole).is_ok())
+    }
+
+    pub(crate) fn is_static(&self) -> bool {
+        self.values.iter().all(Vec::is_empty)
     }
 
     pub(crate) fn check_counts(&self, offsets: usize, rank: usize) -> Checked {

@@ -2,11 +2,11 @@
 
 use phiral_sdk::builtin::*;
 use phiral_sdk::interfaces::{Constants, MemorySlot, RegionBranch, RegionEdge};
-use phiral_sdk::{Attr, Field, Ir, Op, OpSpec, Type, Value};
+use phiral_sdk::{Attr, Ir, Op, Type, Value};
 
 use super::layout::strides;
 use super::*;
-use crate::common::{constant, shaped, static_extent};
+use crate::common::{materialize, shaped, static_extent};
 
 /// What the type of a memref states is a constant.
 pub(super) struct Folds;
@@ -24,7 +24,7 @@ impl Constants for Folds {
     }
 
     fn materialize(&self, ir: &mut Ir, before: Op, ty: Type, value: Attr) -> Option<Value> {
-        constant(ir, before, ty, value)
+        materialize(ir, before, ty, value)
     }
 }
 
@@ -38,9 +38,7 @@ impl MemorySlot for Slots {
     }
 
     fn initial_value(&self, ir: &mut Ir, op: Op, before: Op) -> Option<Value> {
-        let (ty, poison) = ([self.slot_type(ir, op)?], Attr::node("ub.poison", &[]));
-        let fields = [Field::new("value", poison)];
-        Some(ir.before(before).create_value(OpSpec::new("ub.poison").results(&ty).attrs(&fields)))
+        materialize(ir, before, self.slot_type(ir, op)?, Attr::node("ub.poison", &[]))
     }
 
     fn loads(&self, ir: &Ir, op: Op, _: Value) -> bool {

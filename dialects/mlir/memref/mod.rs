@@ -13,7 +13,7 @@ use phiral_sdk::interfaces::{Canonicalize, Constants, MemorySlot, RegionBranch};
 use phiral_sdk::memory::Memory;
 use phiral_sdk::{Attachment, Dialect, Methods};
 
-pub(crate) use patterns::look_through_casts;
+pub(crate) use patterns::{load_constant, look_through_casts};
 
 phiral_sdk::include_dialect!("memref");
 

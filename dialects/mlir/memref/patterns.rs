@@ -3,7 +3,7 @@
 
 use phiral_sdk::builtin::*;
 use phiral_sdk::interfaces::Canonicalize;
-use phiral_sdk::{Ir, Op, OpView, Value};
+use phiral_sdk::{Ir, Op, OpView, Value, name};
 
 use super::views::{castable, ends, subview_dimensions, subview_type};
 use super::*;
@@ -22,16 +22,13 @@ impl Canonicalize for Patterns {
 fn apply(ir: &mut Ir, op: Op) -> Option<()> {
     match ir.op_name(op).as_str().strip_prefix("memref.")? {
         "alloc" | "alloca" => allocation(ir, ir.view(op)?),
-        "load"
-        | "store"
-        | "prefetch"
-        | "dealloc"
-        | "dma_start"
-        | "dma_wait"
-        | "atomic_rmw"
-        | "rank"
-        | "extract_aligned_pointer_as_index"
-        | "extract_strided_metadata" => look_through_casts(ir, op),
+        "load" => look_through_casts(ir, op).or_else(|| {
+            let indices = ir.operands(op)[1..].iter().map(|&index| constant_index(ir, index));
+            load_constant(ir, op, indices.collect())
+        }),
+        "store" | "prefetch" | "dealloc" | "dma_start" | "dma_wait" => look_through_casts(ir, op),
+        "atomic_rmw" | "rank" | "extract_strided_metadata" => look_through_casts(ir, op),
+        "extract_aligned_pointer_as_index" => look_through_casts(ir, op),
         "copy" => copy(ir, ir.view(op)?),
         "dim" => dim(ir, ir.view(op)?),
         "cast" | "memory_space_cast" => conversion(ir, ir.view(op)?),
@@ -73,6 +70,17 @@ pub(crate) fn look_through_casts(ir: &mut Ir, op: Op) -> Option<()> {
     let (position, source) = operands.find_map(|(at, &it)| Some((at, before_cast(ir, it)?)))?;
     ir.set_operand(op, position, source);
     Some(())
+}
+
+/// For an op that loads from its first operand: the element of a constant global, where the
+/// indices are known or do not matter.
+pub(crate) fn load_constant(ir: &mut Ir, op: Op, indices: Vec<Option<i64>>) -> Option<()> {
+    let symbol = ir.producer::<GetGlobalOp>(ir.operand(op, 0))?.name_(ir).as_symbol()?;
+    let global = ir.symbol(symbol).filter(|global| global.field(name!("constant")).is_some())?;
+    let elements = global.field(name!("initial_value"))?.as_dense()?;
+    let element = || elements.get(position(elements.ty(), indices.into_iter())?);
+    let value = materialize(ir, op, ir.type_of(ir.result(op)), elements.splat().or_else(element)?)?;
+    replace(ir, op, value)
 }
 
 fn allocation(ir: &mut Ir, op: AllocationOp) -> Option<()> {
@@ -149,11 +157,26 @@ fn subview(ir: &mut Ir, op: SubviewOp) -> Option<()> {
 
 /// It sets the whole layout anew, so it need not see another view of the same allocation.
 fn reinterpret_cast(ir: &mut Ir, op: ReinterpretCastOp) -> Option<()> {
-    let source = op.source(ir);
-    let is_view =
-        |&it: &Op| ir.view::<CastOp>(it).is_some() || ir.view::<ReinterpretCastOp>(it).is_some();
-    let origin = ir.operand(ir.defining_op(source).filter(is_view)?, 0);
-    (origin != source).then(|| ir.set_operand(op.op(), 0, origin))
+    let (source, [from, to], old) = (op.source(ir), ends(ir, op), Slice::of(ir, op));
+    let views = ["memref.cast", "memref.reinterpret_cast", "memref.extract_strided_metadata"];
+    let view = ir.defining_op(source).filter(|&it| views.contains(&ir.op_name(it).as_str()));
+    if let Some(origin) = view.map(|it| ir.operand(it, 0)).filter(|&origin| origin != source) {
+        ir.set_operand(op.op(), 0, origin);
+        return Some(());
+    }
+    let slice = old.absorbing_constants(ir);
+    let layout = Strided { strides: slice.strides.clone(), offset: slice.offsets[0] };
+    let is_same =
+        from.has_rank() && from.shape() == slice.sizes && from.strides() == Some(layout.clone());
+    if is_same && slice.is_static() && castable(ir, from, to).is_ok() && source != op.result(ir) {
+        let cast = CastOp::build(&mut ir.before(op), source, to.ty());
+        return replace(ir, op, cast.result(ir));
+    }
+    let ty = to.with_shape(&slice.sizes).with_layout(Some(layout.attr()));
+    (slice != old && castable(ir, ty, to).is_ok()).then(|| {
+        slice.assign(ir, op.op(), &[source]);
+        refine_result(ir, op.op(), ty.ty(), "memref.cast");
+    })
 }
 
 fn view(ir: &mut Ir, op: ViewOp) -> Option<()> {

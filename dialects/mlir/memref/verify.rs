@@ -27,7 +27,7 @@ pub(super) fn allocation(ir: &Ir, op: AllocationOp) {
     check(ir, op, || {
         let count = op.symbols(ir).len();
         let wanted = ty.layout().map_or(Some(0), symbols).unwrap_or(count);
-        ensure!(count == wanted, "the layout has {wanted} symbols, but the op gives {count}");
+        ensure!(count == wanted, "the number of the layout's symbols is {wanted}, not {count}");
         one_size_each(ty, op.sizes(ir))
     });
 }
@@ -51,9 +51,15 @@ pub(super) fn realloc(ir: &Ir, op: ReallocOp) {
 pub(super) fn global(ir: &Ir, op: GlobalOp) {
     let ty = op.r#type(ir).as_type().and_then(Type::as_memref);
     check(ir, op, || {
+        let visibility = op.sym_visibility(ir).map_or(Some("public"), Attr::as_str);
+        ensure!(
+            matches!(visibility, Some("public" | "private" | "nested")),
+            r#"the visibility must be "public", "private" or "nested""#
+        );
         let value = op.initial_value(ir).filter(|&value| value != Attr::unit());
         let (Some(ty), Some(value)) = (ty, value) else { return Ok(()) };
-        let elements = value.value_type().and_then(Type::as_shaped);
+        let is_text = value.as_typed().is_some_and(|(inner, _)| inner.as_bytes().is_some());
+        let elements = value.value_type().and_then(Type::as_shaped).filter(|_| !is_text);
         let elements = elements.ok_or("the initial value must be elements, such as `dense<0>`")?;
         ensure!(elements.has_shape_of(ty), "the initial value has another shape");
         same_element(ir, elements, ty)

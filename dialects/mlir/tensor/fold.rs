@@ -4,7 +4,7 @@ use phiral_sdk::builtin::*;
 use phiral_sdk::interfaces::Constants;
 use phiral_sdk::{Attr, Ir, Op, Type, Value};
 
-use crate::common::{constant, shaped, static_extent};
+use crate::common::{materialize, position, shaped, static_extent};
 
 /// Reshaping copies a constant in the output, so only one of at most so many elements is folded.
 const MOST_COPIED: usize = 1024;
@@ -17,7 +17,7 @@ impl Constants for Folds {
     }
 
     fn materialize(&self, ir: &mut Ir, before: Op, ty: Type, value: Attr) -> Option<Value> {
-        constant(ir, before, ty, value)
+        materialize(ir, before, ty, value)
     }
 }
 
@@ -51,13 +51,4 @@ fn evaluate(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Option<Attr> {
         _ => None,
     };
     elements.map(Attr::from)
-}
-
-/// The row-major position of the element at `indices`, if they are all known and in bounds.
-pub(super) fn position(ty: Shaped, indices: impl Iterator<Item = Option<i64>>) -> Option<usize> {
-    let position = ty.shape().into_iter().zip(indices).try_fold(0i64, |position, (size, index)| {
-        let index = index.filter(|index| (0..size).contains(index))?;
-        position.checked_mul(size)?.checked_add(index)
-    });
-    position?.try_into().ok()
 }

@@ -4,7 +4,6 @@
 use phiral_sdk::interfaces::Canonicalize;
 use phiral_sdk::{Ir, Op, OpView, Value};
 
-use super::fold::position;
 use super::*;
 use crate::common::reassociation;
 use crate::common::slice::{Slice, select};

@@ -58,7 +58,10 @@ pub(super) fn splat(ir: &Ir, op: SplatOp) {
 pub(super) fn from_elements(ir: &Ir, op: FromElementsOp) {
     let (count, wanted) = (op.items(ir).len(), shaped(ir, op.result(ir)).element_count());
     check(ir, op, || {
-        ensure!(wanted == Some(count as i64), "the type does not have {count} elements");
+        ensure!(
+            wanted == Some(count as i64),
+            "it needs one operand for each element, and has {count}"
+        );
         Ok(())
     });
 }

@@ -13,9 +13,9 @@ pub mod views;
 use std::sync::OnceLock;
 
 pub(crate) use bindings::{Bindings, number_of};
+pub use dialect_attributes::DialectAttributes;
 pub(crate) use instance::{Instance, segments_name, split};
 pub(crate) use interfaces::attachments;
-pub use dialect_attributes::DialectAttributes;
 pub use interfaces::{Declarations, DeclaredInterfaces};
 pub use phiral_schema::*;
 pub(crate) use reference::{Section, section};

@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
         self.segments(op, Role::Operand, ir.operands(op).len())?;
         self.segments(op, Role::Result, ir.results(op).len())?;
         self.parts()?;
-        super::dialect_attributes::fault(ir, op).map_or(Ok(()), refuse)?;
+        super::dialect_attributes::verify(ir, op);
         for clause in self.definition.clauses {
             match *clause {
                 Clause::Parent(names) => self.parent(op, names)?,

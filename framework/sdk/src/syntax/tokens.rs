@@ -153,8 +153,14 @@ pub(super) fn symbol(text: &[u8], mut at: usize) -> Option<usize> {
 pub(super) fn group(text: &[u8], start: usize) -> Option<usize> {
     matches!(byte(text, start), b'(' | b'[' | b'{' | b'<').then_some(())?;
     let (mut at, mut angles, mut others) = (start, 0u32, 0u32);
+    // In the angle brackets of a dialect's type or attribute, two slashes are text.
+    let before = text[..start].iter().rposition(|&it| !is_word_byte(it));
+    let sigil = before.filter(|&before| matches!(text[before], b'#' | b'!'));
+    let mut text_ends = sigil.map_or(0, |sigil| dialect_body_end(text, sigil));
     while at < text.len() {
         match text[at] {
+            b'#' | b'!' if at >= text_ends => text_ends = dialect_body_end(text, at),
+            b'/' if at < text_ends => {}
             b'(' | b'[' | b'{' => others += 1,
             b')' | b']' | b'}' if others == 0 => break,
             b')' | b']' | b'}' => others -= 1,
@@ -170,6 +176,21 @@ pub(super) fn group(text: &[u8], start: usize) -> Option<usize> {
         }
     }
     Some(past(text, start, |it| it != b'\n'))
+}
+
+/// Past any angle brackets after the name whose sigil is at `at`, or the end of their line.
+fn dialect_body_end(text: &[u8], at: usize) -> usize {
+    let (mut at, mut depth) = (past(text, at + 1, is_word_byte), 0u32);
+    while !matches!(byte(text, at), 0 | b'\n' | b'\r') && (depth > 0 || text[at] == b'<') {
+        match text[at] {
+            b'<' => depth += 1,
+            b'>' if text[at - 1] != b'-' => depth -= 1,
+            b'"' => at = string(text, at).map_or(at, |end| end - 1),
+            _ => {}
+        }
+        at += 1;
+    }
+    at
 }
 
 /// Past the group that `open` starts directly at `at`, if there is one.
