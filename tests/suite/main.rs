@@ -1,6 +1,7 @@
 //! The tests of the executable, in one binary so that they link once.
 
 mod abi;
+mod builtin_terms;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod crashes;

@@ -5,6 +5,7 @@ use phiral_sdk::interfaces::{Constants, Inline, LoopLike, RegionBranch, RegionEd
 use phiral_sdk::{Attr, Ir, Op, Region, Type, Value};
 
 use super::scope::{is_at_top_level, is_counter};
+use super::syntax::map_of;
 use super::*;
 use crate::common::materialize;
 
@@ -69,23 +70,35 @@ impl Inline for Inlining {
         if is_at_top_level(ir, call) {
             return true;
         }
-        let map = || ir.attr(op, "map").and_then(Attr::as_affine_map);
-        let last = |count: usize| &ir.operands(op)[ir.operands(op).len() - count..];
-        let inputs = match ir.op_name(op).as_str() {
-            "affine.min" | "affine.max" | "affine.yield" => &[],
-            "affine.linearize_index" | "affine.delinearize_index" => &[],
-            "affine.apply" => last(map().map_or(0, AffineMap::symbol_count)),
-            "affine.for" => &ir.operands(op)[..ir.operands(op).len() - ir.results(op).len()],
-            _ => map().map_or(ir.operands(op), |map| last(map.input_count())),
+        let is_constant = |&input: &Value| ir.constant_value(input).is_some();
+        let is_plain = |input: &Value| is_counter(ir, *input) || is_constant(input);
+        let is_dimension = |input: &Value| {
+            let apply = ir.producer::<ApplyOp>(*input);
+            is_plain(input) || apply.is_some_and(|apply| apply.inputs(ir).iter().all(is_plain))
         };
-        let is_dimension = |&input: &Value| {
-            let is_plain = |&it: &Value| is_counter(ir, it) || ir.constant_value(it).is_some();
-            is_plain(&input)
-                || ir
-                    .producer::<ApplyOp>(input)
-                    .is_some_and(|it| it.inputs(ir).iter().all(is_plain))
+        let map = |key: &str| ir.attr(op, key).and_then(map_of);
+        let mut rest = ir.operands(op);
+        let keys: &[&str] = match ir.op_name(op).as_str() {
+            "affine.apply" => {
+                return rest[map("map").map_or(0, AffineMap::dimension_count)..]
+                    .iter()
+                    .all(is_constant);
+            }
+            "affine.load" | "affine.vector_load" | "affine.prefetch" => {
+                return rest[1..].iter().all(is_dimension);
+            }
+            "affine.store" | "affine.vector_store" => return rest[2..].iter().all(is_dimension),
+            "affine.dma_start" | "affine.dma_wait" => return false,
+            "affine.for" => &["lowerBoundMap", "upperBoundMap"],
+            "affine.parallel" => &["lowerBoundsMap", "upperBoundsMap"],
+            "affine.if" => &["condition"],
+            _ => &[],
         };
-        inputs.iter().all(is_dimension)
+        keys.iter().filter_map(|key| map(key)).all(|map| {
+            let mut take = |count: usize| rest.split_off(..count).unwrap_or_default();
+            take(map.dimension_count()).iter().all(is_dimension)
+                && take(map.symbol_count()).iter().all(is_constant)
+        })
     }
 }
 

@@ -124,7 +124,12 @@ impl<'a> Reader<'a> {
         let mut parser = self.parsers.pop().unwrap_or_default();
         let built = match parser.parse(rule, text, at) {
             Ok(node) => build(self, node),
-            Err(error) => self.fail(error.span, error),
+            Err(error) => {
+                // What is missing at the end belongs after the last token, not lines below it.
+                let end = text.trim_ascii_end().len();
+                let is_past = error.span.start as usize > end;
+                self.fail(if is_past { (end..end).into() } else { error.span }, error)
+            }
         };
         self.parsers.push(parser);
         built
