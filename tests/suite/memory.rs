@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use phiral_engine::{Document, Options, Registry};
-use phiral_generator::{Recipe, module, pointers};
+use phiral_generator::{Recipe, masks, module, pointers};
 use phiral_sdk::dataflow::IntFacts;
 use phiral_sdk::memory::{Alias, AliasAnalysis, LastWrite, MemorySsa, Rounds};
 use phiral_sdk::{Ir, Op};
@@ -136,8 +136,8 @@ fn no_run_contradicts_a_known_bit_or_a_range() {
     let widths = &[1, 5, 8, 8, 16, 32, 64];
     let recipe = Recipe { functions: 1, statements: 80, widths, floats: 0, ..Recipe::program() };
     let mut narrowed = 0;
-    for seed in 0..10 {
-        let text = module(seed, &recipe);
+    for seed in 0..16 {
+        let text = if seed % 2 == 0 { module(seed, &recipe) } else { masks(seed) };
         let facts = inspect(&text, |ir, function| {
             let solved = IntFacts::of_all(ir, function).into_iter();
             let scalars = solved.filter(|&(value, _)| ir.type_of(value).int_width().is_some());

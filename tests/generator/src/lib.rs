@@ -5,6 +5,7 @@
 mod control;
 mod counters;
 mod function;
+mod masks;
 mod memory;
 mod pointers;
 mod scalars;
@@ -14,6 +15,7 @@ use std::collections::BTreeSet;
 
 pub use counters::counters;
 use fastrand::Rng;
+pub use masks::masks;
 pub use pointers::pointers;
 
 use crate::function::Function;
