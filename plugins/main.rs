@@ -32,6 +32,7 @@ mod passes {
     use phiral_mve_gather_scatter as _;
     use phiral_scalar_evolution as _;
     use phiral_sccp as _;
+    use phiral_shrink as _;
     use phiral_shuffle_fold as _;
     use phiral_si_i1_copies as _;
     use phiral_sink_operands as _;

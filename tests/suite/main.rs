@@ -30,6 +30,8 @@ mod output_files;
 mod pipelines;
 mod plugins;
 mod prove;
+#[cfg(feature = "passes")]
+mod reduce;
 mod scaffold;
 mod scalar_like_llvm;
 mod shuffle_fold;

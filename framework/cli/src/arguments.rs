@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use phiral_engine::Registry;
@@ -38,10 +39,23 @@ impl Plugins {
         Ok(registry)
     }
 
+    /// The flags that have another process load all this, and what `project` names.
+    pub(crate) fn words(&self, project: &Project) -> Vec<OsString> {
+        let libraries = self.libraries().map(|path| ("--load-pass-plugin", path));
+        let dialects = self.load_dialect.iter().chain(&project.dialects);
+        let all = libraries.chain(dialects.map(|path| ("--load-dialect", path)));
+        all.flat_map(|(flag, path)| [flag.into(), path.into()]).collect()
+    }
+
     /// The files that the flags name, and that run no native code.
     pub(crate) fn files(&self) -> Project {
         Project { dialects: self.load_dialect.clone(), ..Project::default() }
     }
+}
+
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number from 0.001 to 1000000")
 }
 
 /// Gives long options their second dash, which LLVM's users leave out.

@@ -7,6 +7,7 @@ mod lsp;
 mod new;
 mod opt;
 mod prove;
+mod reduce;
 mod run;
 mod view;
 
@@ -49,6 +50,8 @@ pub(crate) enum Command {
     Run(run::Run),
     /// Prove that each `@tgt` function refines its `@src`, or show an input on which it does not
     Prove(prove::Prove),
+    /// Shrink a file for as long as a test passes on it, or passes fail on it
+    Reduce(Box<reduce::Reduce>),
     /// Launch a C or C++ compiler, with passes inside it, or to recompile only what changed
     Cc(Box<cc::Cc>),
     /// Serve an editor, over standard input and output
@@ -68,6 +71,7 @@ impl Command {
             Self::Analyze(analyze) => analyze.run(plugins),
             Self::Run(run) => run.run(plugins),
             Self::Prove(prove) => prove.run(plugins),
+            Self::Reduce(reduce) => reduce.run(plugins),
             Self::Cc(cc) => cc.run(plugins),
             Self::Lsp(lsp) => lsp.run(plugins),
             Self::View(view) => view.run(plugins),

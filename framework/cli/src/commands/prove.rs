@@ -11,7 +11,7 @@ use phiral_engine::{Document, Job, Pipeline, Registry};
 use phiral_prover::{Counterexample, Prover, Solver, Verdict};
 use phiral_sdk::{Ir, Op, Symbol, Traits};
 
-use crate::arguments::Plugins;
+use crate::arguments::{Plugins, seconds};
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
 use crate::output;
@@ -33,11 +33,6 @@ pub(crate) struct Solving {
     /// How many times a loop may go round [default: 8, or 2 for --validate]
     #[arg(long, value_name = "N", help_heading = "Proving")]
     unroll: Option<u32>,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected a number from 0.001 to 1000000")
 }
 
 impl Solving {

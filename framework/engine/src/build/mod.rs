@@ -59,6 +59,6 @@ impl Snapshot {
             Plan::new(&self.db, Arc::new(Schedule::new(job, 0)))
         };
         let mut plans = self.side.previews.lock().unwrap_or_else(PoisonError::into_inner);
-        *plans.entry(pipeline.fingerprint()).or_insert_with(new_plan)
+        *plans.entry(pipeline.to_string()).or_insert_with(new_plan)
     }
 }

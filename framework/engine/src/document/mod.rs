@@ -53,7 +53,7 @@ pub struct Options {
 #[derive(Default)]
 pub(crate) struct Side {
     pub(crate) options: Options,
-    /// By the fingerprint of a pipeline.
+    /// By the text of a pipeline.
     pub(crate) previews: Mutex<FxHashMap<String, Plan>>,
     pub(crate) downstream: Mutex<Option<Downstream>>,
 }

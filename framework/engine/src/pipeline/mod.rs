@@ -5,6 +5,10 @@
 mod parse;
 mod step;
 
+use std::fmt;
+
+use phiral_sdk::Name;
+
 pub(crate) use step::{Action, OutsideStep, Step};
 
 use crate::error::Error;
@@ -44,12 +48,37 @@ impl Pipeline {
         Self { actions: self.actions.iter().take(count).cloned().collect() }
     }
 
-    /// Text that two pipelines of one registry share only if they do the same.
-    pub(crate) fn fingerprint(&self) -> String {
-        let describe = |action: &Action| match action {
-            Action::Pass(it) => format!("{} {:?} {:?}\n", it.invocation(), it.anchors, it.cgscc),
-            Action::Outside(it) => format!("{}({:?})\n", it.name, it.argument),
+    /// All passes but the one at `position`.
+    #[must_use]
+    pub fn without(&self, position: usize) -> Self {
+        let others = self.actions.iter().enumerate().filter(|&(at, _)| at != position);
+        let renumbered = |(at, (_, action)): (usize, (usize, &Action))| match action.clone() {
+            Action::Pass(step) => Action::Pass(Step { position: at, ..step }),
+            Action::Outside(step) => Action::Outside(OutsideStep { position: at, ..step }),
         };
-        self.actions.iter().map(describe).collect()
+        Self { actions: others.enumerate().map(renumbered).collect() }
+    }
+
+}
+
+/// Text that [`Pipeline::parse`] reads as the same pipeline.
+impl fmt::Display for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cgscc = |action: &Action| if let Action::Pass(step) = action { step.cgscc } else { None };
+        let spell = |action: &Action| match action {
+            Action::Outside(step) => format!("{}({})", step.name, step.argument),
+            Action::Pass(step) => {
+                let names = step.anchors.iter().map(|it| it.map_or("any", Name::as_str));
+                let nested = names.rfold(step.invocation(), |inner, it| format!("{it}({inner})"));
+                // The outermost name would be taken to mean the file.
+                if step.anchors.is_empty() { nested } else { format!("module({nested})") }
+            }
+        };
+        let group = |actions: &[Action]| {
+            let all = actions.iter().map(spell).collect::<Vec<_>>().join(",");
+            if cgscc(&actions[0]).is_some() { format!("cgscc({all})") } else { all }
+        };
+        let groups = self.actions.chunk_by(|first, next| cgscc(first) == cgscc(next));
+        f.write_str(&groups.map(group).collect::<Vec<_>>().join(","))
     }
 }

@@ -1,0 +1,97 @@
+//! `phiral reduce`.
+
+use std::fs;
+use std::process::Command;
+
+use crate::support::{PHIRAL, Ran, library, run};
+
+const LL: &str = "@unused = global i32 0
+@limit = global i32 9
+
+define i32 @helper(i32 %x) {
+  %y = mul i32 %x, %x
+  ret i32 %y
+}
+
+define i32 @f(i32 %n, i1 %early) nounwind {
+entry:
+  %limit = load i32, ptr @limit
+  br i1 %early, label %done, label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %square = call i32 @helper(i32 %i)
+  %rest = srem i32 %square, %n
+  %next = add nsw i32 %i, %rest
+  %more = icmp slt i32 %next, %limit
+  br i1 %more, label %loop, label %done
+done:
+  %result = phi i32 [ 0, %entry ], [ %next, %loop ]
+  ret i32 %result
+}
+";
+
+/// How the command ended, and what it left in its output.
+fn reduce(name: &str, text: &str, arguments: &[&str]) -> (Ran, String) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(name), text).unwrap();
+    let mut command = Command::new(PHIRAL);
+    command.current_dir(&folder).args(["reduce", name, "-o", "out"]).args(arguments);
+    let ran = run(&mut command, "");
+    (ran, fs::read_to_string(folder.path().join("out")).unwrap_or_default())
+}
+
+#[test]
+fn all_goes_but_what_the_test_needs_whatever_the_threads() {
+    for threads in ["-j1", "-j3"] {
+        let (ran, left) = reduce("in.ll", LL, &["--test=grep -q '= srem'", threads]);
+        ran.ok();
+        let wanted = "define i32 @f(i32 %n, i1 %early) {\nentry:\n  %rest = srem i32 undef, %n\n  ret i32 undef\n}\n";
+        assert_eq!(left, wanted);
+    }
+}
+
+#[test]
+fn regions_dissolve_in_a_dialect_without_undefined_values() {
+    let text = "module {
+  toy.func @other() {
+    toy.return
+  }
+  toy.func @f(%x: i64) {
+    %one = toy.constant 1 : i64
+    toy.for %i: i64 = %one to %x {
+      %sum = toy.add %i, %one : i64
+      %product = toy.mul %sum, %i : i64
+      toy.print %product
+      toy.yield
+    }
+    toy.return
+  }
+}
+";
+    let (ran, left) = reduce("in.mlir", text, &["--test=grep -q toy.mul"]);
+    ran.ok();
+    let wanted = "module {\n  toy.func @f(%x: i64) {\n    %product = toy.mul %x, %x : i64\n    toy.return\n  }\n}\n";
+    assert_eq!(left, wanted);
+}
+
+#[test]
+fn a_test_must_hold_of_the_input_and_end_in_time() {
+    let (ran, left) = reduce("in.ll", LL, &["--test=grep -q absent"]);
+    assert!(ran.failed(1).contains("the test must exit with 0 on the input"));
+    assert_eq!(left, "");
+    let (ran, _) = reduce("in.ll", LL, &["--test=sh -c 'sleep 600'", "--timeout=0.1"]);
+    assert!(ran.failed(1).contains("ran out of time"));
+    let (ran, _) = reduce("in.ll", LL, &["--test=./missing"]);
+    assert!(ran.failed(1).contains("cannot run `./missing`"));
+}
+
+#[test]
+fn a_crash_is_kept_and_the_pipeline_shrinks() {
+    let load = format!("--load-pass-plugin={}", library("phiral-test-faulty"));
+    let (ran, left) = reduce("in.ll", LL, &[&load, "-passes=mem2reg,function(panic),dce", "--crash"]);
+    assert!(ran.stderr.ends_with("the pipeline that still fails: panic\n"), "{}", ran.stderr);
+    assert_eq!(left.matches("define").count(), 1, "{left}");
+    assert!(left.lines().count() <= 4, "{left}");
+    let (ran, _) = reduce("in.ll", LL, &["-passes=dce", "--crash"]);
+    assert!(ran.failed(1).contains("the passes do not fail on the input"));
+}
