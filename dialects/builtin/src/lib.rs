@@ -25,6 +25,10 @@ impl Spelling for MlirSpelling {
     fn spell(&self, ir: &Ir, term: Attr) -> Option<Name> {
         Some(Name::new(phiral_syntax::spell(ir, term)))
     }
+
+    fn spell_part(&self, ir: &Ir, _: phiral_sdk::Op, part: phiral_sdk::Subject) -> Option<String> {
+        phiral_syntax::spell_part(ir, part)
+    }
 }
 
 struct NeedlessCasts;

@@ -1,6 +1,6 @@
 //! [`Build`]: creating instructions through a [`Rewriter`].
 
-use phiral_sdk::{Attr, Block, Field, Op, OpSpec, Rewriter, Symbol, Type, Value};
+use phiral_sdk::{Attr, Block, Field, Ir, Op, OpSpec, Rewriter, Symbol, Type, Value};
 use smallvec::SmallVec;
 
 use crate::{Constant, Flags, FloatPredicate, IntPredicate, IrExt, Opcode, TypeExt, keys, types};
@@ -25,6 +25,18 @@ macro_rules! casts {
 
 fn prepend(first: Value, rest: &[Value]) -> SmallVec<[Value; 8]> {
     std::iter::once(first).chain(rest.iter().copied()).collect()
+}
+
+/// The address of the symbol that the first of `fields` names. They declare it if it is new.
+fn declared(ir: &mut Ir, opcode: Opcode, fields: &[Field]) -> Value {
+    let symbol = fields[0].value.as_symbol().expect("a summary starts with its symbol");
+    ir.declare(Attr::record(opcode, fields));
+    let space = match ir.symbol(symbol).and_then(|it| it.field(&keys::ADDRSPACE)?.as_int()) {
+        Some(space) => space as u32,
+        None if opcode == Opcode::Func => crate::DataLayout::of(ir).program_space(),
+        None => 0,
+    };
+    Constant::global(types::ptr_in(space), symbol).value(ir)
 }
 
 /// Creates instructions. Each method creates what it names and folds nothing;
@@ -198,22 +210,73 @@ pub trait Build<'ir>: std::borrow::BorrowMut<Rewriter<'ir>> {
         self.borrow_mut().create(spec.attrs(&attrs))
     }
 
-    /// A call of the intrinsic with the full `name`, such as `llvm.umax.i32`, which is declared if
-    /// the module lacks it. [`types::mangle`] spells the suffixes.
-    fn call_intrinsic(&mut self, name: &str, result: Type, arguments: &[Value]) -> Op {
+    /// A call of the function `name`, which is declared as a `function_type` if the module lacks it.
+    fn call_function(&mut self, name: &str, function_type: Type, arguments: &[Value]) -> Op {
         let (symbol, rw) = (Symbol::new(name), self.borrow_mut());
-        let params: SmallVec<[Type; 8]> =
-            arguments.iter().map(|&value| rw.type_of(value)).collect();
-        let function_type = types::function(result, &params, false);
         let declaration = [
             Field::new(&keys::SYM_NAME, symbol),
             Field::new(&keys::FUNCTION_TYPE, function_type),
             Field::new(&keys::DECLARATION, Attr::unit()),
         ];
-        rw.declare(Attr::record(Opcode::Func, &declaration));
-        let pointer = types::ptr_in(crate::DataLayout::of(rw).program_space());
-        let callee = Constant::global(pointer, symbol).value(rw);
-        self.call(function_type, callee, arguments)
+        let callee = declared(rw, Opcode::Func, &declaration);
+        let call = self.call(function_type, callee, arguments);
+        let rw = self.borrow_mut();
+        if let Some(convention) = rw.symbol(symbol).and_then(|it| it.field(&keys::CC)) {
+            rw.set_attr(call, &keys::CC, convention);
+        }
+        call
+    }
+
+    /// A call of the intrinsic with the full `name`, such as `llvm.umax.i32`, whose type follows
+    /// from the arguments. [`types::mangle`] spells the suffixes.
+    fn call_intrinsic(&mut self, name: &str, result: Type, arguments: &[Value]) -> Op {
+        let params: SmallVec<[Type; 8]> =
+            arguments.iter().map(|&value| self.borrow().type_of(value)).collect();
+        self.call_function(name, types::function(result, &params, false), arguments)
+    }
+
+    /// The address of the global `name`. If the module lacks it, it is defined with `linkage`:
+    /// `internal` for one in each file, `weak` for one in the program.
+    fn global(&mut self, name: &str, linkage: &str, initial: Constant) -> Value {
+        let mut fields = vec![Field::new(&keys::SYM_NAME, Symbol::new(name))];
+        if linkage != "external" {
+            fields.push(Field::new(&keys::LINKAGE, Attr::string(linkage)));
+        }
+        fields.push(Field::new(&keys::ELEMENT_TYPE, initial.ty));
+        fields.push(Field::new(&keys::VALUE, initial));
+        declared(self.borrow_mut(), Opcode::Global, &fields)
+    }
+
+    /// The address of the global `name`, which another file defines unless this one does.
+    fn external_global(&mut self, name: &str, ty: Type) -> Value {
+        let fields =
+            [Field::new(&keys::SYM_NAME, Symbol::new(name)), Field::new(&keys::ELEMENT_TYPE, ty)];
+        declared(self.borrow_mut(), Opcode::Global, &fields)
+    }
+
+    /// The address of a new constant that holds `text` and a zero byte.
+    fn c_string(&mut self, text: impl AsRef<[u8]>) -> Value {
+        let (bytes, rw) = ([text.as_ref(), &[0]].concat(), self.borrow_mut());
+        let ty = types::array(bytes.len() as u64, types::i8());
+        let fields = [
+            Field::new(&keys::SYM_NAME, rw.fresh_symbol(Symbol::new(".str"))),
+            Field::new(&keys::LINKAGE, Attr::string("private")),
+            Field::new(&keys::UNNAMED_ADDR, Attr::string("unnamed_addr")),
+            Field::new(&keys::CONSTANT, Attr::unit()),
+            Field::new(&keys::ELEMENT_TYPE, ty),
+            Field::new(&keys::VALUE, Constant::string(ty, &bytes)),
+        ];
+        declared(rw, Opcode::Global, &fields)
+    }
+
+    /// A `monotonic` `atomicrmw` such as `add`, which gives the old value.
+    fn atomic_update(&mut self, operation: &str, pointer: Value, value: Value) -> Value {
+        let attrs = [
+            Field::new(&keys::OPERATION, Attr::string(operation)),
+            Field::new(&keys::ORDERING, Attr::string("monotonic")),
+        ];
+        let ty = self.borrow().type_of(value);
+        self.instruction(Opcode::AtomicRmw, ty, &[pointer, value], &attrs)
     }
 
     /// A `br` without a condition.

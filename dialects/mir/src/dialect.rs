@@ -1,7 +1,8 @@
 //! The dialect's op definitions and hooks.
 
+use phiral_sdk::interfaces::Spelling;
 use phiral_sdk::{
-    Arity, Attr, Block, Dialect, InsertPoint, Ir, Op, OpDef, Traits, Type, Use, Value, name,
+    Methods, Arity, Attr, Block, Dialect, InsertPoint, Ir, Op, OpDef, Traits, Type, Use, Value, name,
 };
 
 use crate::instruction::ANNOTATIONS;
@@ -19,6 +20,7 @@ pub const DIALECT: Dialect = Dialect::new("mir", "LLVM's machine IR, of any targ
     .traits(traits)
     .undefined(undefined)
     .drop_debug_use(drop_debug_use)
+    .implements(&Methods::<dyn Spelling>::of(&text::MirSpelling))
     .describe_type(text::describe_type);
 
 const OPS: &[OpDef] = &[

@@ -17,6 +17,8 @@ pub struct Diagnostic {
     pub message: String,
     /// More about it.
     pub notes: Vec<Note>,
+    /// Its place in the program that the text was compiled from, as `file:line:column`.
+    pub source_place: Option<String>,
 }
 
 /// More about a [`Diagnostic`], such as "first defined here".
@@ -38,12 +40,14 @@ impl Diagnostic {
             message: message.clone(),
         });
         let (severity, message) = (finding.severity, finding.message.clone());
-        Self { severity, range, message, notes: notes.collect() }
+        let source_place = finding.source_place.clone();
+        Self { severity, range, message, notes: notes.collect(), source_place }
     }
 
     /// An error of a tool's own.
     pub fn error(range: Range<usize>, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, range, message: message.into(), notes: Vec::new() }
+        let (severity, message) = (Severity::Error, message.into());
+        Self { severity, range, message, notes: Vec::new(), source_place: None }
     }
 
     /// This with one more note, which is about `range` if there is one.

@@ -20,7 +20,8 @@ impl Snapshot {
 
 impl Diagnostic {
     /// Each diagnostic as `file:line:column: error: cause`, then the source line with a mark under
-    /// the place, then its notes. Columns count bytes from 1, as LLVM's do.
+    /// the place, then its notes. Columns count bytes from 1, as LLVM's do. One that has a
+    /// [`source_place`](Self::source_place) starts there.
     pub fn render(diagnostics: &[Self], file: &str, text: &[u8]) -> String {
         if diagnostics.is_empty() {
             return String::new();
@@ -29,9 +30,15 @@ impl Diagnostic {
         let line_starts = [text_start(text)].into_iter().chain(later_lines).collect();
         let source = Source { file, text, line_starts };
         let mut out = String::new();
-        for Self { severity, range, message, notes } in diagnostics {
+        for Self { severity, range, message, notes, source_place } in diagnostics {
+            let (mut severity, mut message) = (*severity, &**message);
+            if let Some(place) = source_place {
+                let place = printable(place.as_bytes());
+                let _ = writeln!(out, "{place}: {severity}: {}", printable_lines(message));
+                (severity, message) = (Severity::Note, "here in the IR");
+            }
             let plain = notes.iter().filter(|note| note.range.is_none());
-            source.write(&mut out, *severity, range, message, plain.map(|note| &*note.message));
+            source.write(&mut out, severity, range, message, plain.map(|note| &*note.message));
             for note in notes {
                 if let Some(range) = &note.range {
                     source.write(&mut out, Severity::Note, range, &note.message, [].into_iter());

@@ -41,6 +41,8 @@ pub struct Finding {
     pub message: String,
     /// More about it, each perhaps with a related place in the same entity.
     pub notes: Vec<(Option<Span>, String)>,
+    /// Its place in the program that the IR was made from, as `file:line:column`.
+    pub source_place: Option<String>,
     /// Whether the cause is a fault of a plugin, and not of the text.
     pub blames_plugin: bool,
 }
@@ -48,7 +50,7 @@ pub struct Finding {
 impl Finding {
     /// A message about the text.
     pub fn new(severity: Severity, span: Span, message: String) -> Self {
-        Self { severity, span, message, notes: Vec::new(), blames_plugin: false }
+        Self { severity, span, message, notes: Vec::new(), source_place: None, blames_plugin: false }
     }
 
     /// An error whose message names the plugin that is at fault.
@@ -95,6 +97,13 @@ pub struct Report {
 }
 
 impl Report {
+    /// Sets the [`source_place`](Finding::source_place) of the last finding.
+    pub(crate) fn place_in_source(&mut self, place: String) {
+        if let Some(finding) = self.findings.last_mut() {
+            finding.source_place = Some(place);
+        }
+    }
+
     /// Adds a note to the last finding. With none before it, the note stands alone.
     pub fn attach_note(&mut self, span: Option<Span>, message: String) {
         match self.findings.last_mut() {

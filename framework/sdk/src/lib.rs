@@ -12,6 +12,7 @@ pub mod abi;
 #[doc(hidden)]
 pub mod declaration;
 pub mod grammar;
+pub mod matchers;
 mod register;
 pub mod syntax;
 mod term_view;

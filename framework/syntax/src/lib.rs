@@ -12,6 +12,8 @@ mod vocabulary;
 
 use phiral_sdk::{Attr, Format, Ir};
 
+pub use print::spell_part;
+
 mod grammar {
     phiral_sdk::include_grammar!("mlir");
 }

@@ -5,6 +5,7 @@
 //!
 //! This crate registers nothing, so any plugin may depend on it.
 
+mod clone;
 mod close;
 mod effects;
 mod hoist;
@@ -12,6 +13,7 @@ mod nest;
 mod simplify;
 mod split;
 
+pub use clone::clone_loop;
 pub use close::close;
 pub use effects::Effects;
 pub use nest::{LoopNest, may_have_loops};

@@ -6,6 +6,7 @@ mod control;
 mod inline;
 mod linkage;
 mod ranges;
+mod spelling;
 mod values;
 
 use phiral_sdk::dataflow::{IntBits, IntRanges};
@@ -17,6 +18,7 @@ use phiral_sdk::{Attachment, Methods};
 
 use crate::aliasing::Accesses;
 use crate::merging::Merging;
+pub(crate) use inline::attribute_to;
 
 /// Implements each interface for all the ops that it suits.
 struct Ll;
@@ -30,6 +32,7 @@ pub(crate) const ATTACHMENTS: &[Attachment] = &[
     Attachment::new("ll", &Methods::<dyn IntBits>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn Memory>::of(&Accesses)),
     Attachment::new("ll", &Methods::<dyn Inline>::of(&Ll)),
+    Attachment::new("ll", &Methods::<dyn phiral_sdk::interfaces::Spelling>::of(&Ll)),
     Attachment::new("ll.call", &Methods::<dyn Call>::of(&Ll)),
     Attachment::new("ll.invoke", &Methods::<dyn Call>::of(&Ll)),
     Attachment::new("ll.func", &Methods::<dyn Callable>::of(&Ll)),

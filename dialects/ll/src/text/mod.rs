@@ -18,6 +18,7 @@ mod tests;
 
 use phiral_sdk::{Format, StaticName};
 
+pub(crate) use print::part as spell_part;
 use syntax::{Matcher, Rule};
 
 /// The `.ll` format, for an executable or a library to register.

@@ -28,6 +28,7 @@ use phiral_sdk::{
 use crate::block::PROPERTIES;
 use crate::register::class_in;
 use crate::{Function, property};
+pub(crate) use print::MirSpelling;
 use yaml::{Document, Reader};
 
 /// The `.mir` file format.

@@ -1,6 +1,7 @@
 //! Prints a machine function as `llc` does.
 
-use phiral_sdk::{Attr, Block, Field, Ir, Label, Op, OpView, StaticName, Value, name};
+use phiral_sdk::interfaces::Spelling;
+use phiral_sdk::{Attr, Block, Field, Ir, Label, Op, OpView, StaticName, Subject, Value, name};
 
 use super::names::Names;
 use super::{call_tables, claims, phrases, write_integer, yaml};
@@ -38,6 +39,27 @@ pub(super) fn function(ir: &Ir, function: Function, out: &mut Vec<u8>) {
         printer.block(block);
     }
     printer.put("...\n");
+}
+
+/// Pieces of a machine function, for messages.
+pub(crate) struct MirSpelling;
+
+impl Spelling for MirSpelling {
+    fn spell_part(&self, ir: &Ir, outermost: Op, part: Subject) -> Option<String> {
+        let (whole, mut out) = (ir.view::<Function>(outermost)?, Vec::new());
+        let names = Names::new(ir, ir.body(outermost), whole.properties(ir));
+        let mut printer = Printer { ir, names, out: &mut out };
+        match part {
+            Subject::Op(op) if op == outermost => {
+                ir.blocks(ir.body(op)).try_for_each(|block| printer.loose_block(block))?;
+            }
+            Subject::Op(op) => printer.instruction(ir.view(op)?)?,
+            Subject::Block(block) => printer.loose_block(block)?,
+            Subject::Value(value) => printer.register(value.into(), true)?,
+            _ => return None,
+        }
+        Some(String::from_utf8_lossy(&out).into_owned())
+    }
 }
 
 /// The properties, with the name that the function has now.
@@ -91,6 +113,16 @@ impl Printer<'_, '_> {
         if ir.next_block(block).is_some() {
             self.put("  \n");
         }
+    }
+
+    /// A block that a pass may not have finished.
+    fn loose_block(&mut self, block: Block) -> Option<()> {
+        self.block_reference(block)?;
+        self.put(":\n");
+        instructions(self.ir, block).into_iter().try_for_each(|instruction| {
+            self.put("  ");
+            self.instruction(instruction).map(|()| self.put("\n"))
+        })
     }
 
     fn header(&mut self, block: Block, end: Op) -> Option<()> {

@@ -73,6 +73,7 @@ slots! {
             Level::FAILURE => return cx.fail(&text(message)),
             Level::NOTE => return cx.report.borrow_mut().attach_note(None, text(message)),
             Level::RELATED => return cx.report.borrow_mut().attach_note(Some(span), text(message)),
+            Level::SOURCE_PLACE => return cx.report.borrow_mut().place_in_source(text(message)),
             Level::WARNING => Severity::Warning,
             Level::REMARK => Severity::Remark,
             _ => Severity::Error,

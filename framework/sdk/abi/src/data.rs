@@ -289,4 +289,6 @@ impl Level {
     pub const NOTE: Self = Self(4);
     /// A note about another place that has to do with the message before it.
     pub const RELATED: Self = Self(5);
+    /// Where the message before it belongs in the program's own source, as `file:line:column`.
+    pub const SOURCE_PLACE: Self = Self(6);
 }

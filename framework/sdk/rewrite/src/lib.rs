@@ -16,6 +16,6 @@ pub use dead_code::eliminate_dead_code;
 pub use folding::fold_op;
 pub use inlining::{InlineLimits, Inliner, inline_call};
 pub use patterns::{Outcome, Patterns};
-pub use region_copy::{Mapping, RegionCopy};
+pub use region_copy::{Mapping, RegionCopy, copy_op};
 pub use region_flow::RegionFlow;
 pub use ssa::{DialectPhis, MergePoints, PhiBuilder, SsaUpdater};

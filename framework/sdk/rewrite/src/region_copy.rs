@@ -139,6 +139,23 @@ impl RegionCopy {
     }
 }
 
+/// Copies `op` with all inside it to `point`, such as a function or a structured loop. The copy
+/// reads what `mapping` has for a value, and is then added to it.
+pub fn copy_op(ir: &mut Ir, op: Op, point: InsertPoint, mapping: &mut Mapping) -> Op {
+    let regions: Vec<RegionCopy> = ir.regions(op).iter().map(|&it| RegionCopy::of(ir, it)).collect();
+    let copy = ir.clone_op(op, point);
+    let operands = ir.operands(op).iter().map(|&it| *mapping.values.get(it).unwrap_or(&it));
+    ir.set_operands(copy, &operands.collect::<Vec<_>>());
+    for (&old, &new) in ir.results(op).iter().zip(ir.results(copy)) {
+        mapping.values.insert(old, new);
+    }
+    for (blocks, region) in regions.iter().zip(ir.regions(copy).to_vec()) {
+        blocks.paste(ir, region, None, mapping);
+    }
+    mapping.ops.insert(op, copy);
+    copy
+}
+
 /// Numbers belong to the text that they were read from.
 fn text(label: Label<'_>) -> Option<Vec<u8>> {
     if let Label::Text(text) = label { Some(text.to_vec()) } else { None }

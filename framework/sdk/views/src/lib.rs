@@ -18,7 +18,7 @@ mod symbol_tables;
 pub use graph::{DominatorTree, Loop, Loops};
 pub use handle_map::{HandleMap, HandleSet};
 pub use interface::{Dispatch, Interface, Methods, Wire, WireReader, WireWriter};
-pub use ir::{Definition, InsertPoint, Ir, Label, OpParts, OpSpec, Origin, Role, Subject};
+pub use ir::{Definition, InsertPoint, Ir, Label, OpParts, OpSpec, Origin, Role, Show, Subject};
 pub use op_view::OpView;
 pub use phiral_abi::{
     Arity, Attr, AttrKind, Block, Field, Handle, Name, NameMap, Op, Part, Piece, Placement, Region,

@@ -3,6 +3,7 @@
 mod attributes;
 mod framing;
 mod names;
+mod part;
 mod terms;
 mod types;
 
@@ -15,6 +16,7 @@ use crate::declared::DeclaredOps;
 use crate::spelling::push_quoted;
 use crate::vocabulary::*;
 use names::{Mark, Names};
+pub use part::spell_part;
 use terms::Speller;
 
 type Fields = SmallVec<[Field; 8]>;
@@ -32,18 +34,24 @@ struct Printer<'a> {
     default_dialect: Option<Name>,
 }
 
+impl<'a> Printer<'a> {
+    fn new(ir: &'a Ir, custom: bool, indent: usize, out: &'a mut Vec<u8>) -> Self {
+        Self {
+            ir,
+            text: Speller::new(Some(ir), out),
+            names: Names::new(ir),
+            custom,
+            indent,
+            argument_locations: &[],
+            declared: DeclaredOps::default(),
+            default_dialect: None,
+        }
+    }
+}
+
 pub(crate) fn entity(ir: &Ir, ops: &[Op], custom: bool, out: &mut Vec<u8>) {
     let placement = ir.placement();
-    let mut printer = Printer {
-        ir,
-        text: Speller::new(Some(ir), out),
-        names: Names::new(ir),
-        custom,
-        indent: placement.depth as usize,
-        argument_locations: &[],
-        declared: DeclaredOps::default(),
-        default_dialect: None,
-    };
+    let mut printer = Printer::new(ir, custom, placement.depth as usize, out);
     let constants = printer.names.declare(&[], ops);
     printer.constants(&constants);
     for &op in ops {

@@ -1,5 +1,9 @@
 //! The plugins that the book shows, one in each module.
 
+mod count_calls;
+mod edits;
 mod latency;
 mod loop_size;
+mod matching;
+mod show;
 mod strip;

@@ -16,7 +16,7 @@ fn inlined_at(ir: &Ir, location: Attr) -> Option<Attr> {
     node(ir, location).field(name!("inlinedAt")).filter(|&it| it != Attr::unit())
 }
 
-fn subprogram(attachments: Option<Attr>) -> Option<Attr> {
+pub(crate) fn subprogram(attachments: Option<Attr>) -> Option<Attr> {
     attachments?.items().iter().find_map(|pair| match *pair.items() {
         [kind, node] if kind == keys::DBG.get().as_attr() => Some(node),
         _ => None,
@@ -65,7 +65,7 @@ fn located_loop(ir: &Ir, op: Op) -> Option<(Attr, &'static [Attr])> {
 }
 
 /// Makes `op` a part of the call to a debugger, or of nothing.
-fn attribute_to(ir: &mut Ir, op: Op, call: Option<Attr>) {
+pub(crate) fn attribute_to(ir: &mut Ir, op: Op, call: Option<Attr>) {
     let intrinsic = ir.view::<CallOp>(op).and_then(|it| it.intrinsic(ir));
     if ir.is_debug(op) || intrinsic.is_some_and(|name| name.starts_with("dbg.")) {
         return ir.erase(op);

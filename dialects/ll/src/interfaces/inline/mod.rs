@@ -15,6 +15,7 @@ use phiral_sdk::{Attr, Block, Field, Ir, Op, OpView, Symbol, name};
 use super::Ll;
 use crate::prelude::*;
 use crate::symbols;
+pub(crate) use locations::{attribute_to, subprogram};
 
 /// A call, with the unreachable copy of its callee's body.
 struct Site {

@@ -11,6 +11,7 @@ mod instructions;
 mod items;
 mod metadata;
 mod names;
+mod part;
 mod spellings;
 mod types;
 
@@ -19,22 +20,13 @@ use rustc_hash::FxHashMap;
 
 use super::escape::{push_name, push_quoted};
 use crate::{Opcode, symbols};
+pub(crate) use part::part;
 use spellings::{Role, Spellings, push_long_number, push_number};
 
 /// Appends the text of top-level ops.
 pub(super) fn entity(ir: &Ir, ops: &[Op], _kind: u32, out: &mut Vec<u8>) {
     Spellings::with(|spellings| {
-        let mut printer = Printer {
-            ir,
-            out: std::mem::take(out),
-            spellings,
-            locals: Vec::with_capacity(1 << 12),
-            values: HandleMap::default(),
-            blocks: HandleMap::default(),
-            block_addresses: FxHashMap::default(),
-            program_space: None,
-            is_odd: false,
-        };
+        let mut printer = Printer::new(ir, std::mem::take(out), spellings);
         let mut above = None;
         for &op in ops {
             let name = ir.op_name(op);
@@ -71,6 +63,25 @@ struct Printer<'a> {
     program_space: Option<u32>,
     /// Whether the op that is being printed holds something that LLVM has no spelling for.
     is_odd: bool,
+    /// Whether that is an error. It is not while a pass only looks at its unfinished work.
+    is_strict: bool,
+}
+
+impl<'a> Printer<'a> {
+    fn new(ir: &'a Ir, out: Vec<u8>, spellings: &'a mut Spellings) -> Self {
+        Self {
+            ir,
+            out,
+            spellings,
+            locals: Vec::with_capacity(1 << 12),
+            values: HandleMap::default(),
+            blocks: HandleMap::default(),
+            block_addresses: FxHashMap::default(),
+            program_space: None,
+            is_odd: false,
+            is_strict: true,
+        }
+    }
 }
 
 impl Printer<'_> {
@@ -198,7 +209,7 @@ impl Printer<'_> {
 
     #[inline]
     fn report_oddity(&mut self, op: Op) {
-        if self.is_odd {
+        if self.is_odd && self.is_strict {
             self.refuse(op);
         }
     }

@@ -55,10 +55,11 @@ fn slot_of((_, term): Key) -> usize {
 
 impl Spellings {
     /// Runs `work` with this thread's spellings.
-    pub(super) fn with(work: impl FnOnce(&mut Self)) {
+    pub(super) fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
         let mut spellings = SPARE.take().unwrap_or_default();
-        work(&mut spellings);
+        let result = work(&mut spellings);
         SPARE.set(Some(spellings));
+        result
     }
 
     fn insert(&mut self, term: Key, text: &[u8]) {

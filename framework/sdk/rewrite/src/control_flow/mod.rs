@@ -5,12 +5,14 @@
 //! cost no more than its phis are wide: end with [`prune_phis`] or [`remove_unreachable_blocks`].
 
 mod splice;
+mod split;
 
 use phiral_views::interfaces::Branch;
 use phiral_views::{Block, HandleSet, InsertPoint, Ir, Op, Region, Use, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use splice::{can_splice_blocks, replace_with_blocks};
+pub use split::{split_block, split_edge};
 
 /// Whether `op` does nothing but go to its one successor, with its operands as the arguments.
 pub fn is_jump(ir: &Ir, op: Op) -> bool {

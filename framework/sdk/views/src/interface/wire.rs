@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::{Attr, Block, Field, Name, Op, Region, Symbol, Type, Use, Value};
+use crate::abi::{Tag, Tagged};
+use crate::{Subject, Attr, Block, Field, Name, Op, Region, Symbol, Type, Use, Value};
 
 /// The words of values, as they are written.
 #[derive(Default)]
@@ -72,6 +73,8 @@ wire_as! {
     Symbol as u32: |symbol| symbol.as_attr().raw(), Symbol::from_raw;
     Use as (Op, u32): |site| (site.op, site.index), |(op, index)| Use { op, index };
     Field as (Name, Attr): |field| (field.name, field.value), |(name, value)| Field { name, value };
+    String as Vec<u32>: |text| text.chars().map(u32::from).collect(), |codes| codes.into_iter().filter_map(char::from_u32).collect();
+    Subject as (u32, u32): |it| (it.raw().tag.0, it.raw().handle), |(tag, handle)| Subject::from_raw(Tagged { tag: Tag(tag), handle }).unwrap_or(Subject::Op(Op::NONE));
 }
 
 impl Wire for () {

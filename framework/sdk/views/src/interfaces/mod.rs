@@ -18,7 +18,6 @@ pub use control::{Branch, Jumps, LoopLike, RegionBranch, RegionEdge};
 pub use effects::{Effect, EffectKind, MemoryEffects};
 pub use inlining::{Exit, Inline, InlinePolicy};
 pub use slots::MemorySlot;
-#[doc(hidden)]
 pub use spelling::Spelling;
 pub use symbols::Linkage;
 pub use values::{Canonicalize, Constants, InferTypes, PhiRules};

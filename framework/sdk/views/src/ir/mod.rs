@@ -6,6 +6,7 @@ mod edit;
 mod module;
 mod read;
 mod report;
+mod show;
 mod symbols;
 mod walk;
 
@@ -16,6 +17,7 @@ pub use edit::{InsertPoint, OpSpec};
 pub use module::Definition;
 pub use read::{Label, OpParts, Origin};
 pub use report::Subject;
+pub use show::Show;
 
 use crate::abi::guard::Interrupted;
 use crate::abi::{Context, HostTable, host, table};

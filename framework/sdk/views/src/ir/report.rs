@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::abi::{Level, Slice, Tag, Tagged, host};
+use crate::interfaces::Spelling;
 use crate::{Attr, Block, Ir, Op, Span, Symbol, Value};
 
 /// What a note or a mention is about.
@@ -71,9 +72,15 @@ impl Ir {
         self.report(Level::WARNING, self.span(op.into()), &message);
     }
 
-    /// Says what a pass did, or why it did not. Users see it with `--remarks`.
+    /// Says what a pass did, or why it did not. Users see it with `--remarks`, at the line of
+    /// their program if `op` has debug information.
     pub fn remark(&self, op: impl Into<Op>, message: impl Display) {
-        self.report(Level::REMARK, self.span(op.into()), &message);
+        let op = op.into();
+        let place = self.op_interface::<dyn Spelling>(op).and_then(|it| it.source_place(self, op));
+        self.report(Level::REMARK, self.span(op), &message);
+        if let Some(place) = place {
+            self.report(Level::SOURCE_PLACE, Span::default(), &place);
+        }
     }
 
     /// Adds a note, such as advice, to the last error, warning or remark.
