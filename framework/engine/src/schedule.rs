@@ -11,14 +11,14 @@ pub(crate) enum Stage {
     /// The same, with callees before their callers.
     CallGraph(Vec<Step>),
     /// One pass that sees the whole module, or its outline.
-    Module(Step),
+    Module(Box<Step>),
 }
 
 impl Stage {
     pub(crate) fn steps(&self) -> &[Step] {
         match self {
             Self::Functions(steps) | Self::CallGraph(steps) => steps,
-            Self::Module(step) => std::slice::from_ref(step),
+            Self::Module(step) => std::slice::from_ref(&**step),
         }
     }
 }
@@ -59,7 +59,7 @@ fn add(stages: &mut Vec<Stage>, step: Step) {
     let is_bottom_up = step.pass.kind == PassKind::CALL_GRAPH || step.cgscc.is_some();
     match stages.last_mut() {
         _ if matches!(step.pass.kind, PassKind::MODULE | PassKind::SYMBOLS) => {
-            stages.push(Stage::Module(step));
+            stages.push(Stage::Module(Box::new(step)));
         }
         Some(Stage::CallGraph(steps)) if step.cgscc.is_some() && steps[0].cgscc == step.cgscc => {
             steps.push(step);

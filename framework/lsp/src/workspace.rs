@@ -146,10 +146,7 @@ impl Workspace {
         let mut stamps = Vec::from_iter(manifest.map(|path| self.stamp(path)));
         let (mut project, mut problems) = (flags.clone(), Vec::new());
         match manifest.map(|path| Project::around(path, &unsaved)) {
-            Some(Ok(own)) => {
-                project.dialects.extend(own.dialects);
-                project.rules.extend(own.rules);
-            }
+            Some(Ok(own)) => project.dialects.extend(own.dialects),
             Some(Err(problem)) => {
                 problems.push(problem);
                 project.dialects.extend(previous.iter().flat_map(|it| it.sources.keys().cloned()));

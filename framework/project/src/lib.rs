@@ -15,15 +15,13 @@ pub const MANIFEST: &str = "phiral.toml";
 /// The text that an editor holds for a file, in place of what is saved.
 pub type Unsaved<'a> = &'a dyn Fn(&Path) -> Option<String>;
 
-/// Dialect files and rule files.
+/// What is loaded for some input.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 pub struct Project {
     /// The `phiral.toml` that names them, if one does.
     pub manifest: Option<PathBuf>,
     /// The dialect files.
     pub dialects: Vec<PathBuf>,
-    /// The rule files.
-    pub rules: Vec<PathBuf>,
 }
 
 /// Why one file cannot be used.
@@ -85,7 +83,7 @@ impl Project {
 
     /// All files whose change would change what is loaded.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.manifest.iter().chain(&self.dialects).chain(&self.rules)
+        self.manifest.iter().chain(&self.dialects)
     }
 
     /// Adds its files to `registry`, up to the first that has a problem.

@@ -96,7 +96,7 @@ impl Body {
             ..OpData::BLANK
         };
         self.ops.push(data);
-        self.seen_traits = self.seen_traits | new.traits;
+        self.seen_traits |= new.traits;
         self.link_op(op, block, before);
         self.touch_edges(op);
         op

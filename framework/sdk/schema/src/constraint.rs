@@ -100,8 +100,10 @@ pub struct Function {
     /// The path of the function.
     pub path: &'static str,
     /// The function; none in a file that is loaded.
-    pub apply: Option<fn(&[Attr]) -> Option<Attr>>,
+    pub apply: Option<Compute>,
 }
+
+type Compute = fn(&[Attr]) -> Option<Attr>;
 
 /// Named numbers: an enum, or a set of flags.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

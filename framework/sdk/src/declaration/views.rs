@@ -286,3 +286,8 @@ macro_rules! __cases {
         }
     };
 }
+
+/// What a Rust function has computed for a constraint: a type, or a list of them.
+pub fn computed(value: Option<impl Into<Attr>>) -> Option<Attr> {
+    value.map(Into::into)
+}

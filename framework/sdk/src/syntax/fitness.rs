@@ -9,7 +9,9 @@ use crate::grammar::runtime::{Step, Tables};
 
 /// The fewest and the most parts of each sort that a step takes: operands, results, attributes,
 /// regions and successors.
-type Counts = [(usize, usize); 5];
+type Counts = [Bounds; 5];
+
+type Bounds = (usize, usize);
 
 /// Why `rule` could lose something of an op or a term, or could never read one, if it could.
 pub fn check_rule<R: Grammar>(rule: R, definition: &Definition) -> Result<(), String> {
@@ -103,7 +105,7 @@ impl Counter {
                 show_step(self.tables, index, false)
             )
         };
-        let join = |all: &[Taken], join: fn((usize, usize), (usize, usize)) -> (usize, usize)| {
+        let join = |all: &[Taken], join: fn(Bounds, Bounds) -> Bounds| {
             let counts = all.iter().map(|one| one.counts);
             let counts = counts.reduce(|a, b| std::array::from_fn(|sort| join(a[sort], b[sort])));
             Taken { counts: counts.unwrap_or(NONE), holds: all.iter().any(|one| one.holds) }

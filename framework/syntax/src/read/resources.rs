@@ -36,7 +36,7 @@ impl Reader<'_> {
         let mut pieces = Vec::new();
         let is_hex = hex_pieces(node.text(), |bytes| pieces.push(Attr::string(bytes)));
         let alignment = pieces.first().and_then(|piece| piece.as_bytes()?.first_chunk().copied());
-        if !is_hex || !alignment.is_some_and(|bytes| u32::from_le_bytes(bytes).count_ones() <= 1) {
+        if !is_hex || alignment.is_none_or(|bytes| u32::from_le_bytes(bytes).count_ones() > 1) {
             let message = "expected \"0x..\", whose first four bytes are an alignment";
             return self.fail(node.start()..node.start() + 1, message);
         }

@@ -93,13 +93,14 @@ pub(super) fn can_move(ir: &Ir, op: Op, site: CallOp) -> bool {
             .is_some_and(|(a, b)| attributes::have_one_target(ir, a, b));
         call.intrinsic(ir).is_none() && !same_target
     };
-    !needs_own_function
-        && ir.attr(op, &keys::FORWARDS_VARARGS).is_none()
-        && !(is_musttail(call) && is_musttail(site))
-        && !call.has_function_attr(ir, name!("noduplicate"))
-        && !call.has_function_attr(ir, name!("returns_twice"))
-        && !(touches_floats() && breaks_strictness())
-        && !(passes_vectors() && changes_convention())
+    let must_stay = needs_own_function
+        || ir.attr(op, &keys::FORWARDS_VARARGS).is_some()
+        || is_musttail(call) && is_musttail(site)
+        || call.has_function_attr(ir, name!("noduplicate"))
+        || call.has_function_attr(ir, name!("returns_twice"))
+        || touches_floats() && breaks_strictness()
+        || passes_vectors() && changes_convention();
+    !must_stay
 }
 
 fn is_scalar(ir: &Ir, value: Value) -> bool {

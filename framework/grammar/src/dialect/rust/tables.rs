@@ -126,7 +126,7 @@ impl Tables {
             }
             Constraint::Computed(function, all) => {
                 let (path, all) = (function.path, self.constraints(all));
-                let apply = format!("|all| {path}(all).map(::phiral_sdk::Attr::from)");
+                let apply = format!("|all| __d::views::computed({path}(all))");
                 (
                     "Computed",
                     format!("__d::Function {{ path: {path:?}, apply: Some({apply}) }}, {all}"),
