@@ -45,9 +45,10 @@ pub fn generate() -> String {
             Some(bits) => regex(r"(^|\()1\b").replace_all(bits, "${1}UINT64_C(1)").into(),
             None => found[3].to_owned(),
         };
-        format!("#define PHIRAL_{}_{} {value}", found[1].to_uppercase(), &found[2])
+        let owner = found[1].replace("PassKind", "Pass").to_uppercase();
+        format!("#define PHIRAL_{owner}_{} {value}", &found[2])
     };
-    regex(r"#define Phiral(Traits|Term|Tag|Level)_(\w+) (.*)").replace_all(&text, constant).into()
+    regex(r"#define Phiral(Traits|Term|Tag|Level|Part|PassKind)_(\w+) (.*)").replace_all(&text, constant).into()
 }
 
 /// One line for each constant, alias, field and enum case of `header`, with its position and
