@@ -37,6 +37,8 @@ mod scalar_like_llvm;
 mod shuffle_fold;
 mod support;
 mod toy;
+#[cfg(feature = "passes")]
+mod tutorial;
 mod validate;
 #[cfg(feature = "passes")]
 mod view;

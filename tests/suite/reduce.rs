@@ -88,7 +88,8 @@ fn a_test_must_hold_of_the_input_and_end_in_time() {
 #[test]
 fn a_crash_is_kept_and_the_pipeline_shrinks() {
     let load = format!("--load-pass-plugin={}", library("phiral-test-faulty"));
-    let (ran, left) = reduce("in.ll", LL, &[&load, "-passes=mem2reg,function(panic),dce", "--crash"]);
+    let (ran, left) =
+        reduce("in.ll", LL, &[&load, "-passes=mem2reg,function(panic),dce", "--crash"]);
     assert!(ran.stderr.ends_with("the pipeline that still fails: panic\n"), "{}", ran.stderr);
     assert_eq!(left.matches("define").count(), 1, "{left}");
     assert!(left.lines().count() <= 4, "{left}");

@@ -1,7 +1,7 @@
 //! The builtin dialect: modules, and the ops that frame a `.mlir` file.
 
 use phiral_sdk::interfaces::{Canonicalize, Spelling};
-use phiral_sdk::{Attachment, Attr, Dialect, Ir, Methods, Name, Op, OpView, Value};
+use phiral_sdk::{Attachment, Attr, Dialect, Ir, Methods, Name, Op, OpView, Subject, Value};
 
 use declared::{ModuleOp, UnrealizedConversionCastOp};
 
@@ -26,7 +26,7 @@ impl Spelling for MlirSpelling {
         Some(Name::new(phiral_syntax::spell(ir, term)))
     }
 
-    fn spell_part(&self, ir: &Ir, _: phiral_sdk::Op, part: phiral_sdk::Subject) -> Option<String> {
+    fn spell_part(&self, ir: &Ir, _: Op, part: Subject) -> Option<String> {
         phiral_syntax::spell_part(ir, part)
     }
 }

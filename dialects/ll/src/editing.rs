@@ -12,7 +12,12 @@ use crate::{DataLayout, can_insert_before};
 /// users get `otherwise`, or poison. A poison condition is undefined behaviour, as in any branch.
 ///
 /// It declines where `op` must stay in its block, as a phi, a pad or a terminator must.
-pub fn wrap_in_if(ir: &mut Ir, op: Op, condition: Value, otherwise: Option<Value>) -> Option<Block> {
+pub fn wrap_in_if(
+    ir: &mut Ir,
+    op: Op,
+    condition: Value,
+    otherwise: Option<Value>,
+) -> Option<Block> {
     let (head, next) = (ir.block_of(op)?, ir.next_op(op)?);
     let result = ir.results(op).first().copied().filter(|&it| ir.uses(it).next().is_some());
     let can_leave = can_insert_before(ir, op) && can_insert_before(ir, next);

@@ -33,7 +33,8 @@ instructions! { (condition, if_true, if_false): select Select }
 pub fn int(wanted: i64) -> impl Matcher {
     any().when(move |ir, value| {
         let ty = ir.type_of(value);
-        ty.scalar().int_width().is_some() && ir.constant_of(value) == Some(Constant::int(ty, wanted))
+        ty.scalar().int_width().is_some()
+            && ir.constant_of(value) == Some(Constant::int(ty, wanted))
     })
 }
 

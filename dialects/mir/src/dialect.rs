@@ -2,7 +2,8 @@
 
 use phiral_sdk::interfaces::Spelling;
 use phiral_sdk::{
-    Methods, Arity, Attr, Block, Dialect, InsertPoint, Ir, Op, OpDef, Traits, Type, Use, Value, name,
+    Arity, Attr, Block, Dialect, InsertPoint, Ir, Methods, Op, OpDef, Traits, Type, Use, Value,
+    name,
 };
 
 use crate::instruction::ANNOTATIONS;

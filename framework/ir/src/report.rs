@@ -50,7 +50,14 @@ pub struct Finding {
 impl Finding {
     /// A message about the text.
     pub fn new(severity: Severity, span: Span, message: String) -> Self {
-        Self { severity, span, message, notes: Vec::new(), source_place: None, blames_plugin: false }
+        Self {
+            severity,
+            span,
+            message,
+            notes: Vec::new(),
+            source_place: None,
+            blames_plugin: false,
+        }
     }
 
     /// An error whose message names the plugin that is at fault.

@@ -14,7 +14,8 @@ pub(crate) fn parse(path: &Path, text: &str) -> Result<Project, Diagnostic> {
     let mut project = Project { manifest: Some(path.to_owned()), ..Project::default() };
     for (key, value) in table.get_ref() {
         if key.get_ref() != "dialects" {
-            let message = format!("there is no key `{}`; the only one is `dialects`", key.get_ref());
+            let message =
+                format!("there is no key `{}`; the only one is `dialects`", key.get_ref());
             return Err(Diagnostic::error(key.span(), message));
         }
         let misfit =

@@ -30,12 +30,16 @@ pub trait Matcher: Sized {
 
     /// A value that both describe, as in `constant().and(c)`.
     fn and(self, other: impl Matcher) -> impl Matcher {
-        from_fn(move |ir, value, rest| self.search(ir, value, &mut || other.search(ir, value, rest)))
+        from_fn(move |ir, value, rest| {
+            self.search(ir, value, &mut || other.search(ir, value, rest))
+        })
     }
 
     /// A value that either describes.
     fn or(self, other: impl Matcher) -> impl Matcher {
-        from_fn(move |ir, value, rest| self.search(ir, value, rest) || other.search(ir, value, rest))
+        from_fn(move |ir, value, rest| {
+            self.search(ir, value, rest) || other.search(ir, value, rest)
+        })
     }
 
     /// Such a value that also passes `test`, which may read the variables of `self`.

@@ -1,6 +1,8 @@
 //! Taking out edges, blocks and regions.
 
-use phiral_sdk::control_flow::{absorb_successor, fold_branch, prune_phis, remove_unreachable_blocks};
+use phiral_sdk::control_flow::{
+    absorb_successor, fold_branch, prune_phis, remove_unreachable_blocks,
+};
 use phiral_sdk::{Block, HandleMap, InsertPoint, Ir, Op, Region, Traits, Value};
 
 use crate::stand_in::{bypass, stand_in};
@@ -63,9 +65,7 @@ pub(crate) fn fold_branches(ir: &mut Ir, choice: &Choice) {
 
 /// Joins a block with its only successor.
 pub(crate) fn merge(ir: &mut Ir, choice: &Choice) {
-    let is_link = |&block: &Block| {
-        matches!(*ir.successors(block), [next] if ir.predecessors(next).nth(1).is_none())
-    };
+    let is_link = |&block: &Block| matches!(*ir.successors(block), [next] if ir.predecessors(next).nth(1).is_none());
     let parts = branches(ir).filter_map(|op| ir.block_of(op)).filter(is_link);
     for block in choice.among(ir, parts).into_iter().rev() {
         if ir.region_of(block).is_some() {
@@ -76,7 +76,8 @@ pub(crate) fn merge(ir: &mut Ir, choice: &Choice) {
 
 /// Puts the ops of a region of one block in the place of the op that holds it.
 pub(crate) fn dissolve_regions(ir: &mut Ir, choice: &Choice) {
-    let only_block = |&region: &Region| ir.entry_block(region).filter(|&it| ir.next_block(it).is_none());
+    let only_block =
+        |&region: &Region| ir.entry_block(region).filter(|&it| ir.next_block(it).is_none());
     let is_inner = |&op: &Op| !is_definition(ir, op) && !ir.has(op, Traits::TERMINATOR);
     let of = |op: Op| ir.regions(op).iter().filter_map(only_block).map(move |block| (op, block));
     let chosen = choice.among(ir, all_ops(ir).filter(is_inner).flat_map(of));

@@ -6,9 +6,8 @@ use crate::stand_in::bypass;
 use crate::{Choice, all_ops, is_definition};
 
 pub(crate) fn erase(ir: &mut Ir, choice: &Choice) {
-    let steers = |op: Op| {
-        ir.has(op, Traits::TERMINATOR) || !ir.block_refs(op).is_empty() && !ir.is_phi(op)
-    };
+    let steers =
+        |op: Op| ir.has(op, Traits::TERMINATOR) || !ir.block_refs(op).is_empty() && !ir.is_phi(op);
     let parts = all_ops(ir).filter(|&op| !is_definition(ir, op) && !steers(op));
     // Readers go first, so that most results need no stand-in.
     for op in choice.among(ir, parts).into_iter().rev() {

@@ -48,7 +48,9 @@ pub fn generate() -> String {
         let owner = found[1].replace("PassKind", "Pass").to_uppercase();
         format!("#define PHIRAL_{owner}_{} {value}", &found[2])
     };
-    regex(r"#define Phiral(Traits|Term|Tag|Level|Part|PassKind)_(\w+) (.*)").replace_all(&text, constant).into()
+    regex(r"#define Phiral(Traits|Term|Tag|Level|Part|PassKind)_(\w+) (.*)")
+        .replace_all(&text, constant)
+        .into()
 }
 
 /// One line for each constant, alias, field and enum case of `header`, with its position and

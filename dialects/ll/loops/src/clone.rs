@@ -42,7 +42,8 @@ pub fn clone_loop(ir: &mut Ir, nest: &LoopNest, of: Loop, condition: Value) -> O
 }
 
 fn can_duplicate(ir: &Ir, op: Op, block: Block) -> bool {
-    let is_pinned = |call: CallOp| call.is_convergent(ir) || call.has_function_attr(ir, "noduplicate");
+    let is_pinned =
+        |call: CallOp| call.is_convergent(ir) || call.has_function_attr(ir, "noduplicate");
     !matches!(ir.opcode(op), Some(Opcode::IndirectBr | Opcode::CallBr))
         && !ir.view(op).is_some_and(is_pinned)
         && ir.results(op).iter().all(|&result| ir.can_merge(result, block))

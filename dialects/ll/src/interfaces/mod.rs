@@ -11,7 +11,7 @@ mod values;
 
 use phiral_sdk::dataflow::{IntBits, IntRanges};
 use phiral_sdk::interfaces::{
-    Branch, Call, Callable, Constants, Inline, Jumps, Linkage, MemoryEffects, PhiRules,
+    Branch, Call, Callable, Constants, Inline, Jumps, Linkage, MemoryEffects, PhiRules, Spelling,
 };
 use phiral_sdk::memory::Memory;
 use phiral_sdk::{Attachment, Methods};
@@ -32,7 +32,7 @@ pub(crate) const ATTACHMENTS: &[Attachment] = &[
     Attachment::new("ll", &Methods::<dyn IntBits>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn Memory>::of(&Accesses)),
     Attachment::new("ll", &Methods::<dyn Inline>::of(&Ll)),
-    Attachment::new("ll", &Methods::<dyn phiral_sdk::interfaces::Spelling>::of(&Ll)),
+    Attachment::new("ll", &Methods::<dyn Spelling>::of(&Ll)),
     Attachment::new("ll.call", &Methods::<dyn Call>::of(&Ll)),
     Attachment::new("ll.invoke", &Methods::<dyn Call>::of(&Ll)),
     Attachment::new("ll.func", &Methods::<dyn Callable>::of(&Ll)),

@@ -20,7 +20,9 @@ impl Spelling for Ll {
         // A function's subprogram is its own scope.
         let (place, scope) = match ir.attr(op, &keys::DBG) {
             Some(location) => (location, field(location, "scope")?),
-            None => super::inline::subprogram(ir.attr(op, &keys::ATTACHMENTS)).map(|it| (it, it))?,
+            None => {
+                super::inline::subprogram(ir.attr(op, &keys::ATTACHMENTS)).map(|it| (it, it))?
+            }
         };
         let file = field(field(scope, "file")?, "filename")?.as_bytes()?;
         let line = number(place, "line").filter(|&line| line > 0)?;

@@ -58,13 +58,13 @@ impl Pipeline {
         };
         Self { actions: others.enumerate().map(renumbered).collect() }
     }
-
 }
 
 /// Text that [`Pipeline::parse`] reads as the same pipeline.
 impl fmt::Display for Pipeline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cgscc = |action: &Action| if let Action::Pass(step) = action { step.cgscc } else { None };
+        let cgscc =
+            |action: &Action| if let Action::Pass(step) = action { step.cgscc } else { None };
         let spell = |action: &Action| match action {
             Action::Outside(step) => format!("{}({})", step.name, step.argument),
             Action::Pass(step) => {

@@ -142,7 +142,8 @@ impl RegionCopy {
 /// Copies `op` with all inside it to `point`, such as a function or a structured loop. The copy
 /// reads what `mapping` has for a value, and is then added to it.
 pub fn copy_op(ir: &mut Ir, op: Op, point: InsertPoint, mapping: &mut Mapping) -> Op {
-    let regions: Vec<RegionCopy> = ir.regions(op).iter().map(|&it| RegionCopy::of(ir, it)).collect();
+    let regions: Vec<RegionCopy> =
+        ir.regions(op).iter().map(|&it| RegionCopy::of(ir, it)).collect();
     let copy = ir.clone_op(op, point);
     let operands = ir.operands(op).iter().map(|&it| *mapping.values.get(it).unwrap_or(&it));
     ir.set_operands(copy, &operands.collect::<Vec<_>>());

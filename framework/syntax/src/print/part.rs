@@ -9,7 +9,9 @@ pub fn spell_part(ir: &Ir, part: Subject) -> Option<String> {
     let home = match part {
         Subject::Op(op) => ir.block_of(op),
         Subject::Block(block) => Some(block),
-        Subject::Value(value) => ir.defining_block(value).or_else(|| ir.block_of(ir.users(value).next()?)),
+        Subject::Value(value) => {
+            ir.defining_block(value).or_else(|| ir.block_of(ir.users(value).next()?))
+        }
         _ => None,
     };
     let mut out = Vec::new();

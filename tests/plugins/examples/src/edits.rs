@@ -69,6 +69,13 @@ fn run_early(ir: &mut Ir) -> Option<()> {
 }
 // ANCHOR_END: module
 
+/// Inlines only the first call, however large its callee.
+fn inline_first(ir: &mut Ir, function: Op) {
+    let first = ir.walk(function).into_iter().find(|&op| ir.view::<CallOp>(op).is_some());
+    first.and_then(|call| phiral_sdk::inline_call(ir, call));
+}
+
+register!(Pass::on_functions("inline-first", "Inlines one call", inline_first));
 register!(Pass::on_functions("guard-divisions", "Makes udiv by 0 give 0", guard_divisions));
 register!(Pass::on_functions("trace-branches", "Prints each edge taken", trace_branches));
 register!(Pass::on_functions("split-forks", "Splits edges", |ir, it| _ = split_forks(ir, it)));

@@ -2,6 +2,7 @@
 
 mod count_calls;
 mod edits;
+mod forward;
 mod latency;
 mod loop_size;
 mod matching;

@@ -36,7 +36,10 @@ fn undone(rw: &mut Rewriter<'_>, root: Op) -> Option<Value> {
 // ANCHOR_END: any
 
 register!(Pass::on_functions("peepholes", "Applies two peepholes", |ir, function| {
-    Patterns::new().with("xors found", ll::differing_bits).with("comparisons decided", ll::successor_is_greater).apply(ir, function);
+    Patterns::new()
+        .with("xors found", ll::differing_bits)
+        .with("comparisons decided", ll::successor_is_greater)
+        .apply(ir, function);
 }));
 
 register!(Pass::on_functions("undo", "Finds arithmetic that is undone", |ir, function| {

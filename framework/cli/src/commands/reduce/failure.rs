@@ -56,9 +56,18 @@ mod tests {
     fn places_and_names_do_not_count_but_the_line_of_a_panic_does() {
         let symptom = |messages: &str| Symptom::of(ExitStatus::from_raw(256), messages);
         let first = symptom("a.ll:3:1: error: the pass `p` panicked at p.rs:7:1: `%x` has 3 uses");
-        assert_eq!(first, symptom("b.ll:1:9: error: the pass `p` panicked at p.rs:7:1: `%0` has 12 uses"));
-        assert_ne!(first, symptom("a.ll:3:1: error: the pass `p` panicked at p.rs:9:1: `%x` has 3 uses"));
-        assert_ne!(first, symptom("a.ll:3:1: error: the pass `q` panicked at p.rs:7:1: `%x` has 3 uses"));
+        assert_eq!(
+            first,
+            symptom("b.ll:1:9: error: the pass `p` panicked at p.rs:7:1: `%0` has 12 uses")
+        );
+        assert_ne!(
+            first,
+            symptom("a.ll:3:1: error: the pass `p` panicked at p.rs:9:1: `%x` has 3 uses")
+        );
+        assert_ne!(
+            first,
+            symptom("a.ll:3:1: error: the pass `q` panicked at p.rs:7:1: `%x` has 3 uses")
+        );
         assert_eq!(Symptom::of(ExitStatus::default(), ""), None);
     }
 }

@@ -72,7 +72,10 @@ impl Reduce {
         let trials = Trials::start(test, &document, options.threads, self.timeout)?;
         let before = Size::of(document.text());
         let (after, trials) = Search::new(document, options, trials, &self.output)?.run()?;
-        say(format!("reduced {} lines to {} in {} tries\n", before.lines, after.lines, trials.count));
+        say(format!(
+            "reduced {} lines to {} in {} tries\n",
+            before.lines, after.lines, trials.count
+        ));
         if let Test::Fails(failing) = &trials.test {
             say(format!("the pipeline that still fails: {}\n", failing.pipeline));
         }
@@ -82,7 +85,8 @@ impl Reduce {
     /// `phiral opt`, reading as this command does. It is a process of its own, since it may crash.
     fn own_command(&self, plugins: &Plugins, language: &str) -> Outcome<Vec<OsString>> {
         let program = std::env::current_exe();
-        let program = program.map_err(|error| Failure::Error(format!("cannot find phiral: {error}")))?;
+        let program =
+            program.map_err(|error| Failure::Error(format!("cannot find phiral: {error}")))?;
         let mut words = vec![program.into()];
         words.extend(["opt", "-j1", "--disable-output", "-x", language].map(OsString::from));
         words.extend(plugins.words(&self.input.project()?));
@@ -104,6 +108,7 @@ fn words_of(command: &str) -> Outcome<Vec<OsString>> {
         return Ok(vec![Path::new(".").join(command).into()]);
     }
     let words = shlex::split(command).filter(|words| !words.is_empty());
-    let words = words.ok_or_else(|| Failure::usage("--test needs a command, with its quotes closed"))?;
+    let words =
+        words.ok_or_else(|| Failure::usage("--test needs a command, with its quotes closed"))?;
     Ok(words.into_iter().map(OsString::from).collect())
 }

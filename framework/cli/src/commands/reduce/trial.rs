@@ -74,7 +74,9 @@ impl Trials {
             (_, None) => "the first try ran out of time; raise --timeout".to_owned(),
             (Test::Succeeds(_), Some(status)) if status.success() => return Ok(trials),
             (Test::Succeeds(_), Some(status)) => {
-                format!("the test must exit with 0 on the input, but ends with {status}\n{messages}")
+                format!(
+                    "the test must exit with 0 on the input, but ends with {status}\n{messages}"
+                )
             }
             (Test::Fails(_), Some(status)) if status.success() => {
                 "the passes do not fail on the input".to_owned()
@@ -102,7 +104,9 @@ impl Trials {
             let runs: Vec<_> = candidates.iter().map(|text| scope.spawn(|| run(text))).collect();
             runs.into_iter().flat_map(|it| it.join()).collect()
         });
-        ended.map_err(|error| Failure::Error(format!("cannot run `{}`: {error}", words[0].display())))
+        ended.map_err(|error| {
+            Failure::Error(format!("cannot run `{}`: {error}", words[0].display()))
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::abi::{Tag, Tagged};
-use crate::{Subject, Attr, Block, Field, Name, Op, Region, Symbol, Type, Use, Value};
+use crate::{Attr, Block, Field, Name, Op, Region, Subject, Symbol, Type, Use, Value};
 
 /// The words of values, as they are written.
 #[derive(Default)]

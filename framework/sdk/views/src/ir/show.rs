@@ -25,7 +25,10 @@ impl Ir {
         around.retain(|&op| !self.is_erased(op));
         // In a module pass, a function may stand in a module of another dialect.
         let own = |&op: &Op| self.op_interface::<dyn Spelling>(op)?.spell_part(self, op, part);
-        let foreign = around.iter().rev().filter(|&&op| !self.op_name(op).as_bytes().starts_with(b"builtin."));
+        let foreign = around
+            .iter()
+            .rev()
+            .filter(|&&op| !self.op_name(op).as_bytes().starts_with(b"builtin."));
         let as_mlir = || {
             let builtin = self.interface::<Methods<dyn Spelling>>(name!("builtin"))?;
             builtin.spell_part(self, *around.last()?, part)
