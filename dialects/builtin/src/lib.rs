@@ -45,7 +45,7 @@ impl Canonicalize for NeedlessCasts {
                 && values.iter().all(|&value| ir.defining_op(value) != Some(cast))
         };
         let Some(values) = [inputs].into_iter().chain(sources).find(fits) else { return false };
-        for (value, &output) in values.to_vec().into_iter().zip(&outputs) {
+        for (output, value) in outputs.iter().copied().zip(values.to_vec()) {
             ir.replace_uses(output, value);
         }
         ir.erase(cast);

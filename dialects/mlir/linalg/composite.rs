@@ -26,14 +26,11 @@ struct Tile {
     input: i64,
 }
 
-/// `shape` gives the shape of the output from those of both operands. A dimension of a tile that
-/// has size 1 is not transformed.
-fn transform(
-    ir: &Ir,
-    op: Op,
-    fmr: Fmr,
-    shape: fn(Tile, &[i64], &[i64]) -> Result<Vec<i64>, String>,
-) {
+/// Gives the shape of the output from those of both operands.
+type OutputShape = fn(Tile, &[i64], &[i64]) -> Result<Vec<i64>, String>;
+
+/// A dimension of a tile that has size 1 is not transformed.
+fn transform(ir: &Ir, op: Op, fmr: Fmr, shape: OutputShape) {
     let (output, filter) = match fmr {
         Fmr::F23 => (2, 3),
         Fmr::F43 => (4, 3),

@@ -67,7 +67,6 @@ fn move_to_exit(
         && ir.uses(result).filter(|site| !ir.is_debug(site.op)).all(is_after)
         && passed.by_ref().take(MOST_OPS).all(|op| is_harmless(op) && !publishes(op))
         && passed.next().is_none();
-    drop(passed);
     if !can_move {
         return None;
     }
