@@ -44,15 +44,17 @@ fn the_counter_counts_and_the_right_pass_keeps_the_result() {
 
 #[test]
 fn validation_bisection_and_reduction_each_find_the_wrong_pass() {
-    let validate = [BROKEN, "--validate", "--solver=none", "--reproducer=/dev/null"];
-    shows("validate", &on_tally("opt", &validate).failed(1));
+    let folder = tempfile::tempdir().unwrap();
+    let inside = format!("{}/", folder.path().display());
+    let validate =
+        [BROKEN, "--validate", "--solver=none", &format!("--reproducer={inside}wrong.ll")];
+    shows("validate", &on_tally("opt", &validate).failed(1).replace(&inside, ""));
 
     let up_to = |limit: usize| on_tally("opt", &[BROKEN, &format!("--opt-bisect-limit={limit}")]);
     assert_eq!(status_of_running(&up_to(4).ok()), Some(6));
     shows("bisect", &up_to(5).stderr);
     assert_eq!(status_of_running(&up_to(5).ok()), Some(0));
 
-    let folder = tempfile::tempdir().unwrap();
     let small = folder.path().join("small.ll");
     let ran = on_tally("reduce", &[BROKEN, "--validate", "-o", small.to_str().unwrap()]);
     assert!(ran.stderr.ends_with("the pipeline that still fails: forward<hasty>\n"), "{ran:?}");

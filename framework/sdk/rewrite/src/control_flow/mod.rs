@@ -112,11 +112,15 @@ fn rename_incomings(ir: &mut Ir, old: Block, new: Block) {
 
 /// Moves the ops after `op` to a new block after its own, which is left without a terminator.
 pub fn split_after(ir: &mut Ir, op: Op) -> Option<Block> {
-    let block = ir.block_of(op)?;
+    split_from(ir, ir.block_of(op)?, ir.next_op(op))
+}
+
+fn split_from(ir: &mut Ir, block: Block, mut first: Option<Op>) -> Option<Block> {
     let (region, next, rest) = (ir.region_of(block)?, ir.next_block(block), ir.create_block());
     ir.move_block(rest, region, next);
-    while let Some(next) = ir.next_op(op) {
-        ir.move_op(next, InsertPoint::End(rest));
+    while let Some(op) = first {
+        first = ir.next_op(op);
+        ir.move_op(op, InsertPoint::End(rest));
     }
     rename_incomings(ir, block, rest);
     Some(rest)

@@ -1,15 +1,14 @@
 //! Making room for new code in a block or on an edge.
 
-use phiral_views::{Block, InsertPoint, Ir, Op};
+use phiral_views::{Block, Ir, Op};
 
-use super::{can_splice_blocks, split_after};
+use super::{can_splice_blocks, split_from};
 
 /// Moves `op` and all after it to a new block, to which the old one then jumps. It declines for a
 /// phi, and in a region that cannot have a second block.
 pub fn split_block(ir: &mut Ir, op: Op) -> Option<Block> {
     let block = ir.block_of(op).filter(|_| !ir.is_phi(op) && can_splice_blocks(ir, op))?;
-    let rest = split_after(ir, op)?;
-    ir.move_op(op, InsertPoint::Start(rest));
+    let rest = split_from(ir, block, Some(op))?;
     ir.jump(op, block, rest, &[]);
     Some(rest)
 }
