@@ -77,6 +77,29 @@ typedef uint32_t PhiralSort;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What the text of a region leaves out.
+enum PhiralRegionStyle
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The label of an entry block that needs none.
+  PhiralRegionStyle_AnyBlocks,
+  // Likewise, and `{}` is one empty block.
+  PhiralRegionStyle_OneBlock,
+  // Likewise, and the last op.
+  PhiralRegionStyle_WithoutTerminator,
+  // All but its first op, which stands between the braces without the names of its results.
+  PhiralRegionStyle_FirstOp,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PhiralRegionStyle PhiralRegionStyle;
+#else
+typedef uint32_t PhiralRegionStyle;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How far a [`Word`] or a [`Cell`] can be relied on.
 enum PhiralQuality
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -160,6 +183,9 @@ typedef uint8_t PhiralScalarKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a function may do.
+typedef struct PhiralConduct PhiralConduct;
+
 // A plugin's own pointer, handed back to each of its hooks.
 typedef const void *PhiralData;
 
@@ -168,6 +194,17 @@ typedef struct PhiralTextSlice {
   const PhiralText *data;
   size_t length;
 } PhiralTextSlice;
+
+// What a pass runs on.
+typedef uint32_t PhiralPassKind;
+#define PHIRAL_PASS_FUNCTIONS 0
+// Functions, callees first.
+#define PHIRAL_PASS_CALL_GRAPH 1
+// Functions, other isolated ops, and the ops directly in a module.
+#define PHIRAL_PASS_CONTAINERS 2
+#define PHIRAL_PASS_MODULE 3
+// The module without the bodies of its functions.
+#define PHIRAL_PASS_SYMBOLS 4
 
 typedef struct PhiralPassRecord {
   size_t size;
@@ -181,6 +218,14 @@ typedef struct PhiralPassRecord {
   // Runs once on the whole module, with no function.
   bool on_module;
   void (*run)(PhiralData, PhiralContext*, PhiralOp function);
+  // What else a pipeline may call it.
+  struct PhiralTextSlice other_names;
+  // What it runs on, unless `on_module` is set.
+  PhiralPassKind kind;
+  // Also runs on functions that ask not to be optimized, and past the limit of a bisection.
+  bool is_required;
+  // Zero. It keeps a later field out of what would be padding.
+  uint8_t reserved[3];
 } PhiralPassRecord;
 
 typedef struct PhiralAnalysisRecord {
@@ -242,6 +287,8 @@ typedef uint64_t PhiralTraits;
 #define PHIRAL_TRAITS_SELF_CONTAINED (UINT64_C(1) << 19)
 // It has no effect but those of the ops in its regions, and it ends if they do.
 #define PHIRAL_TRAITS_RECURSIVE_EFFECTS (UINT64_C(1) << 20)
+// Some of its operands need not dominate it, so its dialect checks that the others do.
+#define PHIRAL_TRAITS_OWN_DOMINANCE (UINT64_C(1) << 21)
 
 // How many operands, results, regions or block references an op may have.
 typedef struct PhiralArity {
@@ -343,6 +390,16 @@ typedef struct PhiralPiece {
 // An interned string of bytes. Handles differ between runs, so sort and print by the text.
 typedef PhiralAttr PhiralName;
 
+// Which part of an op's text is meant. A *container* is a symbol table whose contents a format
+// cuts into entities of their own, so that only its beginning and its end are left to it.
+typedef uint32_t PhiralPart;
+// Whole ops.
+#define PHIRAL_PART_WHOLE 0
+// A container, up to its contents.
+#define PHIRAL_PART_BEGIN 1
+// A container, from after its contents.
+#define PHIRAL_PART_END 2
+
 typedef struct PhiralFormatRecord {
   size_t size;
   PhiralData data;
@@ -356,6 +413,8 @@ typedef struct PhiralFormatRecord {
   PhiralText (*separator)(PhiralData, PhiralName, PhiralName);
   // If not empty, the format whose files this one prints in another style.
   PhiralText style_of;
+  // Whether the entities of a kind begin or end a container.
+  PhiralPart (*part)(PhiralData, uint32_t kind);
 } PhiralFormatRecord;
 
 typedef uint32_t PhiralTermKind;
@@ -532,6 +591,8 @@ typedef uint32_t PhiralLevel;
 #define PHIRAL_LEVEL_NOTE 4
 // A note about another place that has to do with the message before it.
 #define PHIRAL_LEVEL_RELATED 5
+// Where the message before it belongs in the program's own source, as `file:line:column`.
+#define PHIRAL_LEVEL_SOURCE_PLACE 6
 
 // What nearly every walk over ops reads of each.
 typedef struct PhiralRawOpParts {
@@ -549,6 +610,20 @@ typedef struct PhiralAttachmentRecord {
   PhiralText subject;
   struct PhiralInterfaceRecord interface;
 } PhiralAttachmentRecord;
+
+// Borrowed items. `data` may be null when `length` is 0.
+typedef struct PhiralSymbolSlice {
+  const PhiralSymbol *data;
+  size_t length;
+} PhiralSymbolSlice;
+
+// Where the ops stand that a format is asked to print.
+typedef struct PhiralPlacement {
+  // How many containers are around them.
+  uint32_t depth;
+  // What is wanted of them.
+  PhiralPart part;
+} PhiralPlacement;
 
 // Every service of the host. Each slot does what the method of the same name on
 // `Ir` documents.
@@ -658,6 +733,10 @@ typedef struct PhiralHostTable {
   void (*register_attachment)(PhiralRegistrar*, const struct PhiralAttachmentRecord*);
   // Gives up registering, for this reason. Nothing of the plugin is kept.
   void (*fail_registration)(PhiralRegistrar*, PhiralText);
+  PhiralSymbol (*fresh_symbol)(PhiralCx, PhiralSymbol like);
+  // The slice is valid until the next call.
+  struct PhiralSymbolSlice (*symbols_used_by)(PhiralCx, PhiralOp);
+  struct PhiralPlacement (*placement)(PhiralCx);
 } PhiralHostTable;
 
 // Borrowed items. `data` may be null when `length` is 0.
@@ -742,6 +821,21 @@ enum PhiralReadRequest_Tag
   PhiralReadRequest_Type,
   // The answer is the attribute here.
   PhiralReadRequest_Attribute,
+  // The answer is the attribute here, which is written without this type.
+  PhiralReadRequest_Literal,
+  // The answer is the attribute of this name, whose `<..>` is here.
+  PhiralReadRequest_Stripped,
+  // The answer is the dictionary here, which holds attributes of the op.
+  PhiralReadRequest_OpDictionary,
+  // Adds the name here to the arguments of the next region.
+  PhiralReadRequest_NamedArgument,
+  // Gives the last argument a location.
+  PhiralReadRequest_ArgumentLocation,
+  // Adds the region that starts at this offset. If there is a name, an op of that name ends a
+  // block that has no terminator. The answer is no attribute, but the offset of the end.
+  PhiralReadRequest_RegionAt,
+  // Moves the last region to this position.
+  PhiralReadRequest_MoveRegion,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -755,6 +849,27 @@ typedef struct PhiralReadRequest_PhiralTypedOperand_Body {
   struct PhiralSpan _0;
   PhiralType _1;
 } PhiralReadRequest_PhiralTypedOperand_Body;
+
+typedef struct PhiralReadRequest_PhiralLiteral_Body {
+  struct PhiralSpan _0;
+  PhiralType _1;
+} PhiralReadRequest_PhiralLiteral_Body;
+
+typedef struct PhiralReadRequest_PhiralStripped_Body {
+  struct PhiralSpan _0;
+  PhiralName _1;
+} PhiralReadRequest_PhiralStripped_Body;
+
+typedef struct PhiralReadRequest_PhiralNamedArgument_Body {
+  struct PhiralSpan _0;
+  PhiralType _1;
+} PhiralReadRequest_PhiralNamedArgument_Body;
+
+typedef struct PhiralReadRequest_PhiralRegionAt_Body {
+  uint32_t _0;
+  PhiralRegionStyle _1;
+  PhiralName _2;
+} PhiralReadRequest_PhiralRegionAt_Body;
 
 typedef struct PhiralReadRequest {
   PhiralReadRequest_Tag tag;
@@ -787,6 +902,19 @@ typedef struct PhiralReadRequest {
     struct {
       struct PhiralSpan attribute;
     };
+    PhiralReadRequest_PhiralLiteral_Body literal;
+    PhiralReadRequest_PhiralStripped_Body stripped;
+    struct {
+      struct PhiralSpan op_dictionary;
+    };
+    PhiralReadRequest_PhiralNamedArgument_Body named_argument;
+    struct {
+      PhiralAttr argument_location;
+    };
+    PhiralReadRequest_PhiralRegionAt_Body region_at;
+    struct {
+      uint32_t move_region;
+    };
   };
 } PhiralReadRequest;
 
@@ -808,6 +936,20 @@ enum PhiralWriteRequest_Tag
   PhiralWriteRequest_Argument,
   // A region, with its braces.
   PhiralWriteRequest_Region,
+  // An attribute with its type, even if that is the default.
+  PhiralWriteRequest_TypedTerm,
+  // An attribute without its type.
+  PhiralWriteRequest_Literal,
+  // An attribute of a dialect, without its name.
+  PhiralWriteRequest_Stripped,
+  // The name of an argument of the next region.
+  PhiralWriteRequest_ArgumentName,
+  // The location of that argument, if it has one.
+  PhiralWriteRequest_ArgumentLocation,
+  // A region, with its braces.
+  PhiralWriteRequest_StyledRegion,
+  // A line break, and the op's indentation.
+  PhiralWriteRequest_NewLine,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -816,6 +958,11 @@ typedef enum PhiralWriteRequest_Tag PhiralWriteRequest_Tag;
 typedef uint32_t PhiralWriteRequest_Tag;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
+
+typedef struct PhiralWriteRequest_PhiralStyledRegion_Body {
+  PhiralRegion _0;
+  PhiralRegionStyle _1;
+} PhiralWriteRequest_PhiralStyledRegion_Body;
 
 typedef struct PhiralWriteRequest {
   PhiralWriteRequest_Tag tag;
@@ -838,6 +985,19 @@ typedef struct PhiralWriteRequest {
     struct {
       PhiralRegion region;
     };
+    struct {
+      PhiralAttr typed_term;
+    };
+    struct {
+      PhiralAttr literal;
+    };
+    struct {
+      PhiralAttr stripped;
+    };
+    struct {
+      PhiralValue argument_name;
+    };
+    PhiralWriteRequest_PhiralStyledRegion_Body styled_region;
   };
 } PhiralWriteRequest;
 
@@ -1002,6 +1162,8 @@ typedef struct PhiralServiceTable {
                        struct PhiralScalarSlice returns,
                        struct PhiralWordSliceMut results);
   bool (*has_weak_symbols)(void*);
+  bool (*variant)(void*, struct PhiralWord*, uint32_t);
+  bool (*allow)(void*, uint32_t);
 } PhiralServiceTable;
 
 // The host's machine, for the length of one step.
@@ -1081,12 +1243,6 @@ typedef struct PhiralGlobal {
   bool initialized;
 } PhiralGlobal;
 
-// Borrowed items. `data` may be null when `length` is 0.
-typedef struct PhiralSymbolSlice {
-  const PhiralSymbol *data;
-  size_t length;
-} PhiralSymbolSlice;
-
 // Takes a list that a hook answers with.
 typedef struct PhiralSymbolSink {
   void *list;
@@ -1108,6 +1264,28 @@ typedef struct PhiralSemanticsTable {
   bool (*global)(PhiralContext*, PhiralOp, struct PhiralGlobal*);
   bool (*program)(PhiralContext*, PhiralSymbol, struct PhiralSymbolSink);
 } PhiralSemanticsTable;
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
 
 #ifdef __cplusplus
 extern "C" {
