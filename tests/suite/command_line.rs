@@ -186,11 +186,11 @@ fn each_part_of_a_split_file_gets_its_reports() {
 
 #[test]
 fn a_dialect_without_declarations_has_a_reference_page_too() {
+    let page = phiral(&["list", "--dialect=mir"], "").ok();
+    assert!(page.contains("## `mir.function`\n\nA machine function.\n\n- Attributes: `sym_name`"));
     let page = phiral(&["list", "--dialect=ll"], "").ok();
-    assert!(
-        page.contains("## `ll.fence`\n\nOrders memory accesses.")
-            && page.contains("- Operands: 1 or more")
-    );
+    assert!(page.contains("## `ll.fence`\n\nOrders memory accesses."));
+    assert!(page.contains("- Operands: `callee`, `arguments: any*`"));
 }
 
 #[test]

@@ -248,7 +248,9 @@ properties! {
 fn inlined_programs_print_the_same() {
     let recipe = Recipe { main: true, flags: 0, statements: 6, ..Recipe::default() };
     for seed in 0..std::env::var("SEEDS").map_or(2, |seeds| seeds.parse().unwrap()) {
-        let text = module(seed, &recipe);
+        let observed = "\n  call void @observe(i64 %r";
+        let text = module(seed, &recipe)
+            .replace(&format!("){observed}"), &format!(") alwaysinline{observed}"));
         let inlined = phiral(&["opt", "-x", "ll", "-passes=inline,sccp,canonicalize"], &text);
         let calls = |text: &str| text.matches(" @f").count();
         assert!(calls(&inlined.stdout) < calls(&text), "seed {seed}: {}", inlined.stderr);

@@ -1,6 +1,7 @@
 //! Erasing ops, and their attributes.
 
-use phiral_sdk::{Ir, Op, SYM_NAME, Traits};
+use phiral_sdk::interfaces::Call;
+use phiral_sdk::{AttrKind, Field, Ir, Op, SYM_NAME, Traits};
 
 use crate::stand_in::bypass;
 use crate::{Choice, all_ops, is_definition};
@@ -18,8 +19,15 @@ pub(crate) fn erase(ir: &mut Ir, choice: &Choice) {
 }
 
 pub(crate) fn remove_attributes(ir: &mut Ir, choice: &Choice) {
-    let of = |op: Op| ir.attrs(op).iter().map(move |field| (op, field.name));
-    let parts = all_ops(ir).flat_map(of).filter(|&(_, name)| name != SYM_NAME.get());
+    // Any other list may lay out operands, by rules that only a target's own tools know.
+    let may_lose_lists =
+        |op: Op| is_definition(ir, op) || ir.op_interface::<dyn Call>(op).is_some();
+    let may_go = |&(op, field): &(Op, Field)| {
+        field.name != SYM_NAME.get()
+            && (!matches!(field.value.kind(), AttrKind::List(_)) || may_lose_lists(op))
+    };
+    let of = |op: Op| ir.attrs(op).iter().map(move |&field| (op, field));
+    let parts = all_ops(ir).flat_map(of).filter(may_go).map(|(op, field)| (op, field.name));
     for (op, name) in choice.among(ir, parts) {
         ir.remove_attr(op, name);
     }
