@@ -108,6 +108,12 @@ fn both(ir: &Ir, caller: Op, callee: Attr) -> (Attributes, Attributes) {
     (Attributes::of(ir, lists.0), Attributes::of(ir, lists.1))
 }
 
+/// Whether they name no two collectors, and no two personalities.
+pub(super) fn have_one_runtime(ir: &Ir, caller: Op, callee: Attr) -> bool {
+    let agrees = |key| ir.attr(caller, key).zip(callee.field(key)).is_none_or(|(a, b)| a == b);
+    agrees(keys::GC.get()) && agrees(keys::PERSONALITY.get())
+}
+
 /// Whether both pass vectors and aggregates in the same registers.
 pub(super) fn have_one_target(ir: &Ir, caller: FuncOp, callee: Attr) -> bool {
     let (caller, callee) = both(ir, caller.op(), callee);

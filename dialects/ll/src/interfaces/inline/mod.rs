@@ -21,7 +21,7 @@ pub(crate) use locations::{attribute_to, subprogram};
 struct Site {
     call: CallOp,
     caller: Op,
-    /// What [`Ir::symbol`] says of the callee.
+    /// The callee's attributes, as they are after its own calls were inlined.
     callee: Attr,
     entry: Block,
     ops: Vec<Op>,
@@ -71,12 +71,15 @@ impl Inline for Ll {
         let site = Site {
             call,
             caller: ir.parent_op(call.op())?,
-            callee: call.callee_summary(ir)?,
+            callee: current_summary(ir, call)?,
             entry: *blocks.first()?,
             ops: blocks.iter().flat_map(|&block| ir.ops(block)).collect(),
         };
-        let fits =
-            stack::fits(ir, &site) && unwinding::fits(ir, &site) && locations::fits(ir, &site);
+        let fits = attributes::have_one_runtime(ir, site.caller, site.callee)
+            && unwinding::pads_agree(ir, &site, &blocks)
+            && stack::fits(ir, &site)
+            && unwinding::fits(ir, &site)
+            && locations::fits(ir, &site);
         fits.then_some(())?;
         attributes::merge(ir, site.caller, site.callee);
         locations::relocate(ir, &site);
@@ -85,6 +88,12 @@ impl Inline for Ll {
         stack::move_to_caller(ir, &site);
         unwinding::connect(ir, &site)
     }
+}
+
+/// [`Ir::symbol`] would miss what the callee has taken over from its own, such as a personality.
+fn current_summary(ir: &Ir, call: CallOp) -> Option<Attr> {
+    let callee = ir.definition(call.callee_symbol(ir)?)?;
+    Some(Attr::record(Opcode::Func, callee.attrs(callee.op())))
 }
 
 /// Defines a distinct metadata node, which `content` makes from the reference to it.

@@ -16,11 +16,9 @@ pub(super) fn of(ir: &Ir, call: CallOp) -> Option<InlinePolicy> {
     let callee_has = |key: Name| AttributeSet::of(callee.field(&keys::FUNCTION_ATTRS)).has(ir, key);
     let site_has = |key: Name| call.function_attrs(ir).has(ir, key);
     let caller_has = |key: Name| caller.function_attrs(ir).has(ir, key);
-    let agrees = |key| ir.attr(caller.op(), key).zip(callee.field(key)).is_none_or(|(a, b)| a == b);
     let is_possible = callee.field(&keys::CC) == ir.attr(call.op(), &keys::CC)
         && !symbols::is_interposable(ir, callee)
-        && agrees(keys::GC.get())
-        && agrees(keys::PERSONALITY.get())
+        && attributes::have_one_runtime(ir, caller.op(), callee)
         && ![name!("naked"), name!("presplitcoroutine"), name!("returns_twice")]
             .into_iter()
             .any(callee_has)

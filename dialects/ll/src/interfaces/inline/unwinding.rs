@@ -3,6 +3,7 @@
 
 use phiral_sdk::control_flow::split_after;
 use phiral_sdk::{Block, Field, InsertPoint, Ir, Op, OpSpec, OpView, Type, Use, Value, name};
+use rustc_hash::FxHashSet;
 
 use super::{Site, funclets};
 use crate::prelude::*;
@@ -53,6 +54,16 @@ pub(super) fn may_unwind(ir: &Ir, call: CallOp) -> bool {
     ];
     call.intrinsic(ir).is_none_or(|name| invoked.iter().any(|start| name.starts_with(start)))
         && !call.has_function_attr(ir, name!("nounwind"))
+}
+
+/// All landing pads of a function have one type. `copy` has the blocks of the callee.
+pub(super) fn pads_agree(ir: &Ir, site: &Site, copy: &[Block]) -> bool {
+    let Some(inner) = site.each(ir, Opcode::LandingPad).next() else { return true };
+    let copy: FxHashSet<Block> = copy.iter().copied().collect();
+    let own = ir.blocks(ir.body(site.caller)).filter(|block| !copy.contains(block));
+    let mut pads = own.filter_map(|block| pad_of(ir, block));
+    let outer = pads.find(|&pad| ir.opcode(pad) == Some(Opcode::LandingPad));
+    outer.is_none_or(|outer| ir.type_of(ir.result(outer)) == ir.type_of(ir.result(inner)))
 }
 
 pub(super) fn fits(ir: &Ir, site: &Site) -> bool {
