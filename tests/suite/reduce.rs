@@ -75,14 +75,15 @@ fn regions_dissolve_in_a_dialect_without_undefined_values() {
 }
 
 #[test]
-fn a_machine_instruction_keeps_its_implicit_operands() {
+fn machine_ir_keeps_its_properties_and_implicit_operands() {
     let kept = "S_AND_B64 %0, %0, implicit-def dead $scc";
     let text = format!(
-        "---\nname: f\nbody: |\n  bb.0:\n    %0:sreg_64 = IMPLICIT_DEF\n    %1:sreg_64 = {kept}\n    S_NOP 0\n...\n"
+        "---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    %0:sreg_64 = IMPLICIT_DEF\n    %1:sreg_64 = {kept}\n    S_NOP 0\n...\n"
     );
     let (ran, left) = reduce("in.mir", &text, &["--test=grep -q 'S_AND_B64 %0, %0'"]);
     ran.ok();
     assert!(left.contains(kept) && !left.contains("S_NOP"), "{left}");
+    assert!(left.contains("tracksRegLiveness: true"), "{left}");
 }
 
 #[test]

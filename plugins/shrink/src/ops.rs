@@ -19,12 +19,12 @@ pub(crate) fn erase(ir: &mut Ir, choice: &Choice) {
 }
 
 pub(crate) fn remove_attributes(ir: &mut Ir, choice: &Choice) {
-    // Any other list may lay out operands, by rules that only a target's own tools know.
-    let may_lose_lists =
-        |op: Op| is_definition(ir, op) || ir.op_interface::<dyn Call>(op).is_some();
-    let may_go = |&(op, field): &(Op, Field)| {
-        field.name != SYM_NAME.get()
-            && (!matches!(field.value.kind(), AttrKind::List(_)) || may_lose_lists(op))
+    // A dictionary of properties, or a list that lays out operands, may follow rules that only a
+    // target's own tools know.
+    let may_go = |&(op, field): &(Op, Field)| match field.value.kind() {
+        AttrKind::Dict(_) => false,
+        AttrKind::List(_) => is_definition(ir, op) || ir.op_interface::<dyn Call>(op).is_some(),
+        _ => field.name != SYM_NAME.get(),
     };
     let of = |op: Op| ir.attrs(op).iter().map(move |&field| (op, field));
     let parts = all_ops(ir).flat_map(of).filter(may_go).map(|(op, field)| (op, field.name));
