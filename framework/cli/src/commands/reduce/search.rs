@@ -1,5 +1,5 @@
 //! The search: for each kind of part, try to take out all of them, then halves, then quarters, and so
-//! on, until a whole round gains nothing.
+//! on. Rounds stay coarse while they gain much, since a try costs as much as the file is large.
 //!
 //! The pass `shrink` makes the candidates, so each has been verified. Of those that are tried together
 //! the first to hold wins, so the result does not depend on how many that are.
@@ -58,14 +58,17 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn run(mut self) -> Outcome<(Size, Trials)> {
+        let (kinds, mut most_runs) = (self.count(usize::MAX, "kinds")?, 2);
         loop {
             self.shrink_pipeline()?;
-            let (before, kinds) = (self.size, self.count(0, "kinds")?);
+            let (before, mut is_exhaustive) = (self.size, true);
             for kind in 0..kinds {
-                self.shrink_kind(kind)?;
+                is_exhaustive &= self.shrink_kind(kind, most_runs)?;
             }
-            if self.size == before {
+            if is_exhaustive && self.size == before {
                 return Ok((Size::of(self.best.text()), self.trials));
+            } else if self.size.bytes > before.bytes / 4 * 3 {
+                most_runs = most_runs.saturating_mul(2);
             }
         }
     }
@@ -85,18 +88,25 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn shrink_kind(&mut self, kind: usize) -> Outcome<()> {
-        let mut length = usize::MAX;
+    /// Halves the runs that it tries, until there would be more than `most_runs`. Returns
+    /// whether it came down to single parts.
+    fn shrink_kind(&mut self, kind: usize, most_runs: usize) -> Outcome<bool> {
+        let (mut length, mut parts) = (usize::MAX, self.count(kind, "parts")?);
         while length > 1 {
-            let parts = self.count(kind, "parts")?;
             length = length.div_ceil(2).min(parts);
+            if parts > length.saturating_mul(most_runs) {
+                return Ok(false);
+            }
             // From the end, so that taking parts out does not move those that are yet to be tried.
-            let mut end = parts;
+            let (mut end, before) = (parts, self.size);
             while end > 0 {
                 end = self.try_before(kind, end, length)?;
             }
+            if self.size != before {
+                parts = self.count(kind, "parts")?;
+            }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Tries to take out a few runs of `length` parts before `end`, each alone. Returns where the
