@@ -252,7 +252,7 @@ fn inlined_programs_print_the_same() {
         let text = module(seed, &recipe)
             .replace(&format!("){observed}"), &format!(") alwaysinline{observed}"));
         let inlined = phiral(&["opt", "-x", "ll", "-passes=inline,sccp,canonicalize"], &text);
-        let calls = |text: &str| text.matches(" @f").count();
+        let calls = |text: &str| text.matches("call i64 @f").count();
         assert!(calls(&inlined.stdout) < calls(&text), "seed {seed}: {}", inlined.stderr);
         let [before, after] =
             [&text, &inlined.stdout].map(|it| phiral(&["run", "-x", "ll", "-"], it));
