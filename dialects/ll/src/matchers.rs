@@ -1,8 +1,12 @@
 //! [Matchers](phiral_sdk::matchers) for instructions.
 //!
-//! ```ignore
-//! let [x, y] = &Var::many();
-//! if xor(or(x, y), and(x, y)).matches(ir, value) { .. }
+//! ```
+//! use phiral_ll::matchers::*;
+//!
+//! fn is_long_xor(ir: &phiral_sdk::Ir, value: phiral_sdk::Value) -> bool {
+//!     let [x, y] = &Var::many();
+//!     xor(or(x, y), and(x, y)).matches(ir, value)
+//! }
 //! ```
 
 pub use phiral_sdk::matchers::{Matcher, Operands, Var, any, constant, from_fn, op};

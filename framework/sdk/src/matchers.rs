@@ -1,8 +1,12 @@
 //! Describing how a value is computed, in any dialect.
 //!
-//! ```ignore
-//! let [x, y] = &Var::many();
-//! if op("arith.addi", (op("arith.muli", (x, y)).one_use(), x)).matches(ir, value) { .. }
+//! ```
+//! use phiral_sdk::matchers::*;
+//!
+//! fn is_product_plus_factor(ir: &phiral_sdk::Ir, value: phiral_sdk::Value) -> bool {
+//!     let [x, y] = &Var::many();
+//!     op("arith.addi", (op("arith.muli", (x, y)).one_use(), x)).matches(ir, value)
+//! }
 //! ```
 //!
 //! A commutative op matches with its operands in either order. Every choice is tried, so a match
