@@ -47,6 +47,9 @@ fn run(ir: &mut Ir, root: Op) {
             return;
         }
     }
+    let message = format!("stopped after {MOST_ROUNDS} rounds, before it reached a fixed point");
+    ir.warning(root, message);
+    ir.attach_note("the result is right, and another `canonicalize` may simplify it further");
 }
 
 #[derive(Clone, Copy)]
