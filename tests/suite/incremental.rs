@@ -12,7 +12,7 @@ phiral_sdk::register!(phiral_ll::DIALECT, phiral_ll::FORMAT);
 phiral_sdk::register!(phiral_mir::DIALECT, phiral_mir::FORMAT);
 phiral_sdk::register!(phiral_builtin::DIALECT, phiral_syntax::MLIR, phiral_syntax::GENERIC);
 phiral_sdk::register!(phiral_toy::DIALECT);
-use {phiral_canonicalize as _, phiral_inline as _, phiral_symbol_dce as _};
+use {phiral_canonicalize as _, phiral_inline as _, phiral_sccp as _, phiral_symbol_dce as _};
 use {phiral_cse as _, phiral_dce as _, phiral_mem2reg as _, phiral_si_i1_copies as _};
 
 /// Items that edits add, remove, reorder and change.
@@ -67,7 +67,7 @@ const FUNCTION_PASSES: &str = "big-loops<over=1>,mem2reg,cse,si-i1-copies,dce";
 
 /// A stage of each kind, and fresh symbols before a module pass and after the last.
 const WHOLE_PROGRAM: &str = "big-loops<over=1>,mem2reg,tally,cgscc(inline,cse),symbol-dce,\
-    si-i1-copies,strip<name=second>,tally,dce";
+    si-i1-copies,sccp,strip<name=second>,tally,dce";
 
 fn open(registry: &Registry, language: &str, text: &str, single_use: bool) -> Document {
     open_for(FUNCTION_PASSES, registry, language, text, single_use)
@@ -246,6 +246,8 @@ fn random_edits_to_mlir_equal_a_cold_run() {
          \x20 module {\n    toy.func @one() { toy.return }\n  } loc(\"in\")\n}\n",
         "module @b attributes {sym_visibility = \"private\"} {\n  toy.func @one() { toy.return }\n}\n",
         "toy.func @calls() -> i32 {\n  %v = toy.call @a::@one() -> i32\n  toy.return %v\n}\n",
+        "toy.func @relay() -> i32 {\n  %w = toy.call @five() -> i32\n  toy.return %w\n}\n\
+         toy.func @five() -> i32 {\n  %v = toy.constant 5 : i32\n  toy.return %v\n}\n",
         "%shared = \"x.value\"() : () -> i8\n",
     ];
     let swaps = [
@@ -255,6 +257,7 @@ fn random_edits_to_mlir_equal_a_cold_run() {
         ("(d0) ->", "(d0, d1) ->"),
         ("module {", "module {{"),
         ("constant 1", "constant 2"),
+        ("constant 5", "constant 6"),
         ("module @b", "module @c"),
         ("module @a", "module @b"),
         ("!word = i32\n", "!word = i32\nmodule @beside {}\n"),

@@ -9,6 +9,7 @@ use phiral_engine::{
     Verdict,
 };
 use phiral_ll::{CallOp, Opcode, keys, symbols, types};
+use phiral_sdk::builtin::Resource;
 use phiral_sdk::{
     Attr, Field, InsertPoint, Ir, Op, OpSpec, Outcome, Pass, Patterns, Symbol, SymbolTables,
 };
@@ -20,6 +21,7 @@ phiral_sdk::register!(
     Pass::on_module("rename", "Renames `@inner::@f`", rename),
     Pass::on_module("commute", "Swaps the operands of each `sub`", commute),
     Pass::on_functions("rebuild-calls", "Makes each call anew, with no location", rebuild_calls),
+    Pass::on_functions("embed", "Puts the data of each resource in its place", embed),
 );
 
 fn tally(ir: &mut Ir, function: Op) {
@@ -84,6 +86,15 @@ fn rebuild_calls(ir: &mut Ir, function: Op) {
         Outcome::Edited
     };
     Patterns::new().with("rebuild", rebuild).apply(ir, function);
+}
+
+fn embed(ir: &mut Ir, function: Op) {
+    for op in ir.walk(function) {
+        let resource = ir.attr(op, "data").and_then(|data| Resource::of(ir, data));
+        if let Some(dense) = resource.and_then(Resource::to_dense) {
+            ir.set_attr(op, "data", Attr::from(dense));
+        }
+    }
 }
 
 fn open_with(registry: &Registry, language: &str, text: &str, passes: &str, job: Job) -> Document {
@@ -160,6 +171,45 @@ fn under_inline_an_edit_in_a_nested_module_redoes_the_function_and_its_callers()
     assert_eq!([work.transformed, work.printed], [3, 3], "{work:?}");
     let work = work_after("mlir", NESTED, passes, ("constant 2", "constant 7"));
     assert_eq!([work.transformed, work.printed], [1, 1], "{work:?}");
+}
+
+#[test]
+fn after_a_survey_an_edit_redoes_the_functions_whose_answers_differ() {
+    let work = work_after("mlir", NESTED, "sccp", ("constant 2", "constant 7"));
+    assert_eq!([work.transformed, work.printed], [1, 1], "{work:?}");
+    let work = work_after("mlir", NESTED, "sccp", ("constant 3", "constant 7"));
+    assert_eq!([work.parsed, work.transformed, work.printed], [1, 2, 2], "{work:?}");
+}
+
+const WITH_RESOURCES: &str = r#"module {
+  toy.func @f() {
+    "x.use"() {data = dense_resource<pair> : tensor<2xi16>} : () -> ()
+    "x.use"() {data = dense_resource<pair> : tensor<3xi16>} : () -> ()
+    "x.use"() {data = dense_resource<elided> : tensor<2xi16>} : () -> ()
+    toy.return
+  }
+}
+{-# dialect_resources: { builtin: { pair: "0x020000000100FEFF" } } #-}
+"#;
+
+#[test]
+fn a_pass_reads_a_resource_and_follows_edits_to_it() {
+    let text = output(&open("mlir", WITH_RESOURCES, "symbol-dce,embed"));
+    assert!(text.contains("dense<[1, -2]> : tensor<2xi16>"), "{text}");
+    assert_eq!(text.matches("dense_resource<").count(), 2, "{text}");
+    let work = work_after("mlir", WITH_RESOURCES, "embed", ("FEFF", "0300"));
+    assert_eq!(work.parsed, 1, "{work:?}");
+}
+
+#[test]
+fn large_data_prints_as_it_was_read() {
+    let mut rng = fastrand::Rng::with_seed(16);
+    let digits: String = (0..300_000).map(|_| format!("{:02X}", rng.u8(..))).collect();
+    let dense = format!("dense<\"0x{digits}\"> : tensor<300000xi8>");
+    let op = format!("\"x.use\"() {{a = {dense}, b = [{dense}]}} : () -> ()\n");
+    let blob = format!("{{\n    builtin: {{\n      k: \"0x01000000{digits}\"\n    }}\n  }}");
+    let text = format!("{op}{op}\n{{-#\n  dialect_resources: {blob}\n#-}}\n");
+    assert!(output(&open("mlir", &text, "")) == text);
 }
 
 #[test]

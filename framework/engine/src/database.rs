@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use phiral_ir::Body;
-use phiral_sdk::Symbol;
+use phiral_sdk::{Attr, Name, Symbol};
 
 use crate::db::{Constants, Controls, Db};
 use crate::entity::Slot;
@@ -50,6 +50,10 @@ impl Db for Database {
 
     fn body(&self, version: Version, unit: Unit) -> Arc<Body> {
         stage::body(self, version, unit)
+    }
+
+    fn surveyed(&self, version: Version, key: Symbol, name: Name) -> Option<Attr> {
+        crate::queries::survey::surveyed(self, version, key, name)
     }
 
     fn outcome(&self, version: Version, unit: Unit) -> &Outcome {

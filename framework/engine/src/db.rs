@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use phiral_ir::{Body, Catalog, FormatEntry};
-use phiral_sdk::{Name, Symbol};
+use phiral_sdk::{Attr, Name, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::entity::{Entity, Slot};
@@ -55,6 +55,9 @@ pub(crate) trait Db: salsa::Database {
 
     /// The IR of `unit` in `version`.
     fn body(&self, version: Version, unit: Unit) -> Arc<Body>;
+
+    /// One field from the survey before the stage that leaves `version`.
+    fn surveyed(&self, version: Version, key: Symbol, name: Name) -> Option<Attr>;
 
     /// What the stage that leaves `version` has made of `unit`.
     fn outcome(&self, version: Version, unit: Unit) -> &Outcome;

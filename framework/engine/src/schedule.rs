@@ -1,12 +1,14 @@
 //! [`Schedule`]: a job, with its pipeline cut into stages.
 
 use phiral_sdk::abi::PassKind;
+use phiral_sdk::{Name, Traits};
 
+use crate::db::Constants;
 use crate::job::Job;
 use crate::pipeline::{Action, OutsideStep, Pipeline, Step};
 
 pub(crate) enum Stage {
-    /// Passes that take each function on its own.
+    /// Passes that take each function on its own. The first may survey the module before that.
     Functions(Vec<Step>),
     /// The same, with callees before their callers.
     CallGraph(Vec<Step>),
@@ -15,6 +17,11 @@ pub(crate) enum Stage {
 }
 
 impl Stage {
+    /// The step that surveys the module before the stage starts.
+    pub(crate) fn surveyor(&self) -> Option<&Step> {
+        self.steps().first().filter(|step| step.surveys)
+    }
+
     pub(crate) fn steps(&self) -> &[Step] {
         match self {
             Self::Functions(steps) | Self::CallGraph(steps) => steps,
@@ -36,11 +43,13 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    pub(crate) fn new(job: Job, earlier_runs: usize) -> Self {
+    pub(crate) fn new(job: Job, earlier_runs: usize, constants: &Constants) -> Self {
         let (mut stages, mut later) = (Vec::new(), None);
         for (index, action) in job.pipeline.actions.iter().enumerate() {
             match action {
-                Action::Pass(step) => add(&mut stages, step.clone()),
+                Action::Pass(step) => {
+                    add(&mut stages, Step { surveys: surveys(step, constants), ..step.clone() })
+                }
                 Action::Outside(step) => {
                     let actions = job.pipeline.actions[index + 1..].to_vec();
                     later = Some((step.clone(), Pipeline { actions }));
@@ -50,6 +59,16 @@ impl Schedule {
         }
         Self { job, stages, later, earlier_runs }
     }
+}
+
+fn surveys(step: &Step, constants: &Constants) -> bool {
+    let catalog = &constants.registry.catalog;
+    let is_table =
+        |name: Name| catalog.op(name).is_some_and(|op| op.traits.contains(Traits::SYMBOL_TABLE));
+    step.pass.surveyed_format.as_ref() == Some(&constants.format.family)
+        && matches!(step.pass.kind, PassKind::FUNCTIONS | PassKind::CONTAINERS)
+        && step.cgscc.is_none()
+        && step.anchors.iter().all(|anchor| anchor.is_none_or(is_table))
 }
 
 fn add(stages: &mut Vec<Stage>, step: Step) {
@@ -65,7 +84,7 @@ fn add(stages: &mut Vec<Stage>, step: Step) {
             steps.push(step);
         }
         _ if is_bottom_up => stages.push(Stage::CallGraph(vec![step])),
-        Some(Stage::Functions(steps)) => steps.push(step),
+        Some(Stage::Functions(steps)) if !step.surveys => steps.push(step),
         _ => stages.push(Stage::Functions(vec![step])),
     }
 }

@@ -27,6 +27,8 @@ pub struct PassEntry {
     pub kind: PassKind,
     /// Whether it also runs on functions that ask not to be optimized, and past a bisection's limit.
     pub is_required: bool,
+    /// The format of the files that it surveys before it runs on their functions.
+    pub surveyed_format: Option<String>,
     pub(crate) hooks: PassHooks,
 }
 

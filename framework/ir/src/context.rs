@@ -6,20 +6,30 @@ use std::panic;
 use std::sync::Arc;
 
 use phiral_sdk::abi::guard;
-use phiral_sdk::{Name, Op, Part, Placement, Span, Subject, Symbol, Value};
+use phiral_sdk::{Field, Name, Op, Part, Placement, Span, Subject, Symbol, Value};
 use rustc_hash::FxHashMap;
 
 use crate::flow::Flows;
 use crate::host::access::{Access, Neighbour};
 use crate::scope::Scope;
 use crate::services::{Services, Uncached};
-use crate::{Body, Catalog, Finding, Report, Severity};
+use crate::{Body, Catalog, Finding, Output, Report, Severity};
 
 /// The edit count that an analysis's result is true of, and the result.
 type Dated = (u64, Arc<[u8]>);
 
 /// By a symbol, and the table inside the body from which it was asked for.
 type Neighbours<'a> = FxHashMap<(Symbol, Option<Op>), Option<Neighbour<'a>>>;
+
+/// What a survey lists, and whether the pass after it gets answers.
+#[derive(Default)]
+pub struct SurveyState {
+    pub(crate) found: RefCell<Vec<(Op, Field)>>,
+    /// Whether the running pass has surveyed the module.
+    pub is_visible: Cell<bool>,
+    /// Set whenever it gets an answer.
+    pub was_used: Cell<bool>,
+}
 
 /// One body, the module around it, and what hooks have reported about it.
 pub struct Context<'a> {
@@ -30,11 +40,13 @@ pub struct Context<'a> {
     is_cached: bool,
     pub(crate) flows: Flows,
     pub(crate) report: RefCell<Report>,
-    pub(crate) output: RefCell<Vec<u8>>,
+    pub(crate) output: RefCell<Output>,
     pub(crate) options: RefCell<Vec<(Name, Name)>>,
     pub(crate) scope: Scope<'a>,
     /// How many fresh symbols its hooks have asked for.
     pub fresh_count: Cell<u32>,
+    /// The running pass's survey.
+    pub survey: SurveyState,
     /// The last answer to `symbols_used_by`.
     pub(crate) used_symbols: RefCell<Vec<Symbol>>,
     pub(crate) is_printing: Cell<bool>,
@@ -75,6 +87,7 @@ impl<'a> Context<'a> {
             options: RefCell::default(),
             scope: Scope::default(),
             fresh_count: Cell::default(),
+            survey: SurveyState::default(),
             used_symbols: RefCell::default(),
             is_printing: Cell::default(),
             placement: Cell::new(Placement { depth: 0, part: Part::WHOLE }),

@@ -7,7 +7,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
-use phiral_sdk::{Attr, Block, HandleMap, Op, Subject, Symbol, Traits, name};
+use phiral_sdk::{Attr, Block, HandleMap, Name, Op, Subject, Symbol, Traits, name};
 use rustc_hash::FxHashMap;
 
 use crate::body::Body;
@@ -171,6 +171,12 @@ impl<'a> Context<'a> {
             found.declarations.iter().for_each(|&summary| self.learn(summary, false));
         }
         Some(found)
+    }
+
+    pub(crate) fn surveyed(&self, symbol: Symbol, name: Name) -> Option<Attr> {
+        (self.survey.is_visible.get() && self.inner_op(symbol).is_err()).then_some(())?;
+        let found = self.by_key(symbol, |key| self.services().surveyed(key, name));
+        found.inspect(|_| self.survey.was_used.set(true))
     }
 
     pub(crate) fn symbols_used_by(&self, op: Op) -> Vec<Symbol> {

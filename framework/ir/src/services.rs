@@ -26,6 +26,11 @@ pub trait Services {
         None
     }
 
+    /// The field `name` that the survey before the asking stage has listed for a symbol.
+    fn surveyed(&self, _key: Symbol, _name: Name) -> Option<Attr> {
+        None
+    }
+
     /// The cached result of an analysis on the unedited body; none to have it computed here.
     fn analysis(&self, _name: Name, _function: Op) -> Option<(Arc<[u8]>, Vec<Finding>)> {
         None

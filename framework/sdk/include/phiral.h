@@ -226,6 +226,10 @@ typedef struct PhiralPassRecord {
   bool is_required;
   // Zero. It keeps a later field out of what would be padding.
   uint8_t reserved[3];
+  // Reads the whole module before the pass runs on its functions, and calls `record_survey`.
+  void (*survey)(PhiralData, PhiralContext*);
+  // The format of the files that it surveys.
+  PhiralText surveyed_format;
 } PhiralPassRecord;
 
 typedef struct PhiralAnalysisRecord {
@@ -737,6 +741,11 @@ typedef struct PhiralHostTable {
   // The slice is valid until the next call.
   struct PhiralSymbolSlice (*symbols_used_by)(PhiralCx, PhiralOp);
   struct PhiralPlacement (*placement)(PhiralCx);
+  // In a survey, says something of the symbol that the op defines.
+  void (*record_survey)(PhiralCx, PhiralOp, PhiralName key, PhiralAttr);
+  PhiralAttr (*surveyed)(PhiralCx, PhiralSymbol, PhiralName key);
+  // `output` for the bytes of a string, as hexadecimal digits in upper case.
+  void (*output_hex)(PhiralCx, PhiralAttr string);
 } PhiralHostTable;
 
 // Borrowed items. `data` may be null when `length` is 0.

@@ -14,17 +14,27 @@ pub mod declaration;
 pub mod grammar;
 pub mod matchers;
 mod register;
+mod resources;
 pub mod syntax;
 mod term_view;
 mod view;
+
+/// MLIR's builtin types and attributes: floats, shaped types, constants, affine maps and locations.
+///
+/// `use phiral_sdk::builtin::*` adds the methods of [`BuiltinType`](builtin::BuiltinType) and
+/// [`BuiltinAttr`](builtin::BuiltinAttr) to `Type` and `Attr`, and brings the views that they return.
+pub mod builtin {
+    #[doc(inline)]
+    pub use phiral_builtin_terms::*;
+
+    pub use crate::resources::{Resource, resources_symbol};
+}
 
 pub use declaration::{Declaration, DialectAttributes};
 #[doc(inline)]
 pub use phiral_analysis as dataflow;
 #[doc(inline)]
 pub use phiral_analysis::memory;
-#[doc(inline)]
-pub use phiral_builtin_terms as builtin;
 #[doc(inline)]
 pub use phiral_rewrite::*;
 #[doc(inline)]

@@ -2,7 +2,7 @@
 
 use phiral_sdk::dataflow::{Dataflow, IntRange, IntRanges};
 use phiral_sdk::interfaces::Constants;
-use phiral_sdk::{Attr, HandleMap, Ir, Op, Type, Use, Value};
+use phiral_sdk::{Attr, Dispatch, HandleMap, Ir, Methods, Name, Op, Type, Use, Value};
 use rustc_hash::FxHashMap;
 
 /// How often the range of a phi or an argument may grow, and that of any other value. The first is
@@ -20,6 +20,8 @@ pub(crate) struct Constant {
     content: Attr,
     /// Who made it, and so can build it again.
     dialect: &'static dyn Constants,
+    /// The op that has that interface.
+    maker: Name,
 }
 
 impl PartialEq for Constant {
@@ -29,28 +31,41 @@ impl PartialEq for Constant {
 }
 
 impl Constant {
+    /// The constant as a term, for another function to [`decode`](Self::decode).
+    pub(crate) fn encode(self) -> Attr {
+        Attr::node(self.maker, &[self.content])
+    }
+
+    pub(crate) fn decode(ir: &Ir, term: Attr) -> Option<Self> {
+        Dialect::named(ir, term.head()?).wrap(term.items().first().copied())
+    }
+
     pub(crate) fn materialize(self, ir: &mut Ir, before: Op, ty: Type) -> Option<Value> {
         self.dialect.materialize(ir, before, ty, self.content)
     }
 }
 
 /// Makes facts in the dialect of one op.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Dialect {
-    constants: Option<&'static dyn Constants>,
+    constants: Option<(&'static dyn Constants, Name)>,
     ranges: Option<&'static dyn IntRanges>,
 }
 
 impl Dialect {
     fn of(ir: &Ir, op: Op) -> Self {
-        Self {
-            constants: ir.op_interface::<dyn Constants>(op),
-            ranges: ir.op_interface::<dyn IntRanges>(op),
-        }
+        Self::named(ir, ir.op_name(op))
+    }
+
+    fn named(ir: &Ir, op: Name) -> Self {
+        let constants = ir.interface::<Methods<dyn Constants>>(op).map(Dispatch::caller);
+        let ranges = ir.interface::<Methods<dyn IntRanges>>(op).map(Dispatch::caller);
+        Self { constants: constants.map(|it| (it, op)), ranges }
     }
 
     fn wrap(self, content: Option<Attr>) -> Option<Constant> {
-        Some(Constant { content: content?, dialect: self.constants? })
+        let (dialect, maker) = self.constants?;
+        Some(Constant { content: content?, dialect, maker })
     }
 
     fn constant(self, ir: &Ir, value: Value, content: Option<Attr>) -> Fact {
@@ -64,16 +79,25 @@ impl Dialect {
     }
 }
 
+/// The default is for a whole module, and knows no pooled constant.
+#[derive(Default)]
 pub(crate) struct Propagation {
     /// Pooled constants and parameters have no op, and belong to the dialect of the function.
     outer: Dialect,
     parameters: FxHashMap<Value, IntRange>,
+    /// The parameters and the results of calls that other functions make constant.
+    given: FxHashMap<Value, Constant>,
     assumed: FxHashMap<Use, IntRange>,
     steps: HandleMap<Value, u32>,
 }
 
 impl Propagation {
-    pub(crate) fn new(ir: &Ir, root: Op, assumed: &[(Use, IntRange)]) -> Self {
+    pub(crate) fn new(
+        ir: &Ir,
+        root: Op,
+        given: FxHashMap<Value, Constant>,
+        assumed: &[(Use, IntRange)],
+    ) -> Self {
         let outer = Dialect::of(ir, root);
         let entry = ir.regions(root).first().and_then(|&body| ir.entry_block(body));
         let ranges = outer.ranges.map(|it| it.of_parameters(ir, root)).unwrap_or_default();
@@ -82,6 +106,7 @@ impl Propagation {
         Self {
             outer,
             parameters,
+            given,
             assumed: assumed.iter().copied().collect(),
             steps: HandleMap::default(),
         }
@@ -101,6 +126,9 @@ impl Dataflow for Propagation {
     type Fact = Fact;
 
     fn boundary(&mut self, ir: &Ir, value: Value) -> Fact {
+        if let Some(constant) = self.given.get(&value) {
+            return Dialect::named(ir, constant.maker).constant(ir, value, Some(constant.content));
+        }
         match self.parameters.get(&value) {
             Some(&range) => self.outer.range(ir, value, Some(range)),
             None => self.outer.constant(ir, value, ir.as_constant(value)),
@@ -109,8 +137,12 @@ impl Dataflow for Propagation {
 
     fn transfer(&mut self, ir: &Ir, op: Op, operands: &[Fact]) -> Vec<Fact> {
         let (dialect, results) = (Dialect::of(ir, op), ir.results(op));
+        if results.iter().any(|result| self.given.contains_key(result)) {
+            return Vec::new();
+        }
         let known = operands.iter().map(|fact| self.constant(fact)).collect();
-        let constants = dialect.constants.map(|it| it.evaluate(ir, op, known)).unwrap_or_default();
+        let constants =
+            dialect.constants.map(|(it, _)| it.evaluate(ir, op, known)).unwrap_or_default();
         if let (&[result], None | Some(None), Some(ranges)) =
             (results, constants.first(), dialect.ranges)
         {

@@ -9,6 +9,7 @@
 //! sees through cycles that folding cannot.
 
 mod assumptions;
+mod calls;
 mod lattice;
 
 use phiral_sdk::control_flow::{fold_branch, remove_unreachable_blocks};
@@ -17,16 +18,15 @@ use phiral_sdk::{Block, Ir, Op, Pass, Region, Traits, Use, Value, fold_op};
 
 use lattice::{Fact, Propagation};
 
-phiral_sdk::register!(Pass::on_containers(
-    "sccp",
-    "Propagates constants through branches and loops",
-    run
-));
+phiral_sdk::register!(
+    Pass::on_containers("sccp", "Propagates constants through branches, loops and calls", run)
+        .with_survey("mlir", calls::survey)
+);
 
 fn run(ir: &mut Ir, root: Op) {
     let assumed: Vec<_> =
         ir.regions(root).iter().flat_map(|&it| assumptions::at_uses(ir, it)).collect();
-    let mut analysis = Propagation::new(ir, root, &assumed);
+    let mut analysis = Propagation::new(ir, root, calls::given(ir, root), &assumed);
     let solution = analysis.solve(ir, root);
     for (site, _) in assumed {
         replace_use(ir, site, &analysis, &solution);

@@ -10,6 +10,7 @@ use std::sync::{Arc, PoisonError};
 
 pub use result::{Build, IdlePass};
 
+use crate::db::Db;
 use crate::diagnostic::Diagnostic;
 use crate::document::Snapshot;
 use crate::job::Job;
@@ -56,7 +57,7 @@ impl Snapshot {
     fn plan_to_preview(&self, pipeline: &Pipeline) -> Plan {
         let new_plan = || {
             let job = Job { pipeline: pipeline.clone(), ..Job::default() };
-            Plan::new(&self.db, Arc::new(Schedule::new(job, 0)))
+            Plan::new(&self.db, Arc::new(Schedule::new(job, 0, self.db.constants())))
         };
         let mut plans = self.side.previews.lock().unwrap_or_else(PoisonError::into_inner);
         *plans.entry(pipeline.to_string()).or_insert_with(new_plan)

@@ -14,7 +14,6 @@ use crate::job::Job;
 use crate::pipeline::{OutsideStep, Pipeline};
 use crate::queries::bisect::runs_until;
 use crate::record::{Change, Dump, Record};
-use crate::schedule::Schedule;
 use crate::version::Version;
 
 /// Hands `version` to the pass of `step`, and takes the result through `rest`.
@@ -63,7 +62,10 @@ fn try_to_go_on(
                         output,
                         &snapshot.side.options,
                     );
-                    new.map(|document| document.with_schedule(Schedule::new(job, number)))
+                    new.map(|mut document| {
+                        document.schedule(job, number);
+                        document
+                    })
                 }
             };
             let (document, upstream) =

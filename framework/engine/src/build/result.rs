@@ -56,17 +56,43 @@ pub(super) struct Piece {
     pub(super) half: Option<usize>,
 }
 
-impl Piece {
-    pub(super) fn parts(&self) -> [&[u8]; 3] {
-        let [text, end] = self
-            .half
-            .map_or_else(|| self.printed.text.parts(), |it| [&self.printed.frame[it], &[]]);
-        [self.separator, text, end]
+/// Writes many small pieces at a time.
+fn write_pieces(pieces: &[Piece], out: &mut dyn Write) -> io::Result<()> {
+    let mut pending = Vec::new();
+    for Piece { separator, printed, half } in pieces {
+        pending.push(*separator);
+        match half.map_or(&printed.text, |it| &printed.frame[it]).parts() {
+            Ok(parts) => pending.extend(parts),
+            Err(unencoded) => {
+                write_parts(&std::mem::take(&mut pending), out)?;
+                unencoded.write_to(out)?;
+            }
+        }
     }
+    write_parts(&pending, out)
+}
+
+fn write_parts(parts: &[&[u8]], out: &mut dyn Write) -> io::Result<()> {
+    const MOST_PER_CALL: usize = 1024;
+    let filled = parts.iter().filter(|part| !part.is_empty());
+    let mut parts: Vec<_> = filled.map(|part| IoSlice::new(part)).collect();
+    for mut rest in parts.chunks_mut(MOST_PER_CALL) {
+        while !rest.is_empty() {
+            match out.write_vectored(rest) {
+                Ok(0) => return Err(ErrorKind::WriteZero.into()),
+                Ok(written) => IoSlice::advance_slices(&mut rest, written),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn text_of(pieces: &[Piece]) -> Vec<u8> {
-    pieces.iter().flat_map(Piece::parts).collect::<Vec<_>>().concat()
+    let mut text = Vec::new();
+    write_pieces(pieces, &mut text).expect("a vector takes all that is written");
+    text
 }
 
 impl Build {
@@ -75,22 +101,9 @@ impl Build {
         !self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    /// Writes the output, many small pieces at a time.
+    /// Writes the output. That takes less memory than [`output`](Self::output).
     pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
-        const MOST_PER_CALL: usize = 1024;
-        let parts = self.pieces.iter().flat_map(Piece::parts);
-        let mut parts: Vec<_> = parts.filter(|part| !part.is_empty()).map(IoSlice::new).collect();
-        for mut rest in parts.chunks_mut(MOST_PER_CALL) {
-            while !rest.is_empty() {
-                match out.write_vectored(rest) {
-                    Ok(0) => return Err(ErrorKind::WriteZero.into()),
-                    Ok(written) => IoSlice::advance_slices(&mut rest, written),
-                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                    Err(error) => return Err(error),
-                }
-            }
-        }
-        Ok(())
+        write_pieces(&self.pieces, out)
     }
 
     /// The output in one piece.

@@ -28,6 +28,7 @@ use crate::queries::numbering::fresh_symbols_in;
 use crate::queries::print::printed;
 use crate::queries::source::{parsed, verified};
 use crate::queries::stage::{outcome, release, set_aside};
+use crate::queries::survey::survey;
 use crate::record::{Change, Dump, Reach, Record};
 use crate::schedule::{Schedule, Stage};
 use crate::version::{Item, Plan, Unit, Version};
@@ -87,7 +88,8 @@ impl<'a> Run<'a> {
         }
         let (stages, mut first) = (&self.schedule.stages, 0);
         loop {
-            let is_local = |stage: &&Stage| matches!(stage, Stage::Functions(_));
+            let is_local =
+                |stage: &&Stage| matches!(stage, Stage::Functions(_)) && stage.surveyor().is_none();
             let last = first + stages[first..].iter().take_while(is_local).count();
             let (version, next) = (Version { plan: self.plan, stages: last }, stages.get(last));
             self.each_unit(first..=last, version, next)?;
@@ -95,6 +97,7 @@ impl<'a> Run<'a> {
             match next {
                 None => return Some(version),
                 Some(Stage::Module(step)) => self.module_pass(version.after(first), step)?,
+                Some(Stage::Functions(_)) => self.survey(version.after(first))?,
                 Some(_) => self.walk_call_graph(version.after(first)),
             }
         }
@@ -185,6 +188,17 @@ impl<'a> Run<'a> {
                 _ => self.ask(|db| levels.iter().for_each(|level| transform(db, &level[0]))),
             }
         }
+    }
+
+    /// Runs the survey before the stage that leaves `version`.
+    fn survey(&mut self, version: Version) -> Option<()> {
+        self.ask(|db| _ = survey(db, version));
+        let found = survey(&self.snapshot.db, version);
+        for (entity, finding) in &found.findings {
+            self.add_findings(*entity, std::slice::from_ref(finding));
+        }
+        self.build.add_record(&found.record);
+        self.build.succeeded().then_some(())
     }
 
     /// Runs the pass that leaves `version`. Each unit is verified when it next moves on.

@@ -213,13 +213,14 @@ impl Document {
         if let Some(emit) = &job.emit {
             self.registry().format(emit)?;
         }
-        self.plan().set_schedule(&mut self.current.db).to(Arc::new(Schedule::new(job, 0)));
+        self.schedule(job, 0);
         Ok(())
     }
 
-    pub(crate) fn with_schedule(mut self, schedule: Schedule) -> Self {
+    /// Sets the job, whose runs are numbered for bisecting after `earlier_runs` others.
+    pub(crate) fn schedule(&mut self, job: Job, earlier_runs: usize) {
+        let schedule = Schedule::new(job, earlier_runs, self.db.constants());
         self.plan().set_schedule(&mut self.current.db).to(Arc::new(schedule));
-        self
     }
 
     /// Brings entities, places and slots up to date, after the bytes `replaced` of the old text

@@ -158,7 +158,8 @@ impl<'a> Parser<'a> {
             }
         }
         let options = options.iter().map(option).collect::<Result<_, _>>()?;
-        Ok(Step { position: self.actions.len(), pass: pass.clone(), options, anchors, cgscc })
+        let (position, pass) = (self.actions.len(), pass.clone());
+        Ok(Step { position, pass, options, anchors, cgscc, surveys: false })
     }
 }
 

@@ -32,6 +32,8 @@ pub(crate) struct Step {
     pub(crate) anchors: Vec<Option<Name>>,
     /// The `cgscc(..)` around it, by the position of that group's first pass.
     pub(crate) cgscc: Option<usize>,
+    /// Whether it surveys the module first, which only a document's schedule can say.
+    pub(crate) surveys: bool,
 }
 
 impl Step {

@@ -121,6 +121,10 @@ impl Services for Lookup<'_> {
         Some(fresh.answer(Request { like, ..request }, |symbol| self.db.slot(symbol).is_some()))
     }
 
+    fn surveyed(&self, key: Symbol, name: Name) -> Option<Attr> {
+        self.db.surveyed(self.version.after(self.version.stages + 1), key, name)
+    }
+
     fn analysis(&self, name: Name, function: Op) -> Option<(Arc<[u8]>, Vec<Finding>)> {
         Some(plugin_analysis(self.db, self.analysed?, name.raw(), function.raw()).clone())
     }

@@ -9,6 +9,7 @@
 //! | `call_graph` | which units come before which |
 //! | `bisect` | the number of each run of a pass |
 //! | `module_stage` | what a module pass makes of the module |
+//! | `survey` | what a pass on functions has first found in the whole module |
 //! | `stage` | what any stage makes of one unit |
 //! | `numbering` | the final names of fresh symbols |
 //! | `print` | a unit's text |
@@ -23,3 +24,4 @@ pub(crate) mod numbering;
 pub(crate) mod print;
 pub(crate) mod source;
 pub(crate) mod stage;
+pub(crate) mod survey;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use phiral_ir::{Body, Context, Finding};
+use phiral_ir::{Body, Context, Finding, Output};
 use phiral_sdk::{Name, Op, Part, Placement, Traits};
 
 use super::lookup::{Lookup, declarations};
@@ -16,14 +16,14 @@ pub(crate) struct Printed {
     /// For a container, as it is with nothing in it.
     pub(crate) text: Text,
     /// For a container, what stands before its contents and after them.
-    pub(crate) frame: [Vec<u8>; 2],
+    pub(crate) frame: [Text; 2],
     /// The names of the first and the last op, which decide what goes around the text.
     pub(crate) ends: Option<(Name, Name)>,
     pub(crate) findings: Vec<Finding>,
 }
 
 pub(crate) enum Text {
-    Own(Vec<u8>),
+    Own(Output),
     /// The entity's own text without the blanks around it, then a newline. Most of a compiler's
     /// output prints as it was read, and would otherwise be in memory twice.
     AsRead(EntitySource),
@@ -31,20 +31,22 @@ pub(crate) enum Text {
 
 impl Default for Text {
     fn default() -> Self {
-        Self::Own(Vec::new())
+        Self::Own(Output::default())
     }
 }
 
 impl Text {
-    pub(crate) fn parts(&self) -> [&[u8]; 2] {
+    /// Its bytes, or else the output that has yet to encode some of them.
+    pub(crate) fn parts(&self) -> Result<[&[u8]; 2], &Output> {
         match self {
-            Self::Own(text) => [text, b""],
-            Self::AsRead(source) => [source.text().trim_ascii(), b"\n"],
+            Self::Own(text) => Ok([text.as_plain().ok_or(text)?, b""]),
+            Self::AsRead(source) => Ok([source.text().trim_ascii(), b"\n"]),
         }
     }
 
-    fn shared(text: Vec<u8>, source: Option<&EntitySource>) -> Self {
-        let is_same = |it: &&EntitySource| text.strip_suffix(b"\n") == Some(it.text().trim_ascii());
+    fn shared(text: Output, source: Option<&EntitySource>) -> Self {
+        let line = text.as_plain().and_then(|text| text.strip_suffix(b"\n"));
+        let is_same = |it: &&EntitySource| line == Some(it.text().trim_ascii());
         source.filter(is_same).cloned().map_or(Self::Own(text), Self::AsRead)
     }
 }
@@ -72,7 +74,8 @@ pub(crate) fn printed(db: &dyn Db, version: Version, unit: Unit, language: Name)
         Unit::Cut { is_container, .. } => is_container,
         _ => source.is_some_and(|source| source.part == Part::BEGIN),
     };
-    let frame = (is_container && is_own).then(|| [Part::BEGIN, Part::END].map(print));
+    let frame =
+        (is_container && is_own).then(|| [Part::BEGIN, Part::END].map(print).map(Text::Own));
     Arc::new(Printed {
         text: Text::shared(print(Part::WHOLE), source),
         frame: frame.unwrap_or_default(),

@@ -11,7 +11,7 @@ use phiral_sdk::{Attr, Op, Traits};
 pub(crate) use observer::Observer;
 pub(crate) use targets::{Targets, function_name, functions};
 
-use crate::job::Passes;
+use crate::job::{Passes, Verdict};
 use crate::pipeline::Step;
 use crate::record::{Change, Dump, Record};
 
@@ -104,9 +104,10 @@ impl Runner<'_> {
             self.dump(context, step, target, false, record);
             let before = (job.print_changed && self.is_shown(context, target))
                 .then(|| observer.show(context, target));
-            runs.push((target, self.run_pass(context, step, target, record), before));
+            let is_changed = self.run_pass(context, step, target, record);
+            runs.push((target, is_changed, before, context.survey.was_used.take()));
         }
-        let is_changed = runs.iter().any(|&(_, is_changed, _)| is_changed);
+        let is_changed = runs.iter().any(|&(_, is_changed, ..)| is_changed);
         record.is_changed |= is_changed;
         if verifies && is_changed && !record.has_errors() {
             phiral_ir::verify_edits(context);
@@ -115,7 +116,7 @@ impl Runner<'_> {
         if record.has_errors() {
             return false;
         }
-        for (target, is_changed, before) in runs {
+        for (target, is_changed, before, has_used_survey) in runs {
             self.dump(context, step, target, true, record);
             if let Some(before) = before.filter(|_| is_changed) {
                 let function = target.map(|op| context.read(|body| function_name(body, op)));
@@ -125,6 +126,12 @@ impl Runner<'_> {
             if let (Some(original), Some(function), true) = (&original, target, is_changed)
                 && original.traits(function).contains(Traits::FUNCTION)
             {
+                if has_used_survey {
+                    let verdict =
+                        Verdict::NotJudged("the pass relied on its callers or callees".to_owned());
+                    observer.note_verdict(step, (original, function), verdict, record);
+                    continue;
+                }
                 let services = Uncached(self.services);
                 let before =
                     Context::reading(original, &observer.constants.registry.catalog, &services);
@@ -148,6 +155,7 @@ impl Runner<'_> {
         let edits = context.read(Body::edits);
         let started = self.observer.job.time_passes.then(Instant::now);
         context.look_from_inside(op);
+        context.survey.is_visible.set(step.surveys);
         context.run_pass(&step.pass, &step.options, Some(op));
         record.times.extend(started.map(|started| (step.pass.name.clone(), started.elapsed())));
         let is_changed = context.read(Body::edits) != edits;

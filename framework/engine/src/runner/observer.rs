@@ -47,7 +47,7 @@ impl Observer<'_> {
             symbols.into_iter().zip(FIRST_SHOWN_NUMBER..).filter_map(shown).collect();
         let kind = if format.family == self.constants.format.family { self.kind } else { 0 };
         let alone = Placement { depth: 0, part: Part::WHOLE };
-        let text = cx.print_renamed(format, &ops, kind, alone, &names);
+        let text = cx.print_renamed(format, &ops, kind, alone, &names).into_bytes();
         (text, !cx.take_report().findings.iter().any(Finding::is_error))
     }
 
@@ -85,7 +85,9 @@ impl Observer<'_> {
     ) {
         let Some(checker) = &self.job.checker else { return };
         let print = |ir: &Ir, ops: &[Op]| {
-            Context::behind(ir, |context| context.print(&self.constants.format, ops, 0))
+            Context::behind(ir, |context| {
+                context.print(&self.constants.format, ops, 0).into_bytes()
+            })
         };
         before.look_from_inside(function);
         after.look_from_inside(function);

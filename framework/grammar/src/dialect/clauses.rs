@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::tokens::Word;
 use super::{Entry, Outcome, keep, refuse};
 
-const TRAITS: [(&str, Traits); 13] = [
+const TRAITS: [(&str, Traits); 14] = [
     ("pure", Traits::SPECULATABLE),
     ("no_effects", Traits::PURE),
     ("removable", Traits::REMOVABLE),
@@ -21,6 +21,7 @@ const TRAITS: [(&str, Traits); 13] = [
     ("graph_regions", Traits::GRAPH_REGIONS),
     ("no_terminator", Traits::NO_TERMINATOR),
     ("framing", Traits::FRAMING),
+    ("redefinable", Traits::REDEFINABLE),
     ("dynamic_traits", Traits::DYNAMIC),
 ];
 

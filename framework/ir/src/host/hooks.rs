@@ -12,7 +12,9 @@ use phiral_sdk::{
 use rustc_hash::FxHashMap;
 
 use super::activity::Activity;
-use crate::{AnalysisEntry, Body, Context, DialectEntry, FormatEntry, PassEntry, Report, Uncached};
+use crate::{
+    AnalysisEntry, Body, Context, DialectEntry, FormatEntry, Output, PassEntry, Report, Uncached,
+};
 
 /// A plugin's own pointer.
 #[derive(Clone, Copy)]
@@ -27,6 +29,7 @@ unsafe impl Sync for Shared {}
 pub(crate) struct PassHooks {
     pub(super) data: Shared,
     pub(super) run: Option<unsafe extern "C" fn(Data, *mut Raw, Op)>,
+    pub(super) survey: Option<unsafe extern "C" fn(Data, *mut Raw)>,
 }
 
 #[derive(Clone)]
@@ -142,7 +145,7 @@ impl Drop for Running {
 
 impl<'a> Context<'a> {
     /// What `hook` gives to `output`. Hooks nest, so an outer one's output waits.
-    fn capture(&self, hook: impl FnOnce()) -> Vec<u8> {
+    fn capture(&self, hook: impl FnOnce()) -> Output {
         let outer = self.output.take();
         hook();
         self.output.replace(outer)
@@ -160,6 +163,14 @@ impl<'a> Context<'a> {
         });
     }
 
+    /// Runs the survey of `pass` on the module, and returns what that lists.
+    pub fn run_survey(&mut self, pass: &PassEntry, options: &[(Name, Name)]) -> Vec<(Op, Field)> {
+        *self.options.get_mut() = options.to_vec();
+        as_activity!("pass", pass, None, call!(pass.hooks, survey(self.as_raw())));
+        self.settle(Span::default(), || format!("the pass `{}` ({})", pass.name, pass.origin));
+        self.survey.found.take()
+    }
+
     /// Parses one entity into the body.
     pub fn parse(&mut self, format: &FormatEntry, text: &[u8], kind: u32, outline: bool) {
         as_activity!(
@@ -172,7 +183,7 @@ impl<'a> Context<'a> {
     }
 
     /// The text of top-level ops.
-    pub fn print(&self, format: &FormatEntry, ops: &[Op], kind: u32) -> Vec<u8> {
+    pub fn print(&self, format: &FormatEntry, ops: &[Op], kind: u32) -> Output {
         let was_printing = self.is_printing.replace(true);
         let text = self.capture(|| {
             let subject = ops.first().and_then(|&op| self.body().symbol_of(op));
@@ -198,7 +209,7 @@ impl<'a> Context<'a> {
         kind: u32,
         placement: Placement,
         names: &[(Symbol, Symbol)],
-    ) -> Vec<u8> {
+    ) -> Output {
         if names.is_empty() {
             let outer = self.placement.replace(placement);
             let text = self.print(format, ops, kind);
@@ -252,15 +263,17 @@ impl<'a> Context<'a> {
         }
         RUNNING_ANALYSES.with_borrow_mut(|running| running.push(analysis.name));
         let _running = Running;
-        let result = self.capture(|| {
-            let subject = self.body().symbol_of(function);
-            as_activity!(
-                "analysis",
-                analysis,
-                subject,
-                call!(analysis.hooks, run(self.as_raw(), function))
-            );
-        });
+        let result = self
+            .capture(|| {
+                let subject = self.body().symbol_of(function);
+                as_activity!(
+                    "analysis",
+                    analysis,
+                    subject,
+                    call!(analysis.hooks, run(self.as_raw(), function))
+                );
+            })
+            .into_bytes();
         self.settle(self.body().span(function), || analysis.culprit());
         result
     }
@@ -373,11 +386,13 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn describe_type(&self, ty: Type) -> Vec<u8> {
-        let spelled = self.capture(|| {
-            if let Some(dialect) = self.catalog.dialect_of(ty.head()) {
-                call!(dialect.hooks, describe_type(self.as_raw(), ty));
-            }
-        });
+        let spelled = self
+            .capture(|| {
+                if let Some(dialect) = self.catalog.dialect_of(ty.head()) {
+                    call!(dialect.hooks, describe_type(self.as_raw(), ty));
+                }
+            })
+            .into_bytes();
         if !spelled.is_empty() {
             return spelled;
         }

@@ -70,6 +70,6 @@ pub static HOST_TABLE: HostTable = table! {
         replace_uses watch_changes take_changes set_number;
     services: fold undefined drop_debug_use phi_name attr_role describe_type has_dialect interface
         cfg_version reverse_postorder dominators loops analysis
-        is_interrupted option setting report count note wants_mentions mention output;
-    symbols: symbol definition declare fresh_symbol symbols_used_by placement;
+        is_interrupted option setting report count note wants_mentions mention output output_hex;
+    symbols: symbol definition declare fresh_symbol symbols_used_by placement record_survey surveyed;
 };

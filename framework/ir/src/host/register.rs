@@ -188,7 +188,8 @@ registration_slots! {
                 other_names,
                 kind: if record.on_module { PassKind::MODULE } else { record.kind },
                 is_required: record.is_required,
-                hooks: PassHooks { data: Shared(record.data), run: record.run },
+                surveyed_format: record.survey.map(|_| text(record.surveyed_format)),
+                hooks: PassHooks { data: Shared(record.data), run: record.run, survey: record.survey },
             };
             registrar.catalog.passes.insert(name, entry);
         }

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use phiral_sdk::abi::{Level, RawLoops, Slice, Tagged, TreeNode};
-use phiral_sdk::{Block, Name, Op, Region, Role, Span, Subject, Type, Use, Value};
+use phiral_sdk::{Attr, Block, Name, Op, Region, Role, Span, Subject, Type, Use, Value};
 
 use super::lend;
 use crate::{Finding, Mention, Severity};
@@ -101,5 +101,12 @@ slots! {
         }
     }
 
-    fn output(cx, bytes: Slice<'_, u8>) { cx.output.borrow_mut().extend_from_slice(bytes.get()) }
+    fn output(cx, bytes: Slice<'_, u8>) { cx.output.borrow_mut().push(bytes.get()) }
+
+    fn output_hex(cx, string: Attr) {
+        match string.as_bytes() {
+            Some(data) => cx.output.borrow_mut().push_hex(data),
+            None => cx.fail("gave `output_hex` something that is not a string"),
+        }
+    }
 }

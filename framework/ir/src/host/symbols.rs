@@ -1,7 +1,7 @@
 //! The slots that are about the module around a body.
 
 use phiral_sdk::abi::{RawDefinition, Slice};
-use phiral_sdk::{Attr, Op, Placement, Symbol};
+use phiral_sdk::{Attr, Field, Name, Op, Placement, Symbol};
 
 use super::access::Neighbour;
 use super::lend;
@@ -40,4 +40,12 @@ slots! {
     }
 
     fn placement(cx) -> Placement { cx.placement.get() }
+
+    fn record_survey(cx, op: Op, key: Name, value: Attr) {
+        cx.survey.found.borrow_mut().push((cx.known(op), Field::new(key, value)));
+    }
+
+    fn surveyed(cx, symbol: Symbol, key: Name) -> Attr {
+        cx.ask(|| cx.surveyed(symbol, key)).flatten().unwrap_or(Attr::NONE)
+    }
 }

@@ -116,6 +116,10 @@ pub struct PassRecord<'a> {
     pub is_required: bool,
     /// Zero. It keeps a later field out of what would be padding.
     pub reserved: [u8; 3],
+    /// Reads the whole module before the pass runs on its functions, and calls `record_survey`.
+    pub survey: Option<unsafe extern "C" fn(Data, *mut Context)>,
+    /// The format of the files that it surveys.
+    pub surveyed_format: Slice<'a, u8>,
 }
 
 #[repr(C)]

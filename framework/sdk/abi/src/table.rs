@@ -138,4 +138,10 @@ pub struct HostTable {
     /// The slice is valid until the next call.
     pub symbols_used_by: unsafe extern "C" fn(Cx, Op) -> Slice<'static, Symbol>,
     pub placement: unsafe extern "C" fn(Cx) -> Placement,
+
+    /// In a survey, says something of the symbol that the op defines.
+    pub record_survey: unsafe extern "C" fn(Cx, Op, key: Name, Attr),
+    pub surveyed: unsafe extern "C" fn(Cx, Symbol, key: Name) -> Attr,
+    /// `output` for the bytes of a string, as hexadecimal digits in upper case.
+    pub output_hex: unsafe extern "C" fn(Cx, string: Attr),
 }

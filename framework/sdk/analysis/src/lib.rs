@@ -3,6 +3,7 @@
 //! The solver follows values through branches, phis and the regions of ops, by their
 //! [interfaces](phiral_views::interfaces). An analysis only supplies the lattice.
 
+mod calls;
 mod int_facts;
 mod known_bits;
 pub mod memory;
@@ -11,6 +12,7 @@ mod solver;
 
 use phiral_views::{Attr, Block, HandleMap, HandleSet, Ir, Op, Use, Value};
 
+pub use calls::direct_callee;
 pub use int_facts::IntFacts;
 pub use known_bits::{IntBits, KnownBits};
 pub use ranges::{Assumption, IntRange, IntRanges};
@@ -48,18 +50,35 @@ pub trait Dataflow {
     {
         solver::solve(self, ir, root)
     }
+
+    /// Solves it for all of [`Ir::top`] at once. A [direct call](direct_callee) gets what its
+    /// callee returns. A private function that nothing else names gets the arguments of its calls,
+    /// and without one is not live. Functions with [`Linkage`](phiral_views::interfaces::Linkage)
+    /// of their own stay apart.
+    fn solve_module(&mut self, ir: &Ir) -> Solution<Self::Fact>
+    where
+        Self: Sized,
+    {
+        solver::solve_module(self, ir)
+    }
 }
 
 /// The fixed point of a [`Dataflow`].
 pub struct Solution<Fact> {
     facts: HandleMap<Value, Fact>,
     live: HandleSet<Block>,
+    returned: HandleMap<Op, Vec<Fact>>,
 }
 
 impl<Fact> Solution<Fact> {
     /// What holds of `value`; none if it is never computed.
     pub fn fact(&self, value: Value) -> Option<&Fact> {
         self.facts.get(value)
+    }
+
+    /// In a module's solution, what holds of each result of any call of `function`; empty if unknown.
+    pub fn returned(&self, function: Op) -> &[Fact] {
+        self.returned.get(function).map_or(&[], Vec::as_slice)
     }
 
     /// Whether control may reach `block`.

@@ -9,6 +9,7 @@ use phiral_views::interfaces::{Branch, RegionBranch, RegionEdge};
 use phiral_views::{Attr, Block, HandleMap, HandleSet, Ir, Op, Traits, Use, Value};
 use rustc_hash::FxHashSet;
 
+use crate::calls::Calls;
 use crate::{Dataflow, Solution};
 
 struct Solver<'a, A: Dataflow> {
@@ -24,42 +25,70 @@ struct Solver<'a, A: Dataflow> {
     queued: HandleSet<Op>,
     /// The ops that found an operand without a fact.
     waiting: VecDeque<Op>,
+    /// None within one function.
+    calls: Option<&'a Calls>,
+    live_calls: HandleSet<Op>,
+    /// The same by callee.
+    callers: HandleMap<Op, Vec<Op>>,
+    /// By function, what its returns give. Calls read this, so that none depends on each return.
+    returned: HandleMap<Op, Vec<A::Fact>>,
 }
 
 pub(crate) fn solve<A: Dataflow>(analysis: &mut A, ir: &Ir, root: Op) -> Solution<A::Fact> {
-    let mut solver = Solver {
-        analysis,
-        ir,
-        facts: HandleMap::default(),
-        live: HandleSet::default(),
-        edges: FxHashSet::default(),
-        opaque: HandleSet::default(),
-        risen: Vec::new(),
-        queue: VecDeque::new(),
-        queued: HandleSet::default(),
-        waiting: VecDeque::new(),
-    };
+    let mut solver = Solver::new(analysis, ir, None);
     solver.enter_all_regions(root);
-    loop {
-        if let Some(value) = solver.risen.pop() {
-            ir.uses(value).for_each(|site| solver.notify(site));
-        } else if let Some(op) = solver.queue.pop_front() {
-            solver.queued.remove(op);
-            solver.visit(op);
-        } else if let Some(op) = solver.waiting.pop_front() {
-            // Only where a use need not follow its definition can an op still be waiting.
-            for &operand in ir.operands(op) {
-                if solver.facts.get(operand).is_none() {
-                    solver.give_up(operand);
-                }
-            }
-        } else {
-            return Solution { facts: solver.facts, live: solver.live };
-        }
-    }
+    solver.finish()
 }
 
-impl<A: Dataflow> Solver<'_, A> {
+pub(crate) fn solve_module<A: Dataflow>(analysis: &mut A, ir: &Ir) -> Solution<A::Fact> {
+    let calls = Calls::of_module(ir);
+    let mut solver = Solver::new(analysis, ir, Some(&calls));
+    solver.enter(ir.top());
+    solver.finish()
+}
+
+impl<'a, A: Dataflow> Solver<'a, A> {
+    fn new(analysis: &'a mut A, ir: &'a Ir, calls: Option<&'a Calls>) -> Self {
+        Self {
+            analysis,
+            ir,
+            facts: HandleMap::default(),
+            live: HandleSet::default(),
+            edges: FxHashSet::default(),
+            opaque: HandleSet::default(),
+            risen: Vec::new(),
+            queue: VecDeque::new(),
+            queued: HandleSet::default(),
+            waiting: VecDeque::new(),
+            calls,
+            live_calls: HandleSet::default(),
+            callers: HandleMap::default(),
+            returned: HandleMap::default(),
+        }
+    }
+
+    fn finish(mut self) -> Solution<A::Fact> {
+        let ir = self.ir;
+        loop {
+            if let Some(value) = self.risen.pop() {
+                ir.uses(value).for_each(|site| self.notify(site));
+            } else if let Some(op) = self.queue.pop_front() {
+                self.queued.remove(op);
+                self.visit(op);
+            } else if let Some(op) = self.waiting.pop_front() {
+                // An op still waits only after a call that never returns, or where a use need not
+                // follow its definition.
+                for &operand in ir.operands(op) {
+                    if self.facts.get(operand).is_none() {
+                        self.give_up(operand);
+                    }
+                }
+            } else {
+                return Solution { facts: self.facts, live: self.live, returned: self.returned };
+            }
+        }
+    }
+
     fn raise(&mut self, value: Value, new: A::Fact) {
         let fact = match self.facts.get(value) {
             None => new,
@@ -137,7 +166,9 @@ impl<A: Dataflow> Solver<'_, A> {
         if has_regions && !is_described {
             self.enter_all_regions(op);
         }
-        if !is_described && !ir.results(op).is_empty() {
+        let has_results =
+            self.calls.is_some_and(|calls| self.cross_functions(calls, op, &operands));
+        if !is_described && !has_results && !ir.results(op).is_empty() {
             let mut facts = self.analysis.transfer(ir, op, &operands).into_iter();
             for &result in ir.results(op) {
                 match facts.next() {
@@ -149,6 +180,55 @@ impl<A: Dataflow> Solver<'_, A> {
         if ir.next_op(op).is_none() {
             self.leave_block(op, &operands);
         }
+    }
+
+    /// Enters an isolated op, or follows a call or a return. Says whether the results of `op` come
+    /// from a callee.
+    fn cross_functions(&mut self, calls: &Calls, op: Op, operands: &[A::Fact]) -> bool {
+        let ir = self.ir;
+        if ir.has(op, Traits::ISOLATED) && calls.callees.get(op).is_none_or(|it| !it.is_closed) {
+            self.enter_all_regions(op);
+        }
+        if let Some(function) = ir.parent_op(op).filter(|_| calls.returns.contains(op)) {
+            self.give_back(calls, function, operands);
+        }
+        let Some((function, arguments)) = calls.sites.get(op).cloned() else { return false };
+        let Some(callee) = calls.callees.get(function) else { return false };
+        if callee.is_closed {
+            self.opaque.insert(function);
+            self.pass(ir.arguments(callee.entry), 0, &operands[arguments]);
+            self.enter(callee.entry);
+        }
+        if self.live_calls.insert(op) {
+            self.callers.slot(function).get_or_insert_default().push(op);
+            if let Some(returned) = self.returned.get(function).cloned() {
+                self.pass(ir.results(op), 0, &returned);
+            }
+        }
+        callee.returned.is_some()
+    }
+
+    /// Takes in what one return of `function` gives, and tells the calls what has risen.
+    fn give_back(&mut self, calls: &Calls, function: Op, given: &[A::Fact]) {
+        let ir = self.ir;
+        let Some(models) = calls.callees.get(function).and_then(|it| it.returned.as_ref()) else {
+            return;
+        };
+        let (old, mut all) = (self.returned.remove(function), Vec::new());
+        for (index, (new, &model)) in given.iter().zip(models).enumerate() {
+            let old = old.as_ref().map(|old| &old[index]);
+            let fact = match old.filter(|&old| old != new) {
+                Some(old) => self.analysis.join(ir, model, old, new),
+                None => new.clone(),
+            };
+            if old != Some(&fact) {
+                for call in self.callers.get(function).cloned().unwrap_or_default() {
+                    self.raise(ir.results(call)[index], fact.clone());
+                }
+            }
+            all.push(fact);
+        }
+        self.returned.insert(function, all);
     }
 
     fn constants(&self, operands: &[A::Fact]) -> Vec<Option<Attr>> {

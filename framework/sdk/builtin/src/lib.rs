@@ -1,8 +1,5 @@
 //! MLIR's builtin types and attributes: floats, shaped types, constants, affine maps and locations.
 //!
-//! `use phiral_sdk::builtin::*` adds the methods of [`BuiltinType`] and [`BuiltinAttr`] to `Type`
-//! and `Attr`, and brings the views that they return.
-//!
 //! Invariant: each constructor here gives the one canonical term for its value, so `==` on handles
 //! is equality of meaning. The reader of `.mlir` files builds through them too.
 

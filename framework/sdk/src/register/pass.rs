@@ -3,7 +3,9 @@
 use super::entry::{to_data, trampoline};
 use super::{Plugin, slices};
 use crate::abi::{PassKind, PassRecord, Registrar, Slice, host};
-use crate::{Ir, Op};
+use crate::{Field, Ir, Op};
+
+type Survey = fn(&Ir) -> Vec<(Op, Field)>;
 
 #[derive(Clone, Copy)]
 enum Run {
@@ -25,12 +27,13 @@ pub struct Pass {
     kind: PassKind,
     is_required: bool,
     run: Run,
+    survey: Option<(&'static str, Survey)>,
 }
 
 impl Pass {
     const fn new(name: &'static str, summary: &'static str, kind: PassKind, run: Run) -> Self {
-        let (dialect, is_required) = ("", false);
-        Self { name, summary, dialect, options: &[], other_names: &[], kind, is_required, run }
+        let (dialect, options, other_names, is_required, survey) = ("", &[], &[], false, None);
+        Self { name, summary, dialect, options, other_names, kind, is_required, run, survey }
     }
 
     /// A pass over each function with a body. Functions run in parallel, and the pass edits only
@@ -78,6 +81,15 @@ impl Pass {
         Self::new(name, summary, PassKind::SYMBOLS, Run::Module(run))
     }
 
+    /// Has a pass on functions or containers first read the whole module, in a file of `format`.
+    /// `survey` lists fields for the ops that define symbols, and [`Ir::surveyed`] gives them to
+    /// the pass. After an edit the survey runs again, but the pass only where an answer differs.
+    ///
+    /// There is no survey inside `cgscc(..)`, nor under an anchor that is no symbol table.
+    pub const fn with_survey(self, format: &'static str, survey: Survey) -> Self {
+        Self { survey: Some((format, survey)), ..self }
+    }
+
     /// What else a pipeline may call it.
     pub const fn also_named(self, other_names: &'static [&'static str]) -> Self {
         Self { other_names, ..self }
@@ -120,6 +132,8 @@ impl Pass {
             kind: self.kind,
             is_required: self.is_required,
             reserved: [0; 3],
+            survey: self.survey.map(|_| survey as _),
+            surveyed_format: Slice::of_str(self.survey.map_or("", |(format, _)| format)),
         };
         host!(register_pass(registrar, &record));
     }
@@ -131,5 +145,12 @@ trampoline! {
             Run::Function(run) => run(ir, function),
             Run::Module(run) => run(ir),
         }
+    }
+}
+
+trampoline! {
+    fn survey(pass: Pass, ir) {
+        let found = pass.survey.map(|(_, survey)| survey(ir)).unwrap_or_default();
+        found.into_iter().for_each(|(op, field)| ir.record_survey(op, field));
     }
 }

@@ -4,7 +4,7 @@ use phiral_sdk::builtin::*;
 use phiral_sdk::{Attr, Name};
 
 use super::terms::Speller;
-use crate::spelling::{push_hex, push_integer, push_key, push_number, push_quoted};
+use crate::spelling::{push_integer, push_key, push_number, push_quoted};
 
 /// MLIR prints more elements than this as their bytes.
 const MOST_LISTED: usize = 100;
@@ -93,7 +93,7 @@ impl Speller<'_> {
 
     fn bytes(&mut self, pieces: impl Iterator<Item = impl AsRef<[u8]>>) {
         self.put("\"0x");
-        pieces.for_each(|piece| push_hex(self.out, piece.as_ref()));
+        pieces.for_each(|piece| self.hex(piece.as_ref()));
         self.put("\"");
     }
 

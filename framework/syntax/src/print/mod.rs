@@ -52,6 +52,7 @@ impl<'a> Printer<'a> {
 pub(crate) fn entity(ir: &Ir, ops: &[Op], custom: bool, out: &mut Vec<u8>) {
     let placement = ir.placement();
     let mut printer = Printer::new(ir, custom, placement.depth as usize, out);
+    printer.text.deferred = Some(Vec::new());
     let constants = printer.names.declare(&[], ops);
     printer.constants(&constants);
     for &op in ops {
@@ -62,6 +63,13 @@ pub(crate) fn entity(ir: &Ir, ops: &[Op], custom: bool, out: &mut Vec<u8>) {
             printer.op(op);
         }
     }
+    let (deferred, mut sent) = (printer.text.deferred.take().unwrap_or_default(), 0);
+    drop(printer);
+    for (at, data) in deferred {
+        ir.output(&out[std::mem::replace(&mut sent, at)..at]);
+        ir.output_hex(data);
+    }
+    out.drain(..sent);
 }
 
 /// A type or attribute as text. Without an `Ir`, every dialect counts as loaded.
@@ -204,7 +212,7 @@ impl Printer<'_> {
             Answers { outer, named_arguments: false, location: None, line: None, printer: self };
         let done = syntax.write_op(&mut answers, op) == Outcome::Done;
         if !done {
-            self.text.out.truncate(start);
+            self.text.truncate(start);
         }
         done
     }

@@ -7,10 +7,12 @@ use phiral_sdk::{Attr, AttrKind, Field, Ir, Name, Symbol, name};
 use rustc_hash::FxHashMap;
 
 use super::attributes::has_default_type;
-use crate::spelling::{is_bare, push_big_integer, push_integer, push_key, push_quoted};
+use crate::spelling::{is_bare, push_big_integer, push_hex, push_integer, push_key, push_quoted};
 use crate::vocabulary::*;
 
 const LONGEST_REMEMBERED: usize = 128;
+/// From this many bytes on, data is left for the host to encode.
+const SHORTEST_DEFERRED: usize = 4096;
 
 #[derive(Clone, Copy)]
 struct Dialect {
@@ -22,6 +24,8 @@ struct Dialect {
 pub(super) struct Speller<'a> {
     ir: Option<&'a Ir>,
     pub(super) out: &'a mut Vec<u8>,
+    /// Data whose digits `out` lacks, each with their position. None while `out` must be whole.
+    pub(super) deferred: Option<Vec<(usize, Attr)>>,
     /// By the full name of an op, type or attribute.
     dialects: FxHashMap<Name, Dialect>,
     /// The text of each short type, and of each short field with its name, as a range of `memory`.
@@ -36,6 +40,7 @@ impl<'a> Speller<'a> {
         Self {
             ir,
             out,
+            deferred: None,
             dialects: FxHashMap::default(),
             known: FxHashMap::default(),
             memory: Vec::new(),
@@ -47,6 +52,26 @@ impl<'a> Speller<'a> {
         self.out.extend_from_slice(text.as_bytes());
     }
 
+    pub(super) fn hex(&mut self, data: &[u8]) {
+        match self.deferred.as_mut().filter(|_| data.len() >= SHORTEST_DEFERRED) {
+            Some(deferred) => deferred.push((self.out.len(), Attr::string(data))),
+            None => push_hex(self.out, data),
+        }
+    }
+
+    /// Takes back all that was written from `start` on.
+    pub(super) fn truncate(&mut self, start: usize) {
+        self.out.truncate(start);
+        while self.deferred.as_mut().and_then(|all| all.pop_if(|(at, _)| *at > start)).is_some() {}
+    }
+
+    /// Runs `write`, which may move text, with nothing deferred.
+    fn whole(&mut self, write: impl FnOnce(&mut Self)) {
+        let deferred = self.deferred.take();
+        write(self);
+        self.deferred = deferred;
+    }
+
     /// Runs `write`, or repeats what it wrote for `key` before.
     pub(super) fn remembered(&mut self, key: (Option<Name>, Attr), write: impl FnOnce(&mut Self)) {
         if let Some(text) = self.known.get(&key) {
@@ -55,7 +80,8 @@ impl<'a> Speller<'a> {
         let start = self.out.len();
         write(self);
         let (text, at) = (&self.out[start..], self.memory.len());
-        if text.len() <= LONGEST_REMEMBERED {
+        let last_deferred = self.deferred.as_ref().and_then(|all| all.last());
+        if text.len() <= LONGEST_REMEMBERED && last_deferred.is_none_or(|&(at, _)| at <= start) {
             self.known.insert(key, at..at + text.len());
             self.memory.extend_from_slice(text);
         }
@@ -176,6 +202,10 @@ impl<'a> Speller<'a> {
 
     /// A type or node of a dialect.
     pub(super) fn dialect_term(&mut self, term: Attr, head: Name, parameters: &[Attr]) {
+        self.whole(|speller| speller.whole_dialect_term(term, head, parameters));
+    }
+
+    fn whole_dialect_term(&mut self, term: Attr, head: Name, parameters: &[Attr]) {
         let (dialect, start) = (self.dialect(head), self.out.len());
         let is_type = term.as_type().is_some();
         if dialect.is_readable {
@@ -202,7 +232,7 @@ impl<'a> Speller<'a> {
     /// An attribute of a dialect, without its name if `<..>` follows that.
     fn stripped(&mut self, term: Attr) {
         let start = self.out.len();
-        self.unaliased(term);
+        self.whole(|speller| speller.unaliased(term));
         let name = term.head().map_or(&[][..], Name::as_bytes);
         let rest = self.out.get(start + 1..).and_then(|text| text.strip_prefix(name));
         if rest.is_some_and(|rest| rest.starts_with(b"<")) {

@@ -11,7 +11,7 @@ impl Speller<'_> {
         self.remembered((None, ty.into()), |speller| {
             let start = speller.out.len();
             if !speller.alias(ty.into()) && speller.builtin_type(ty).is_none() {
-                speller.out.truncate(start);
+                speller.truncate(start);
                 speller.dialect_term(ty.into(), ty.head(), ty.params());
             }
         });

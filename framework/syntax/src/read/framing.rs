@@ -1,5 +1,6 @@
 //! What stands at the top of an entity: ops, aliases, resources, or a module cut open.
 
+use phiral_sdk::builtin::resources_symbol;
 use phiral_sdk::{Attr, Field, InsertPoint, Name, OpSpec, Part, SYM_NAME, Span, Subject, Symbol};
 
 use super::aliases::alias_symbol;
@@ -56,7 +57,8 @@ impl Reader<'_> {
             Rule::alias => self.alias(node)?,
             Rule::resources => {
                 let value = self.attribute(node)?;
-                self.frame(&RESOURCES, &[Field::new(&VALUE, value)], node.span());
+                let fields = [Field::new(&SYM_NAME, resources_symbol()), Field::new(&VALUE, value)];
+                self.frame(&RESOURCES, &fields, node.span());
             }
             _ => {}
         }

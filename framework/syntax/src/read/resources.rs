@@ -9,7 +9,7 @@ use crate::vocabulary::BLOB;
 impl Reader<'_> {
     /// A dictionary of sections, each a dictionary of owners, each a dictionary of resources.
     pub(super) fn resources(&mut self, node: Match<'_>) -> Option<Attr> {
-        // They define no symbol, and may be most of the file.
+        // Their summary leaves them out, since they may be most of the file.
         if self.outline {
             return Some(Attr::dict(&[]));
         }

@@ -32,10 +32,10 @@ pub(super) struct Outlined<'db> {
 pub(crate) struct Joined<'db> {
     pub(crate) body: Body,
     /// The block of each container, and the place in there.
-    pub(super) containers: FxHashMap<Op, (Block, Place)>,
+    pub(crate) containers: FxHashMap<Op, (Block, Place)>,
     pub(super) outlined: Vec<Outlined<'db>>,
     /// For each op of an outline, the symbols that the whole op names.
-    pub(super) uses: OutlineUses,
+    pub(crate) uses: OutlineUses,
     stretches: Vec<Stretch>,
     next_start: u32,
 }
@@ -131,7 +131,7 @@ impl<'db> Joined<'db> {
     }
 
     /// The symbol tables that `step` is anchored on, in order.
-    pub(super) fn tables_for(&self, step: &Step) -> Vec<(Block, Place)> {
+    pub(crate) fn tables_for(&self, step: &Step) -> Vec<(Block, Place)> {
         if step.anchors.is_empty() {
             return vec![self.root()];
         }

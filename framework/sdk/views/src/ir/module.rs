@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use crate::abi::host;
-use crate::{Attr, Ir, Name, Op, Placement, SYM_NAME, Symbol};
+use crate::{Attr, Field, Ir, Name, Op, Placement, SYM_NAME, Symbol};
 
 /// The op that defines a symbol, in an [`Ir`] of its own that can only be read.
 pub struct Definition<'a> {
@@ -92,6 +92,26 @@ impl Ir {
     /// if that has a number, else the name of `like`, with a suffix if that is taken.
     pub fn fresh_symbol(&mut self, like: Symbol) -> Symbol {
         host!(self.fresh_symbol(like))
+    }
+
+    /// The field `key` that the running pass's survey has listed for `symbol`. There is none for a
+    /// symbol of a table that the format has not cut open.
+    ///
+    /// A function that has been given an answer may hold only in its module, so `--validate` does
+    /// not judge it. Ask for no more than is of use.
+    pub fn surveyed(&self, symbol: Symbol, key: impl Into<Name>) -> Option<Attr> {
+        let key = key.into();
+        let found = host!(self.surveyed(symbol, key)).some();
+        if found.is_none() {
+            self.stop_if_interrupted();
+        }
+        found
+    }
+
+    /// Hands one of a survey's fields to the host.
+    #[doc(hidden)]
+    pub fn record_survey(&self, op: Op, Field { name, value }: Field) {
+        host!(self.record_survey(op, name, value));
     }
 
     /// Where the ops stand that the running printer was given.

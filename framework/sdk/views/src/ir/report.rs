@@ -57,6 +57,13 @@ impl Ir {
         host!(self.output(Slice::new(bytes)));
     }
 
+    /// The same for the bytes of `string`, as hexadecimal digits in upper case. The host encodes
+    /// them only as it writes, so large data is never in memory as text.
+    #[doc(hidden)]
+    pub fn output_hex(&self, string: Attr) {
+        host!(self.output_hex(string));
+    }
+
     /// Reports an error at `op`. The hook goes on, and the entity fails when it returns.
     pub fn error(&self, op: impl Into<Op>, message: impl Display) {
         self.report(Level::ERROR, self.span(op.into()), &message);
