@@ -114,3 +114,20 @@ fn damaged_text_is_read_or_refused_with_its_place() {
         }
     }
 }
+
+#[test]
+#[cfg(feature = "passes")]
+fn canonicalize_says_when_it_stops_early() {
+    // Each buffer is dead only once the one that holds it is gone, which takes a round.
+    let nested = |count: usize| {
+        let ty =
+            |depth: usize| format!("{}f32{}", "memref<".repeat(depth + 1), ">".repeat(depth + 1));
+        let alloc = |at: usize| format!("%p{at} = memref.alloc() : {}\n", ty(at));
+        let link = |at| format!("{}memref.store %p{}, %p{at}[] : {}\n", alloc(at), at - 1, ty(at));
+        let links: String = (1..count).map(link).collect();
+        let text = format!("func.func @f() {{\n{}{links}return\n}}\n", alloc(0));
+        opt(&["-passes=canonicalize"], text).stderr
+    };
+    assert_eq!(nested(20), "");
+    assert!(nested(40).contains("warning: stopped after 32 rounds"));
+}
