@@ -3,7 +3,7 @@
 use phiral_sdk::builtin::*;
 use phiral_sdk::{Attr, Ir, Op, name};
 
-use super::named::{Formula, Loops, definition};
+use super::named::{Loops, loops_of};
 use super::operands::{inputs_and_outputs, rank};
 use super::*;
 use crate::common::dimensions::{distinct, others, permutation};
@@ -15,7 +15,7 @@ type Maps = Result<Vec<AffineMap>, String>;
 const WINDOWS: [[u8; 3]; 3] = [*b"Ddz", *b"Hhy", *b"Wwx"];
 
 /// Whether `op` has the property `indexing_maps` to replace its [`usual`] ones.
-pub(super) fn may_replace_maps(ir: &Ir, op: Op) -> bool {
+fn may_replace_maps(ir: &Ir, op: Op) -> bool {
     ir.view::<MatrixProductOp>(op).is_some() || ir.view::<ElementwiseOp>(op).is_some()
 }
 
@@ -59,8 +59,7 @@ pub(super) fn indexing_maps(ir: &Ir, op: Op) -> Maps {
 
 /// The maps that the name of a named op stands for.
 pub(super) fn usual(ir: &Ir, op: Op) -> Maps {
-    let (loops, formula) = definition(ir, op).unwrap_or(("", Formula::Same));
-    if loops.is_empty() {
+    let Some(loops) = loops_of(ir, op) else {
         let count = ir.operands(op).last().map_or(0, |&output| rank(ir, output));
         let takes_scalars = ir.view::<ElementwiseOp>(op).is_none();
         let map = |&operand: &_| match takes_scalars && rank(ir, operand) == 0 {
@@ -68,9 +67,9 @@ pub(super) fn usual(ir: &Ir, op: Op) -> Maps {
             false => AffineMap::identity(count),
         };
         return Ok(ir.operands(op).iter().map(map).collect());
-    }
+    };
     let mut maps = spelled(ir, op, loops)?;
-    if formula == Formula::Quantized {
+    if ir.view::<QuantizedOp>(op).is_some() {
         maps.splice(2..2, [maps[0].with_results(&[]); 2]);
     }
     Ok(maps)

@@ -1,12 +1,11 @@
 //! The `linalg` dialect.
 
-mod body;
 mod composite;
-mod formulas;
 mod interfaces;
 mod maps;
 mod named;
 mod operands;
+mod payload;
 mod products;
 mod relayout;
 mod syntax;
@@ -21,5 +20,10 @@ phiral_sdk::include_dialect!("linalg");
 /// The dialect with its interfaces, for an executable to register.
 pub const LINALG: Dialect = DIALECT.traits(interfaces::traits).interfaces(&[
     Attachment::new("linalg", &Methods::<dyn MemoryEffects>::of(&interfaces::Access)),
-    Attachment::new("linalg", &Methods::<dyn Completion>::of(&syntax::AddImplied)),
+    Attachment::new("linalg.map", &Methods::<dyn Completion>::of(&payload::AddBody)),
+    Attachment::new("linalg.reduce", &Methods::<dyn Completion>::of(&payload::AddBody)),
+    Attachment::new("linalg.elementwise", &Methods::<dyn Completion>::of(&syntax::AddMaps)),
+    Attachment::new("linalg.matmul", &Methods::<dyn Completion>::of(&syntax::AddMaps)),
+    Attachment::new("linalg.batch_matmul", &Methods::<dyn Completion>::of(&syntax::AddMaps)),
+    Attachment::new("linalg.batch_reduce_matmul", &Methods::<dyn Completion>::of(&syntax::AddMaps)),
 ]);

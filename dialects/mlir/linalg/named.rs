@@ -1,61 +1,24 @@
-//! What each named op stands for: its loops, and its body.
+//! The loops that each named op stands for.
 
 use phiral_sdk::{Ir, Op};
 
-use super::ElementwiseKind as Function;
-use super::ElementwiseKind::{Add, MaxSigned, MaxUnsigned, MinSigned, MinUnsigned};
-use super::ElementwiseOp;
-
-/// What a named op computes from one element of each operand.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Formula {
-    /// The input.
-    Same,
-    /// The input, as the type of the output.
-    Convert,
-    /// This function of the inputs.
-    Apply(Function),
-    /// `out + a * b`, in the type of the output.
-    Product,
-    /// `out + (a - a_zero) * (b - b_zero)`, where the zeros are the third and fourth inputs.
-    Quantized,
-    /// This function of the output and the first input. The second only has the window's shape.
-    Pool(Function),
-    /// A number between the first two inputs, from the third and the loop counters.
-    Random,
-}
-
 /// `"mnk: mk,kn->mn"` names the loops from the outside in, and then the loop along each dimension
 /// of the inputs and of the output. `D`, `H` and `W` slide a window: `H` is `h * stride + y *
-/// dilation`, and the others are alike with `z` and `x`. Without letters, the op works element by
-/// element.
+/// dilation`, and the others are alike with `z` and `x`.
 pub(super) type Loops = &'static str;
 
 pub(super) fn has_window(loops: Loops) -> bool {
     loops.contains('W')
 }
 
-pub(super) fn definition(ir: &Ir, op: Op) -> Option<(Loops, Formula)> {
-    use Formula::*;
+/// None if `op` works element by element, or states its loops. Zero points are left out.
+pub(super) fn loops_of(ir: &Ir, op: Op) -> Option<Loops> {
     let name = ir.op_name(op).as_str().strip_prefix("linalg.")?;
-    if let Some(plain) = name.strip_suffix("_q").or_else(|| name.strip_prefix("quantized_")) {
-        return Some((product(plain)?, Quantized));
-    } else if let Some(pooling) = name.strip_prefix("pooling_") {
-        return pooled(pooling);
-    } else if let Some(loops) = product(name) {
-        return Some((loops, Product));
+    match name.strip_prefix("pooling_") {
+        Some(pooling) => pooled(pooling.split_once('_')?.0),
+        None if name == "fill_rng_2d" => Some("mn: ,,->mn"),
+        None => product(name.trim_start_matches("quantized_").trim_end_matches("_q")),
     }
-    let formula = match name {
-        "fill_rng_2d" => return Some(("mn: ,,->mn", Random)),
-        "fill" | "transpose" | "broadcast" => Same,
-        "copy" => Convert,
-        "contract" => Product,
-        "elementwise" => Apply(ir.view::<ElementwiseOp>(op)?.kind(ir)),
-        "max" => Apply(MaxSigned),
-        "min" => Apply(MinSigned),
-        _ => Apply(*Function::CASES.iter().find(|case| case.keyword() == name)?),
-    };
-    Some(("", formula))
 }
 
 fn product(name: &str) -> Option<Loops> {
@@ -98,37 +61,13 @@ fn product(name: &str) -> Option<Loops> {
     })
 }
 
-/// From what follows `pooling_` in a name.
-fn pooled(name: &str) -> Option<(Loops, Formula)> {
-    let (layout, function) = name.split_once('_')?;
-    let loops = match layout {
+fn pooled(layout: &str) -> Option<Loops> {
+    Some(match layout {
         "nwc" => "nwcx: nWc,x->nwc",
         "ncw" => "ncwx: ncW,x->ncw",
         "nhwc" => "nhwcyx: nHWc,yx->nhwc",
         "nchw" => "nchwyx: ncHW,yx->nchw",
         "ndhwc" => "ndhwczyx: nDHWc,zyx->ndhwc",
         _ => return None,
-    };
-    let function = match function {
-        "sum" => Add,
-        "max" => MaxSigned,
-        "min" => MinSigned,
-        "max_unsigned" => MaxUnsigned,
-        "min_unsigned" => MinUnsigned,
-        _ => return None,
-    };
-    Some((loops, Formula::Pool(function)))
-}
-
-impl Formula {
-    pub(super) fn input_count(self) -> usize {
-        match self {
-            Self::Same | Self::Convert => 1,
-            Self::Apply(Function::Select) | Self::Random => 3,
-            // The functions of one argument come first.
-            Self::Apply(function) if function.number() < Add.number() => 1,
-            Self::Apply(_) | Self::Product | Self::Pool(_) => 2,
-            Self::Quantized => 4,
-        }
-    }
+    })
 }

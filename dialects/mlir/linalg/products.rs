@@ -4,7 +4,7 @@ use phiral_sdk::builtin::*;
 use phiral_sdk::{Block, Ir, Op, Traits, Value};
 
 use super::maps::usual;
-use super::named::{Formula, definition, has_window};
+use super::named::{has_window, loops_of};
 use super::*;
 use crate::common::{Checked, ensure};
 
@@ -17,8 +17,10 @@ const RINGS: [[&str; 2]; 4] = [
 ];
 
 pub(super) fn check_product(ir: &Ir, op: Op, maps: &[AffineMap], body: Block) -> Checked {
-    let Some((loops, Formula::Product)) = definition(ir, op) else { return Ok(()) };
-    if has_window(loops) {
+    let is_product = ir.view::<SummingOp>(op).is_some()
+        || ir.view::<MatrixProductOp>(op).is_some()
+        || ir.view::<ContractOp>(op).is_some();
+    if !is_product || loops_of(ir, op).is_some_and(has_window) {
         return Ok(());
     }
     let picked: Option<Vec<_>> = maps.iter().map(|map| map.as_projection()).collect();

@@ -3,9 +3,7 @@
 use phiral_sdk::builtin::*;
 use phiral_sdk::{Block, Ir, Op, Value};
 
-use super::formulas::implied_body;
 use super::maps::indexing_maps;
-use super::named::definition;
 use super::operands::*;
 use super::*;
 use crate::common::{Checked, check, describe_types, ensure, types_of};
@@ -25,9 +23,11 @@ pub(super) fn in_body(ir: &Ir, op: impl Into<Op>) {
 pub(super) fn structured(ir: &Ir, op: StructuredOp) {
     let op = op.into();
     check(ir, op, || {
-        if let Some((_, formula)) = definition(ir, op) {
-            implied_body(ir, op, formula)?;
-        }
+        let outputs = inputs_and_outputs(ir, op).1.len();
+        ensure!(
+            outputs == 1 || ir.view::<NamedOp>(op).is_none(),
+            "it needs 1 output, not {outputs}"
+        );
         let block = ir.entry_block(ir.body(op)).ok_or("it has no body")?;
         operand_kinds(ir, op)?;
         one_result_per_tensor(ir, op)?;

@@ -45,6 +45,14 @@ const MISTAKES: &[(&str, usize, &str)] = &[
     ("/// enum e = p, q\n/// op a {m: e = r}", 2, "no case `r`"),
     ("/// op a\na = { 'a'..'z' }", 2, "whole tokens"),
     ("/// op a\na = { ~ }", 2, "expected"),
+    ("/// recipe r(x: any) => y", 1, "no parameter `y`"),
+    ("/// recipe r(x: any) => s(x)", 1, "no recipe `s`"),
+    ("/// recipe r(x: any) => r(x, x)", 1, "has 2 parameters"),
+    ("/// recipe r(x: any) => u.op(x): T", 1, "does not say which type"),
+    ("/// recipe r(x: any) => u.op()", 1, "needs a `: type`"),
+    ("/// recipe r(x: any*) => x", 1, "one value for each"),
+    ("/// recipe r(x: any) {n: i64} => x", 1, "what value"),
+    ("/// recipe r(x: any) => x\n/// op a(x: i1); region b; implied(b, r, x)", 2, "with `ends`"),
 ];
 
 #[test]
@@ -66,6 +74,22 @@ fn rules_that_double_in_size_are_refused() {
     text.extend((0..40).map(|n| format!("r{n} = _{{ r{0} ~ r{0} }}\n", n + 1)));
     let mistakes = DialectFile::read(&text).err().unwrap();
     assert!(mistakes[0].message.contains("larger than the limit"), "{mistakes:?}");
+}
+
+#[test]
+fn recipes_that_never_end_are_an_error_at_the_op() {
+    let (folder, op) = (tempfile::tempdir().unwrap(), "%x = arith.constant true\nt.a %x\n");
+    let path = folder.path().join("t.pest");
+    let head =
+        "//! dialect t\n/// op a(x: i1); region b ends u.end; implied(b, r0, x)\na = { x }\n";
+    let doubling = (0..30).map(|n| format!("/// recipe r{n}(x: any) => r{0}(r{0}(x))\n", n + 1));
+    let doubling = doubling.collect::<String>() + "/// recipe r30(x: any) => x\n";
+    for recipes in ["/// recipe r0(x: any) => r0(x)\n", &doubling] {
+        fs::write(&path, format!("{head}\n{recipes}")).unwrap();
+        let load = format!("--load-dialect={}", path.display());
+        let errors = phiral(&["opt", "-x", "mlir", "-", &load], op).failed(1);
+        assert!(errors.contains(":2:1: error: the recipes of `t.a` nest"), "{errors}");
+    }
 }
 
 #[test]

@@ -95,6 +95,8 @@ fn try_ops(
         faults.extend(differing.map(|(before, after)| format!("{before}came back as{after}")));
     }
     let words: BTreeSet<_> = custom.split([' ', '\n', '(', '[', '<']).collect();
+    // A random region is never the one that a recipe makes.
+    let ops = ops.filter(|op| op.implied().is_none());
     let with_rule = ops.filter(|op| op.syntax.is_some_and(|rule| !needs_rust(rule)));
     (with_rule.clone().filter(|op| words.contains(op.name)).count(), with_rule.count())
 }
@@ -123,4 +125,21 @@ fn random_ops_read_back_the_same() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// A file that is loaded has no syntax for an op that needs a Rust function to be read or printed.
+#[test]
+fn four_in_five_core_ops_need_no_rust_for_their_syntax() {
+    let (mut table, mut with_rust, mut total) = (String::new(), 0, 0);
+    for folder in fs::read_dir(root().join("dialects/mlir")).unwrap().map(|it| it.unwrap().path()) {
+        let file = folder.join(folder.file_name().unwrap()).with_extension("pest");
+        let Ok(text) = fs::read_to_string(file) else { continue };
+        let ops: Vec<_> = definitions(&text).into_iter().filter(|it| it.sort == Sort::Op).collect();
+        let lacking: Vec<_> =
+            ops.iter().filter(|op| op.syntax.is_none()).map(|op| op.name).collect();
+        table += &format!("{} of {}: {}\n", lacking.len(), ops.len(), lacking.join(" "));
+        (with_rust, total) = (with_rust + lacking.len(), total + ops.len());
+    }
+    println!("{table}");
+    assert!(total > 380 && 5 * with_rust <= total, "{with_rust} of {total}");
 }

@@ -34,7 +34,8 @@ const ACCESSES: [(&str, Access); 4] = [
 
 const OTHERS: &str = "region NAME, successor NAME, reads(x), writes(x), allocates(x), frees(x), \
                       parent(op), symbol, constant(value), call(callee, arguments), callable(body), \
-                      returns, loop(body), same_sizes, default_dialect(name), verify(path), fold(path)";
+                      returns, loop(body), implied(body, recipe, operands), cached(attribute), \
+                      same_sizes, default_dialect(name), verify(path), fold(path)";
 
 fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
     table.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
@@ -84,11 +85,36 @@ impl Scope<'_, '_> {
             "is a `function`, so it needs a region"
         } else if definition.traits.contains(Traits::COMMUTATIVE) && count(Role::Operand) != 2 {
             "is `commutative`, so it needs two operands"
+        } else if clauses.iter().filter(|it| matches!(it, Clause::Implied(..))).count() > 1 {
+            "has more than one `implied`"
         } else {
             definition.clauses = clauses.leak();
+            definition.recipes = definition.implied().map_or(&[], |_| self.file.recipes);
             return Ok(());
         };
         refuse(&self.declared.name.range, format!("{} {cause}", self.name()))
+    }
+
+    fn implied(
+        &self,
+        body: &Word<'_>,
+        recipe: &Word<'_>,
+        operands: &[Word<'_>],
+    ) -> Outcome<Clause> {
+        let is_fit =
+            |role| matches!(role, Role::Region(it) if it.is_single && !it.terminator.is_empty());
+        let region = self.find(body, "region with `ends` that is called", is_fit)?;
+        let regions = self.parts.iter().filter(|part| matches!(part.role, Role::Region(_)));
+        if regions.count() > 1 || self.part(region).count != Count::One {
+            return refuse(
+                &body.range,
+                "an implied region is the only one of its op, and is not optional",
+            );
+        }
+        let operands = operands.iter().try_fold(0, |all, name| {
+            Ok(all | 1 << self.find(name, "operand", |role| role == Role::Operand)?)
+        })?;
+        Ok(Clause::Implied(region, self.file.overloads(recipe)?, operands))
     }
 
     fn clause(&self, keyword: &Word<'_>, arguments: &[Word<'_>]) -> Outcome<Vec<Clause>> {
@@ -119,6 +145,8 @@ impl Scope<'_, '_> {
                 let callee = self.find(callee, "property or operand", is_callee)?;
                 Clause::Call(callee, self.find(arguments, "operand", |role| role == Role::Operand)?)
             }
+            ("cached", [name]) => Clause::Cached(keep(name.text)),
+            ("implied", [body, recipe, operands @ ..]) => self.implied(body, recipe, operands)?,
             ("callable", [body]) => Clause::Callable(region(body)?),
             ("loop", [_, ..]) => {
                 return arguments.iter().map(|it| region(it).map(Clause::Loop)).collect();

@@ -349,6 +349,7 @@ impl<'a> Scope<'_, 'a> {
             ("same_shape", [of], _) => {
                 Constraint::SameShape(self.operand(of, Context::Type, depth)?)
             }
+            ("wider", [than], _) => Constraint::Wider(self.operand(than, Context::Type, depth)?),
             ("with_element", [of, element], _) => {
                 let element = keep_one(inner(element, Context::Type)?);
                 Constraint::WithElement(self.operand(of, Context::Type, depth)?, element)

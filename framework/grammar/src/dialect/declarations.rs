@@ -18,6 +18,7 @@ pub(super) enum Kind {
     Constraint,
     Function,
     Syntax,
+    Recipe,
 }
 
 impl Kind {
@@ -31,6 +32,7 @@ impl Kind {
             "constraint" => Self::Constraint,
             "function" => Self::Function,
             "syntax" => Self::Syntax,
+            "recipe" => Self::Recipe,
             _ => return None,
         })
     }
@@ -56,6 +58,16 @@ pub(super) struct Declaration<'a> {
     pub(super) paths: Vec<Word<'a>>,
     /// The parts that a `syntax` answers for, if it lists them.
     pub(super) carried: Option<Vec<Word<'a>>>,
+    /// What a recipe gives.
+    pub(super) value: Option<Formula<'a>>,
+}
+
+/// `name`, or `name(operands) {property = number: type}: type`.
+pub(super) struct Formula<'a> {
+    pub(super) name: Word<'a>,
+    pub(super) operands: Option<Vec<Self>>,
+    pub(super) numbers: Vec<(Word<'a>, Word<'a>, Term<'a>)>,
+    pub(super) ty: Option<Term<'a>>,
 }
 
 pub(super) struct PartDeclaration<'a> {
@@ -118,6 +130,7 @@ impl<'a> Declaration<'a> {
             meaning: None,
             paths: Vec::new(),
             carried: None,
+            value: None,
         };
         if declared.name.text.contains("::") {
             return refuse(&declared.name.range, "a name cannot hold `::`");
@@ -127,6 +140,12 @@ impl<'a> Declaration<'a> {
             Kind::Type | Kind::Attribute => {
                 declared.parts_in(tokens, ["(", ")"], &Place::Property)?;
                 declared.variables(tokens)?;
+            }
+            Kind::Recipe => {
+                declared.op(tokens)?;
+                tokens.expect("=>")?;
+                declared.value = Some(formula(tokens, 0)?);
+                return declared.ended(tokens);
             }
             Kind::Enum => declared.cases(tokens)?,
             Kind::Constraint | Kind::Function | Kind::Syntax => return declared.alias(tokens),
@@ -139,13 +158,21 @@ impl<'a> Declaration<'a> {
         Ok(declared)
     }
 
-    /// An enum is an attribute too.
+    /// An enum is an attribute too. Recipes may share a name.
     pub(super) fn is_first(&self, earlier: &[Self]) -> Outcome<()> {
         let space = |it: &Self| if it.kind == Kind::Enum { Kind::Attribute } else { it.kind };
-        match earlier.iter().any(|it| space(it) == space(self) && it.name.text == self.name.text) {
+        let is_alike = |it: &Self| space(it) == space(self) && it.name.text == self.name.text;
+        match self.kind != Kind::Recipe && earlier.iter().any(is_alike) {
             true => refuse(&self.name.range, format!("`{}` is declared twice", self.name.text)),
             false => Ok(()),
         }
+    }
+
+    /// How many parameters and results a recipe has.
+    pub(super) fn recipe_counts(&self) -> (usize, usize) {
+        let count =
+            |is: fn(&Place<'_>) -> bool| self.parts.iter().filter(|it| is(&it.place)).count();
+        (count(|it| matches!(it, Place::Operand)), count(|it| matches!(it, Place::Result)))
     }
 
     fn op(&mut self, tokens: &mut Tokens<'a>) -> Outcome<()> {
@@ -214,6 +241,10 @@ impl<'a> Declaration<'a> {
             }
             tokens.expect(")")?;
         }
+        self.ended(tokens)
+    }
+
+    fn ended(self, tokens: &Tokens<'a>) -> Outcome<Self> {
         if tokens.is_at("") { Ok(self) } else { tokens.expected("the end of the declaration") }
     }
 
@@ -289,6 +320,24 @@ fn typed<'a>(
     let constraint = Some(term(tokens, 0)?);
     let count = if is_list { Count::List } else { count(tokens) };
     Ok(PartDeclaration { name, place, count, constraint, default: None })
+}
+
+fn formula<'a>(tokens: &mut Tokens<'a>, depth: usize) -> Outcome<Formula<'a>> {
+    let name = tokens.name()?;
+    if depth > DEEPEST {
+        return refuse(&name.range, format!("the nesting is deeper than the limit of {DEEPEST}"));
+    } else if !tokens.eat("(") {
+        return Ok(Formula { name, operands: None, numbers: Vec::new(), ty: None });
+    }
+    let operands = Some(tokens.list(")", |tokens| formula(tokens, depth + 1))?);
+    let number = |tokens: &mut Tokens<'a>| {
+        let (name, (), digits) = (tokens.name()?, tokens.expect("=")?, tokens.next());
+        tokens.expect(":")?;
+        Ok((name, digits, atom(tokens, depth)?))
+    };
+    let numbers = tokens.eat("{").then(|| tokens.list("}", number)).transpose()?;
+    let ty = tokens.eat(":").then(|| atom(tokens, depth)).transpose()?;
+    Ok(Formula { name, operands, numbers: numbers.unwrap_or_default(), ty })
 }
 
 fn finished<'a>(tokens: &Tokens<'a>, start: usize, form: TermForm<'a>) -> Term<'a> {

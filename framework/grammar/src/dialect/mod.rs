@@ -1,8 +1,8 @@
 //! Reads a dialect file into the [`Definition`]s that the sdk works by.
 //!
 //! `source` finds the rules and the declarations, and `declarations` parses those. `scope` gathers
-//! the parts of one op or term, `constraints` and `rules` resolve the names in it, and `proof`
-//! shows that its syntax loses nothing. For a build script, `rust` writes the result out.
+//! the parts of one op or term, `constraints`, `rules` and `recipes` resolve the names in it, and
+//! `proof` shows that its syntax loses nothing. For a build script, `rust` writes the result out.
 
 mod clauses;
 mod constraints;
@@ -10,6 +10,7 @@ mod declarations;
 mod enums;
 mod lookahead;
 mod proof;
+mod recipes;
 mod rules;
 pub(crate) mod rust;
 mod scope;
@@ -18,11 +19,12 @@ mod tokens;
 
 use std::ops::Range;
 
-use phiral_schema::{Definition, Enum, Sort};
+use phiral_schema::{Definition, Enum, Overloads, Recipe, Sort};
 
 use declarations::{Declaration, Kind};
 use scope::Scope;
 use source::Source;
+use tokens::Word;
 
 /// What is wrong with a dialect file.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -88,6 +90,10 @@ struct File<'a> {
     source: Source<'a>,
     declarations: Vec<Declaration<'a>>,
     enums: Vec<&'static Enum>,
+    /// The positions of the recipes among `declarations`, sorted by name.
+    recipe_order: Vec<usize>,
+    /// In that order.
+    recipes: &'static [Recipe],
     /// Whether Rust will supply the functions that the file names.
     is_compiled: bool,
 }
@@ -99,6 +105,21 @@ impl<'a> File<'a> {
 
     fn all(&self, kind: Kind) -> impl Iterator<Item = &Declaration<'a>> {
         self.declarations.iter().filter(move |it| it.kind == kind)
+    }
+
+    fn overloads(&self, name: &Word<'_>) -> Outcome<Overloads> {
+        let name_at = |at: &usize| self.declarations[*at].name.text;
+        let first = self.recipe_order.partition_point(|it| name_at(it) < name.text);
+        let end = self.recipe_order.partition_point(|it| name_at(it) <= name.text);
+        match u16::try_from(end) {
+            Ok(end) if first < end.into() => Ok((first as u16, end)),
+            Ok(_) => refuse(&name.range, format!("there is no recipe `{}`", name.text)),
+            Err(_) => refuse(&name.range, format!("a file has at most {} recipes", u16::MAX)),
+        }
+    }
+
+    fn recipes_in(&self, (first, end): Overloads) -> impl Iterator<Item = &Declaration<'a>> {
+        self.recipe_order[first.into()..end.into()].iter().map(|&at| &self.declarations[at])
     }
 
     fn full_name(&self, name: &str) -> &'static str {
@@ -128,8 +149,20 @@ impl DialectFile {
         let declarations =
             all(source.declarations.iter().map(|raw| Declaration::parse(&text, raw)))?;
         all(declarations.iter().enumerate().map(|(at, one)| one.is_first(&declarations[..at])))?;
-        let mut file = File { source, declarations, enums: Vec::new(), is_compiled };
+        let mut recipe_order: Vec<usize> =
+            (0..declarations.len()).filter(|&at| declarations[at].kind == Kind::Recipe).collect();
+        recipe_order.sort_by_key(|&at| declarations[at].name.text);
+        let mut file = File {
+            source,
+            declarations,
+            enums: Vec::new(),
+            recipe_order,
+            recipes: &[],
+            is_compiled,
+        };
         file.enums = all(file.all(Kind::Enum).map(|declared| enums::resolve(&file, declared)))?;
+        let ordered = file.recipe_order.iter().map(|&at| &file.declarations[at]);
+        file.recipes = all(ordered.map(|declared| recipes::resolve(&file, declared)))?.leak();
 
         let entries = all(file.declarations.iter().filter_map(|declared| {
             let sort = match declared.kind {

@@ -44,7 +44,8 @@ fn is_signature(part: &Part) -> bool {
     matches!(part.name, "function_type" | "arg_attrs" | "res_attrs")
 }
 
-pub(super) fn check(scope: &Scope<'_, '_>, steps: &[Step]) -> Result<(), String> {
+/// The parts in `implied` need no place, and may have none.
+pub(super) fn check(scope: &Scope<'_, '_>, steps: &[Step], implied: PartSet) -> Result<(), String> {
     let parts = &scope.parts[..];
     let spelled = carried(steps).iter().fold(0, |all, step| match *step {
         Step::Attribute(part, _) | Step::Flag(part, _) => all | 1 << part,
@@ -53,7 +54,11 @@ pub(super) fn check(scope: &Scope<'_, '_>, steps: &[Step]) -> Result<(), String>
         _ => all,
     });
     let prover = Prover { parts, name: scope.name(), spelled };
-    let given = prover.steps(steps, Given::default(), false)?;
+    let given = prover.steps(
+        steps,
+        Given { always: implied, sometimes: implied, ..Given::default() },
+        false,
+    )?;
     for (index, part) in parts.iter().enumerate() {
         let (has, name, whole) = (|set: PartSet| set & 1 << index != 0, part.name, &prover.name);
         let is_needed = match part.role {

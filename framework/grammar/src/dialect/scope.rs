@@ -63,14 +63,17 @@ fn rule_of<'a>(file: &File<'a>, declared: &Declaration<'a>) -> Option<&'a str> {
 }
 
 impl<'f, 'a> Scope<'f, 'a> {
+    pub(super) fn new(file: &'f File<'a>, declared: &'f Declaration<'a>, sort: Sort) -> Self {
+        let (parts, attribute_variables) = (Vec::new(), Vec::new());
+        Self { file, declared, sort, parts, attribute_variables, needs_rust: false, size: 0 }
+    }
+
     pub(super) fn resolve(
         file: &'f File<'a>,
         declared: &'f Declaration<'a>,
         sort: Sort,
     ) -> Outcome<Entry> {
-        let (parts, attribute_variables) = (Vec::new(), Vec::new());
-        let mut scope =
-            Self { file, declared, sort, parts, attribute_variables, needs_rust: false, size: 0 };
+        let mut scope = Self::new(file, declared, sort);
         let lineage = lineage(file, declared)?;
         let name = file.full_name(declared.name.text);
         let mut definition = Definition::new(sort, name, keep(&declared.documentation));
@@ -101,7 +104,9 @@ impl<'f, 'a> Scope<'f, 'a> {
         scope.refuse_circles()?;
         if let Some(rule) = rule_of(file, declared).map(|name| &file.source.rules[name]) {
             let steps = scope.rule(rule)?;
-            proof::check(&scope, steps).or_else(|cause| refuse(&rule.name.range, cause))?;
+            let implied = definition.implied().map_or(0, |(region, ..)| 1 << region);
+            proof::check(&scope, steps, implied)
+                .or_else(|cause| refuse(&rule.name.range, cause))?;
             definition.syntax = (file.is_compiled || !scope.needs_rust).then_some(steps);
         }
         definition.parts = scope.parts.leak();
@@ -183,7 +188,7 @@ impl<'f, 'a> Scope<'f, 'a> {
     }
 
     /// All names come first, so that a constraint may use any of them.
-    fn add_parts(&mut self, lineage: &[&'f Declaration<'a>]) -> Outcome<()> {
+    pub(super) fn add_parts(&mut self, lineage: &[&'f Declaration<'a>]) -> Outcome<()> {
         let declared = || lineage.iter().flat_map(|it| &it.parts);
         let (first, mut region) = (self.parts.len(), 0);
         for part in declared() {
@@ -314,7 +319,7 @@ impl<'f, 'a> Scope<'f, 'a> {
     }
 
     /// Constraints that lead back to their own part, or that grow without bound, would not end.
-    fn refuse_circles(&self) -> Outcome<()> {
+    pub(super) fn refuse_circles(&self) -> Outcome<()> {
         let mut sizes = vec![0; self.parts.len()];
         for _ in 0..self.parts.len() {
             for (index, part) in self.parts.iter().enumerate() {

@@ -21,7 +21,7 @@ pub(super) struct Tokens<'a> {
 fn length(rest: &str) -> usize {
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let word = |from: usize| rest[from..].find(|c| !is_word(c)).map_or(rest.len(), |at| from + at);
-    if let Some(sign) = ["..=", "..", "->"].iter().find(|sign| rest.starts_with(**sign)) {
+    if let Some(sign) = ["..=", "..", "->", "=>"].iter().find(|sign| rest.starts_with(**sign)) {
         sign.len()
     } else if let Some(quoted) = rest.strip_prefix('"') {
         quoted.find('"').map_or(1, |at| at + 2)
@@ -31,6 +31,11 @@ fn length(rest: &str) -> usize {
             rest[end..].strip_prefix(**joint).is_some_and(|next| next.starts_with(is_word))
         }) {
             end = word(end + joint.len());
+        }
+        // The exponent of `1.5e-3`.
+        let is_number = rest.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+        if is_number && rest[..end].ends_with('e') && rest[end..].starts_with('-') {
+            end = word(end + 1);
         }
         end
     } else {

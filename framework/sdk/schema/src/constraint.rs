@@ -37,6 +37,8 @@ pub enum Constraint {
     WithElement(&'static Self, &'static Self),
     /// Its shape is compatible with that of this type.
     SameShape(&'static Self),
+    /// It has more bits than this type, or its element has more than that type's.
+    Wider(&'static Self),
     /// It is an attribute of such a type.
     Typed(&'static Self),
     /// It is an integer of this type.
@@ -198,6 +200,7 @@ impl Constraint {
             | Self::Like(inner)
             | Self::ElementOf(inner)
             | Self::SameShape(inner)
+            | Self::Wider(inner)
             | Self::Typed(inner)
             | Self::IntegerOf(inner)
             | Self::ArrayOf(inner)

@@ -5,11 +5,13 @@
 //! it out as a static or a command has just loaded it, so everything in it lives for good.
 
 mod constraint;
+mod recipe;
 mod syntax;
 
 pub use constraint::{Constraint, Enum, Function, Kind, Literal, Predicate};
 pub use phiral_abi::Sort;
 use phiral_abi::{Arity, Traits};
+pub use recipe::{Expression, Number, Overloads, Recipe};
 pub use syntax::{Spelling, Step};
 
 /// The position of a [`Part`] in its [`Definition`].
@@ -38,6 +40,8 @@ pub struct Definition {
     pub clauses: &'static [Clause],
     /// What follows its name in its own syntax.
     pub syntax: Option<&'static [Step]>,
+    /// All the recipes of its dialect, if it has an implied region.
+    pub recipes: &'static [Recipe],
 }
 
 /// Anything of a definition that has a name.
@@ -178,6 +182,10 @@ pub enum Clause {
     Returns,
     /// This region may run many times.
     Loop(PartIndex),
+    /// Its syntax leaves this region out: one of the recipes makes it from these operands' elements.
+    Implied(PartIndex, Overloads, PartSet),
+    /// This attribute follows from the rest, so its syntax leaves it out.
+    Cached(&'static str),
 }
 
 impl Part {
@@ -201,7 +209,8 @@ impl Part {
 impl Definition {
     /// One with nothing in it.
     pub const fn new(sort: Sort, name: &'static str, summary: &'static str) -> Self {
-        Self { sort, name, summary, parts: &[], traits: Traits::NONE, clauses: &[], syntax: None }
+        let (traits, syntax) = (Traits::NONE, None);
+        Self { sort, name, summary, parts: &[], traits, clauses: &[], syntax, recipes: &[] }
     }
 
     /// Its parts of one role, with their positions.
@@ -215,6 +224,14 @@ impl Definition {
     /// Its properties, attributes or parameters.
     pub fn attributes(&self) -> impl Iterator<Item = &'static Part> + use<> {
         self.parts.iter().filter(|part| part.is_attribute())
+    }
+
+    /// What [`Clause::Implied`] says, if it has that.
+    pub fn implied(&self) -> Option<(PartIndex, Overloads, PartSet)> {
+        self.clauses.iter().find_map(|clause| match *clause {
+            Clause::Implied(region, recipes, operands) => Some((region, recipes, operands)),
+            _ => None,
+        })
     }
 
     /// The position of the part called `name`.

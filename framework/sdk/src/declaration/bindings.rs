@@ -187,6 +187,10 @@ impl<'a> Bindings<'a> {
                     (a, b) => a.is_none() && b.is_none(),
                 })
             }
+            Constraint::Wider(model) => self.build(model).is_none_or(|model| {
+                let bits = |ty: Attr| ty.as_type()?.element_or_self().bit_width();
+                bits(value).zip(bits(model)).is_some_and(|(own, theirs)| own > theirs)
+            }),
             Constraint::Typed(inner) => of_type(inner, value.value_type()),
             Constraint::IntegerOf(inner) => {
                 is_of_kind(value, Kind::Int) && of_type(inner, value.value_type())

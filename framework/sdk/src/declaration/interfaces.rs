@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::views::{range, set_operands};
-use super::{Access, Clause, Constraint, Count, DeclarationTable, Definition, Part, Role, Sort};
+use super::{
+    Access, Clause, Constraint, Count, DeclarationTable, Definition, ImpliedRegion, Part, Role,
+    Sort,
+};
 use crate::builtin::BuiltinAttr;
 use crate::interfaces::{
     Branch, Call, Callable, Constants, Effect, EffectKind, Exit, Inline, LoopLike, MemoryEffects,
@@ -31,6 +34,10 @@ crate::define_interface! {
 
         /// How many regions it has at least.
         fn least_regions(&self, ir: &Ir, name: Name) -> u32 { 0 }
+
+        /// Fills the region that the syntax of `op` leaves out. If its operands allow none, the
+        /// verifier says why.
+        fn add_implied_region(&self, ir: &mut Ir, op: Op) {}
     }
 }
 
@@ -84,6 +91,14 @@ impl Declarations for DeclarationTable {
             let [.., regions, _] = it.declaration.definition.arities();
             regions.least
         })
+    }
+
+    fn add_implied_region(&self, ir: &mut Ir, op: Op) {
+        if let Some(declared) = self.get(Sort::Op, ir.op_name(op))
+            && let Some(Ok(region)) = ImpliedRegion::of(declared.linked(), ir, op)
+        {
+            region.build(ir);
+        }
     }
 }
 

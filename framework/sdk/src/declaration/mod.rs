@@ -4,6 +4,7 @@
 
 mod bindings;
 mod dialect_attributes;
+mod implied;
 mod instance;
 mod interfaces;
 mod reference;
@@ -14,6 +15,7 @@ use std::sync::OnceLock;
 
 pub(crate) use bindings::{Bindings, number_of};
 pub use dialect_attributes::DialectAttributes;
+pub(crate) use implied::ImpliedRegion;
 pub(crate) use instance::{Instance, segments_name, split};
 pub(crate) use interfaces::attachments;
 pub use interfaces::{Declarations, DeclaredInterfaces};
@@ -82,6 +84,8 @@ pub(crate) struct Linked {
     pub(crate) spelled: PartSet,
     /// Whether its operands, and its results, have segment sizes.
     has_segments: [bool; 2],
+    /// The signatures of its recipes, each once it is needed.
+    recipes: Vec<OnceLock<Self>>,
 }
 
 impl Declared {
@@ -102,6 +106,7 @@ impl Linked {
             typed: 0,
             spelled: 0,
             has_segments: [Role::Operand, Role::Result].map(|role| definition.has_segments(role)),
+            recipes: definition.recipes.iter().map(|_| OnceLock::new()).collect(),
         };
         let none = Bindings::new(&linked);
         let fixed = |part: &Part| {

@@ -168,6 +168,14 @@ fn show_clause(definition: &Definition, clause: &Clause) -> String {
         Clause::Call(callee, arguments) => format!("call({}, {})", name(callee), name(arguments)),
         Clause::Callable(body) => format!("callable({})", name(body)),
         Clause::Loop(body) => format!("loop({})", name(body)),
+        Clause::Implied(body, (recipe, _), _) => {
+            format!(
+                "implied({}, {})",
+                name(body),
+                definition.recipes[usize::from(recipe)].signature.name
+            )
+        }
+        Clause::Cached(attribute) => format!("cached({attribute})"),
     };
     format!("`{text}`")
 }

@@ -77,6 +77,11 @@ impl<'a> Checker<'a> {
         }
         let (regions, successors) = (ir.regions(op), ir.block_refs(op));
         if !regions.is_empty() {
+            if let Some(Err(cause)) =
+                super::ImpliedRegion::of(self.instance.bindings.linked, ir, op)
+            {
+                return refuse(cause);
+            }
             let role = Role::Region(RegionShape::ANY);
             for (index, range) in split(self.definition, role, regions.len(), |_, _| None) {
                 regions[range].iter().try_for_each(|&region| self.region(index, region))?;

@@ -1,9 +1,9 @@
 //! Ops in the generic form, and regions. An op is created last, once its regions are read.
 
-use phiral_sdk::syntax::Completion;
+use phiral_sdk::syntax::{Completion, Declarations};
 use phiral_sdk::{
-    Attr, Block, Field, InsertPoint, NESTING_LIMIT, Name, OpSpec, SYM_NAME, Span, Subject, Symbol,
-    Type, Value,
+    Attr, Block, Field, InsertPoint, Methods, NESTING_LIMIT, Name, OpSpec, SYM_NAME, Span, Subject,
+    Symbol, Type, Value,
 };
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -65,12 +65,13 @@ impl Reader<'_> {
             let region = self.ir.regions(op)[index];
             blocks.iter().for_each(|&block| self.ir.move_block(block, region, None));
         }
-        if !parts.regions.is_empty()
-            && written.rule() == Rule::custom_name
-            && !self.outline
-            && let Some(completion) = self.ir.op_interface::<dyn Completion>(op)
-        {
-            completion.complete(self.ir, op);
+        if !parts.regions.is_empty() && written.rule() == Rule::custom_name && !self.outline {
+            if let Some(declarations) = self.ir.interface::<Methods<dyn Declarations>>(name) {
+                declarations.add_implied_region(self.ir, op);
+            }
+            if let Some(completion) = self.ir.op_interface::<dyn Completion>(op) {
+                completion.complete(self.ir, op);
+            }
         }
         let results = SmallVec::<[Value; 2]>::from_slice(self.ir.results(op));
         self.name_results(head, &results).map(|()| end)

@@ -2,11 +2,15 @@
 
 use std::collections::HashMap;
 
-use phiral_schema::{Clause, Constraint, Definition, Enum, Literal, Part, Role, Step};
+use phiral_schema::{
+    Clause, Constraint, Definition, Enum, Expression, Literal, Number, Part, Recipe, Role, Step,
+};
 
 #[derive(Default)]
 pub(super) struct Tables {
     names: HashMap<String, usize>,
+    /// The name of the dialect's one list of recipes, once that is written.
+    recipes: Option<String>,
     /// The shared constants.
     pub(super) code: String,
 }
@@ -40,12 +44,45 @@ impl Tables {
         let parts = self.list("__d::Part", definition.parts, Self::part);
         let clauses = self.list("__d::Clause", definition.clauses, |_, it| clause(it));
         let syntax = option(definition.syntax.map(|steps| self.steps(steps)));
-        let traits = definition.traits.bits();
+        let (traits, recipes) = (definition.traits.bits(), self.recipes(definition.recipes));
         format!(
             "__d::Definition {{ sort: __d::Sort::{sort:?}, name: {name:?}, summary: {summary:?}, \
              parts: {parts}, traits: ::phiral_sdk::Traits::from_bits_retain({traits}), \
-             clauses: {clauses}, syntax: {syntax} }}"
+             clauses: {clauses}, syntax: {syntax}, recipes: {recipes} }}"
         )
+    }
+
+    fn recipes(&mut self, all: &[Recipe]) -> String {
+        if let Some(written) = self.recipes.as_ref().filter(|_| !all.is_empty()) {
+            return written.clone();
+        }
+        let written = self.list("__d::Recipe", all, |tables, Recipe { signature, value }| {
+            let (signature, value) = (tables.definition(signature), tables.expression(value));
+            format!("__d::Recipe {{ signature: {signature}, value: {value} }}")
+        });
+        if !all.is_empty() {
+            self.recipes = Some(written.clone());
+        }
+        written
+    }
+
+    fn expression(&mut self, expression: &Expression) -> String {
+        let number = |tables: &mut Self, Number { name, digits, ty }: &Number| {
+            let ty = tables.constraint(ty);
+            format!("__d::Number {{ name: {name:?}, digits: {digits:?}, ty: {ty} }}")
+        };
+        let mut operands = |all| self.list("__d::Expression", all, Self::expression);
+        let (head, ty) = match *expression {
+            Expression::Parameter(part) => return format!("__d::Expression::Parameter({part})"),
+            Expression::Op(name, all, numbers, ty) => {
+                let (all, numbers) = (operands(all), self.list("__d::Number", numbers, number));
+                (format!("Op({name:?}, {all}, {numbers}"), ty)
+            }
+            Expression::Recipe(overloads, all, ty) => {
+                (format!("Recipe({overloads:?}, {}", operands(all)), ty)
+            }
+        };
+        format!("__d::Expression::{head}, {})", option(ty.map(|ty| self.reference(ty))))
     }
 
     fn part(&mut self, part: &Part) -> String {
@@ -95,6 +132,7 @@ impl Tables {
             Constraint::Like(inner) => ("Like", self.reference(inner)),
             Constraint::ElementOf(inner) => ("ElementOf", self.reference(inner)),
             Constraint::SameShape(inner) => ("SameShape", self.reference(inner)),
+            Constraint::Wider(inner) => ("Wider", self.reference(inner)),
             Constraint::Typed(inner) => ("Typed", self.reference(inner)),
             Constraint::IntegerOf(inner) => ("IntegerOf", self.reference(inner)),
             Constraint::ArrayOf(inner) => ("ArrayOf", self.reference(inner)),

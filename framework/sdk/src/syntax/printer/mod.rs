@@ -88,6 +88,7 @@ pub(super) fn print(
         progress: Progress::default(),
     };
     printer.bind_arguments()?;
+    printer.leave_out_implied()?;
     printer.steps(linked.definition.syntax?)?;
     printer.is_complete().then(|| output::send(&printer.tokens, op.some().is_some(), ask))
 }

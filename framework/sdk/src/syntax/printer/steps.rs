@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 
 use super::{AsmPrinter, Cursor, Token};
 use crate::builtin::{BuiltinAttr, DYNAMIC};
-use crate::declaration::{Count, Literal, Part, Role, Spelling, Step, number_of};
+use crate::declaration::{
+    Clause, Count, ImpliedRegion, Literal, Part, Role, Spelling, Step, number_of,
+};
 use crate::syntax::{RegionStyle, VISIBILITIES, WriteRequest, tokens};
 use crate::{Attr, AttrKind, Block, Region, Symbol, Traits, Type};
 
@@ -18,6 +20,22 @@ fn take<T: Copy>(items: &[T], count: &mut u32) -> Option<T> {
 impl AsmPrinter<'_> {
     fn part(&self, index: usize) -> &'static Part {
         &self.linked.definition.parts[index]
+    }
+
+    /// Counts as printed what reading would bring back. None if it would bring another region.
+    pub(super) fn leave_out_implied(&mut self) -> Option<()> {
+        for clause in self.linked.definition.clauses {
+            match *clause {
+                Clause::Cached(attribute) => _ = self.answer_for(attribute),
+                Clause::Implied(region, ..) => {
+                    let implied = ImpliedRegion::of(self.linked, self.ir, self.op)?.ok()?;
+                    implied.is_there(self.ir).then_some(())?;
+                    self.cursors[usize::from(region)] = DONE;
+                }
+                _ => {}
+            }
+        }
+        Some(())
     }
 
     pub(super) fn steps(&mut self, steps: &[Step]) -> Option<()> {

@@ -1,0 +1,7 @@
+// run: opt --load-dialect=../../../book/src/fx/zip.pest --emit=generic --verify-roundtrip
+func.func @f(%bytes: memref<4xi8>, %words: memref<4xi32>, %floats: memref<4xf32>) {
+  zip.accumulate %bytes, %words : memref<4xi8>, memref<4xi32>
+  zip.accumulate unsigned %bytes, %words : memref<4xi8>, memref<4xi32>
+  zip.accumulate %floats, %floats : memref<4xf32>, memref<4xf32>
+  return
+}
