@@ -7,11 +7,11 @@
 //! Either list is left out when it would say nothing: results then stand before the `=`, and
 //! operands after it, each followed by its block in a phi. Generic code builds phis that way.
 
-use std::cell::RefCell;
 use std::slice::Iter;
 
-use phiral_sdk::{Attr, AttrKind, Block, Field, Ir, Name, NameMap, Op, StaticName, Value, name};
-use rustc_hash::FxHashMap;
+use phiral_sdk::{
+    Attr, AttrKind, Block, Field, Ir, Name, NameMap, Op, StaticName, Value, memo, name,
+};
 use smallvec::SmallVec;
 
 use crate::register::is_nothing;
@@ -64,8 +64,8 @@ const KEYS: &[(&str, Key)] = &[
 
 impl RegisterSlot {
     pub(crate) fn term(self) -> Attr {
-        thread_local!(static TERMS: RefCell<FxHashMap<RegisterSlot, Attr>> = RefCell::default());
-        TERMS.with_borrow_mut(|terms| *terms.entry(self).or_insert_with(|| self.intern()))
+        memo!(TERMS: RegisterSlot => Attr);
+        TERMS.get_or(self, || self.intern())
     }
 
     fn intern(self) -> Attr {

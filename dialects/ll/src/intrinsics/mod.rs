@@ -7,13 +7,11 @@ mod convergent;
 mod signature;
 mod table;
 
-use std::cell::Cell;
-use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 pub(crate) use convergent::is_convergent;
-use phiral_sdk::{Symbol, Traits};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use phiral_sdk::{Symbol, Traits, memo};
+use rustc_hash::FxHashMap;
 
 /// Intrinsics that share their effects and their signatures.
 pub(crate) struct Family {
@@ -45,17 +43,9 @@ type Meaning = (&'static str, Option<&'static Family>);
 
 /// Taking a name apart is slow, and a module calls the same few again and again.
 fn look_up(symbol: Symbol) -> Option<Meaning> {
-    const SLOTS: usize = 64;
-    type Slot = Cell<Option<(Symbol, Meaning)>>;
-    thread_local!(static RECENT: [Slot; SLOTS] = const { [const { Cell::new(None) }; _] });
+    memo!(MEANINGS: Symbol => Option<Meaning>);
     let name = symbol.text().strip_prefix(b"llvm.")?;
-    RECENT.with(|recent| {
-        let slot = &recent[FxBuildHasher.hash_one(symbol) as usize % SLOTS];
-        if slot.get().is_none_or(|(known, _)| known != symbol) {
-            slot.set(Some((symbol, take_apart(name)?)));
-        }
-        Some(slot.get()?.1)
-    })
+    MEANINGS.get_or(symbol, || take_apart(name))
 }
 
 fn take_apart(name: &'static [u8]) -> Option<Meaning> {

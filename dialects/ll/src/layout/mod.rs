@@ -3,10 +3,9 @@
 mod parse;
 mod triples;
 
-use std::cell::RefCell;
 use std::sync::{LazyLock, Mutex};
 
-use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Name, Type};
+use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Name, Type, memo};
 use rustc_hash::FxHashMap;
 
 use crate::{TypeExt, TypeKind, Types, symbols, target};
@@ -74,13 +73,13 @@ impl DataLayout {
     fn cached(text: Name) -> &'static Self {
         type Cache = FxHashMap<Name, &'static DataLayout>;
         static SHARED: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
-        thread_local!(static LOCAL: RefCell<Cache> = RefCell::default());
+        memo!(LOCAL: Name => &'static DataLayout);
         let parse = || &*Box::leak(Box::new(Self::parse(text.as_str()).unwrap_or_default()));
         let shared = || {
             let mut shared = SHARED.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
             *shared.entry(text).or_insert_with(parse)
         };
-        LOCAL.with_borrow_mut(|local| *local.entry(text).or_insert_with(shared))
+        LOCAL.get_or(text, shared)
     }
 
     /// Whether the most significant byte comes first.

@@ -4,7 +4,9 @@
 //! other formats are written by their own bits, after a letter.
 
 use std::io::Write;
+use std::rc::Rc;
 
+use phiral_sdk::memo;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert};
 
@@ -81,9 +83,15 @@ pub(super) fn push(out: &mut Vec<u8>, bits: u128, format: FloatKind) {
 
 /// `value` to six digits, if that reads back as the same double. LLVM's digits are not always the
 /// nearest, which is why it prints 0.3 in decimal and 0.7 in hex.
-fn exact_decimal(value: f64) -> Option<String> {
-    let as_llvm = Double::from_bits(value.to_bits().into());
-    // No padding with zeros asks for an exponent, and `#` for all six digits.
-    let text = value.is_finite().then(|| format!("{as_llvm:#padding$.6}", padding = 0))?;
-    (text.parse() == Ok(value)).then_some(text)
+fn exact_decimal(value: f64) -> Option<Rc<str>> {
+    memo!(DECIMALS: u64 => Option<Rc<str>>);
+    DECIMALS.get_or(value.to_bits(), || {
+        // Finding LLVM's digits is slow, and no use if even the shortest that read back are more.
+        let shortest = value.is_finite().then(|| format!("{:e}", value.abs()))?;
+        (shortest.find('e')? <= "1.234567".len()).then_some(())?;
+        let as_llvm = Double::from_bits(value.to_bits().into());
+        // No padding with zeros asks for an exponent, and `#` for all six digits.
+        let text = format!("{as_llvm:#padding$.6}", padding = 0);
+        (text.parse() == Ok(value)).then(|| text.into())
+    })
 }

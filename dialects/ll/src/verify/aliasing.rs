@@ -1,9 +1,6 @@
 //! The metadata that alias analysis trusts: `!tbaa` tags, scope lists and access groups.
 
-use std::cell::RefCell;
-
-use phiral_sdk::{Attr, NESTING_LIMIT, name};
-use rustc_hash::FxHashSet;
+use phiral_sdk::{Attr, NESTING_LIMIT, memo, name};
 
 use super::{Check, Verifier, role_key, shown};
 use crate::aliasing::{is_distinct, is_node, number, operands};
@@ -11,11 +8,10 @@ use crate::{Constant, TbaaTag, TbaaType};
 
 /// A struct with more operands than this is worth remembering.
 const FEW_OPERANDS: usize = 5;
-const MOST_SOUND: usize = 1 << 14;
 
-thread_local! {
+memo! {
     /// The operands of the struct types that are well formed. Many functions name the same few.
-    static SOUND: RefCell<FxHashSet<Attr>> = RefCell::default();
+    SOUND: Attr => ()
 }
 
 fn is_string(term: &Attr) -> bool {
@@ -117,7 +113,7 @@ impl Verifier<'_> {
             "the `!tbaa` type {} has another form than its tag",
             shown(node)
         );
-        if key.is_some_and(|key| SOUND.with_borrow(|sound| sound.contains(&key))) {
+        if key.is_some_and(|key| SOUND.get(&key).is_some()) {
             return Ok(());
         }
         let count = ty.items.len();
@@ -146,12 +142,9 @@ impl Verifier<'_> {
             );
             previous = offset;
         }
-        SOUND.with_borrow_mut(|sound| {
-            if sound.len() == MOST_SOUND {
-                sound.clear();
-            }
-            sound.extend(key);
-        });
+        if let Some(key) = key {
+            SOUND.insert(key, ());
+        }
         Ok(())
     }
 

@@ -1,9 +1,6 @@
 //! Function, result and parameter attributes: where each may stand, and beside which others.
 
-use std::cell::RefCell;
-
-use phiral_sdk::{Attr, Name, NameMap, Type, name};
-use rustc_hash::FxHashSet;
+use phiral_sdk::{Attr, Name, NameMap, Type, memo, name};
 use smallvec::SmallVec;
 
 use super::string_attributes::{EXCLUSIVE_KEYS, check_string};
@@ -114,11 +111,9 @@ const EXCLUSIVE_ON_FUNCTIONS: &[&[&str]] = &[
 /// At most one parameter has each of these.
 const UNIQUE: &[&str] = &["nest", "returned", "sret", "swiftself", "swiftasync", "swifterror"];
 
-const MOST_SOUND: usize = 1 << 14;
-
-thread_local! {
+memo! {
     /// The lists that fit their role or type in any module. Most functions repeat the same few.
-    static SOUND: RefCell<FxHashSet<(Attr, Attr)>> = RefCell::default();
+    SOUND: (Attr, Attr) => ()
 }
 
 /// Where else a list that has passed its check is sure to pass it.
@@ -209,18 +204,13 @@ impl Verifier<'_> {
     /// Runs `check`, unless it has passed for `key` with a reach that takes in this place.
     #[inline]
     fn once(&mut self, key: (Attr, Attr), check: impl FnOnce(&mut Self) -> Check<Reach>) -> Check {
-        if SOUND.with_borrow(|sound| sound.contains(&key)) || self.seen_pairs.contains(&key) {
+        if SOUND.get(&key).is_some() || self.seen_pairs.contains(&key) {
             return Ok(());
         }
         match check(self)? {
             Reach::Site => {}
             Reach::Module => drop(self.seen_pairs.insert(key)),
-            Reach::Everywhere => SOUND.with_borrow_mut(|sound| {
-                if sound.len() == MOST_SOUND {
-                    sound.clear();
-                }
-                sound.insert(key);
-            }),
+            Reach::Everywhere => SOUND.insert(key, ()),
         }
         Ok(())
     }

@@ -3,10 +3,7 @@
 mod other_targets;
 mod shared;
 
-use std::cell::RefCell;
-
-use phiral_sdk::Name;
-use rustc_hash::FxHashMap;
+use phiral_sdk::{Name, memo};
 
 use crate::{Register, amdgpu};
 
@@ -41,10 +38,8 @@ pub(crate) fn opcode_of(op_name: Name) -> &'static str {
 
 #[inline]
 pub(crate) fn facts(op_name: Name) -> Facts {
-    thread_local!(static KNOWN: RefCell<FxHashMap<Name, Facts>> = RefCell::default());
-    KNOWN.with_borrow_mut(|known| {
-        *known.entry(op_name).or_insert_with(|| look_up(opcode_of(op_name)))
-    })
+    memo!(KNOWN: Name => Facts);
+    KNOWN.get_or(op_name, || look_up(opcode_of(op_name)))
 }
 
 fn look_up(opcode: &str) -> Facts {

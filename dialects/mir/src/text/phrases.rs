@@ -3,11 +3,8 @@
 //! Each is a node named for its rule in the grammar, whose parameters are the rule's parts:
 //! `@g + 4` is `mir.symbolic<mir.global<"g">, mir.plus<4>>`. One table says how each is spelled.
 
-use std::cell::RefCell;
-
 use phiral_sdk::grammar::Node;
-use phiral_sdk::{Attr, AttrKind, Name, NameMap, name};
-use rustc_hash::FxHashMap;
+use phiral_sdk::{Attr, AttrKind, Name, NameMap, memo, name};
 use smallvec::SmallVec;
 
 use super::grammar::Rule;
@@ -108,15 +105,14 @@ fn term(node: Node<'_, Rule>) -> Attr {
 
 /// What `make` gives for this text of this rule, remembered: most operands come again and again.
 pub(super) fn remembered(node: Node<'_, Rule>, make: impl FnOnce() -> Attr) -> Attr {
-    type Terms = FxHashMap<Box<[u8]>, (Rule, Attr)>;
-    thread_local!(static TERMS: RefCell<Terms> = RefCell::default());
-    if let Some((rule, known)) = TERMS.with_borrow(|terms| terms.get(node.text()).copied())
+    memo!(TERMS: Box<[u8]> => (Rule, Attr));
+    if let Some((rule, known)) = TERMS.get(node.text())
         && rule == node.rule()
     {
         return known;
     }
     let made = make();
-    TERMS.with_borrow_mut(|terms| terms.insert(node.text().into(), (node.rule(), made)));
+    TERMS.insert(node.text().into(), (node.rule(), made));
     made
 }
 

@@ -214,10 +214,12 @@ impl Definition {
     }
 
     /// Its parts of one role, with their positions.
+    #[inline]
     pub fn parts_of(&self, role: Role) -> impl Iterator<Item = (usize, &'static Part)> + Clone {
         self.parts.iter().enumerate().filter(move |(_, part)| match (part.role, role) {
-            (Role::Region(_), Role::Region(_)) | (Role::Successor(_), Role::Successor(_)) => true,
-            (own, _) => own == role,
+            (Role::Argument(own), Role::Argument(wanted))
+            | (Role::Yielded(own), Role::Yielded(wanted)) => own == wanted,
+            (own, _) => std::mem::discriminant(&own) == std::mem::discriminant(&role),
         })
     }
 

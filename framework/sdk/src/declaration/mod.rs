@@ -4,6 +4,7 @@
 
 mod bindings;
 mod dialect_attributes;
+mod form;
 mod implied;
 mod instance;
 mod interfaces;
@@ -12,9 +13,11 @@ mod verify;
 pub mod views;
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 pub(crate) use bindings::{Bindings, number_of};
 pub use dialect_attributes::DialectAttributes;
+pub(crate) use form::Form;
 pub(crate) use implied::ImpliedRegion;
 pub(crate) use instance::{Instance, segments_name, split};
 pub(crate) use interfaces::attachments;
@@ -72,6 +75,10 @@ pub(crate) struct Declared {
 /// Each list has an entry for each part.
 pub(crate) struct Linked {
     pub(crate) definition: &'static Definition,
+    /// Tells it from all others in this library.
+    serial: u32,
+    /// Whether it has no region and no successor.
+    is_flat: bool,
     pub(crate) names: Vec<Name>,
     /// The only thing that meets its constraint, if that depends on no other part.
     fixed: Vec<Option<Attr>>,
@@ -96,9 +103,14 @@ impl Declared {
 
 impl Linked {
     pub(crate) fn of(definition: &'static Definition) -> Self {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
         let parts = definition.parts;
         let mut linked = Self {
             definition,
+            serial: COUNT.fetch_add(1, Ordering::Relaxed),
+            is_flat: !parts
+                .iter()
+                .any(|it| matches!(it.role, Role::Region(_) | Role::Successor(_))),
             names: parts.iter().map(|part| Name::new(part.name)).collect(),
             fixed: vec![None; parts.len()],
             defaults: vec![None; parts.len()],

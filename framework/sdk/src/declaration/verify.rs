@@ -5,11 +5,11 @@ use std::fmt::Display;
 
 use super::instance::segment;
 use super::{
-    Clause, Constraint, Count, Declared, Definition, Instance, Part, RegionShape, Role, parameters,
-    split,
+    Clause, Constraint, Count, Declared, Definition, Form, Instance, Part, RegionShape, Role,
+    parameters, split,
 };
 use crate::builtin::{BuiltinAttr, DYNAMIC};
-use crate::{Attr, AttrKind, Block, Ir, Op, Region, Value};
+use crate::{Attr, AttrKind, Block, Ir, Op, Region, Value, memo};
 
 /// Says whether all holds. `Err` has the op to blame, which may be a terminator inside.
 type Verdict = Result<(), (Option<Op>, String)>;
@@ -22,6 +22,20 @@ struct Checker<'a> {
 
 fn refuse(message: String) -> Verdict {
     Err((None, message))
+}
+
+/// What the [`Form`] of `op` does not decide: its parent, and what dialects say of their attributes.
+fn surroundings(ir: &Ir, op: Op, definition: &Definition) -> Verdict {
+    super::dialect_attributes::verify(ir, op);
+    for clause in definition.clauses {
+        let Clause::Parent(names) = *clause else { continue };
+        let parent = ir.parent_op(op).map(|parent| ir.op_name(parent).as_bytes());
+        if !names.iter().any(|name| Some(name.as_bytes()) == parent) {
+            let (name, names) = (definition.name, names.join("` or `"));
+            return refuse(format!("`{name}` may only stand directly in `{names}`"));
+        }
+    }
+    Ok(())
 }
 
 impl Declared {
@@ -40,9 +54,19 @@ impl Declared {
 
     /// Reports the first thing about `op` that is not as declared.
     pub(crate) fn check_op(&self, ir: &Ir, op: Op) -> bool {
-        let instance = Instance::of_op(self.linked(), ir, op);
-        let mut checker = Checker { ir, definition: self.declaration.definition, instance };
-        checker.op(op).map_err(|(blamed, message)| ir.error(blamed.unwrap_or(op), message)).is_ok()
+        memo!(SOUND: Box<[u32]> => ());
+        let (linked, definition) = (self.linked(), self.declaration.definition);
+        let verdict = match Form::of_op(linked, ir, op) {
+            Some(form) if SOUND.get(form.words()).is_some() => surroundings(ir, op, definition),
+            form => {
+                let mut checker =
+                    Checker { ir, definition, instance: Instance::of_op(linked, ir, op) };
+                checker
+                    .op(op)
+                    .inspect(|()| _ = form.map(|form| SOUND.insert(form.words().into(), ())))
+            }
+        };
+        verdict.map_err(|(blamed, message)| ir.error(blamed.unwrap_or(op), message)).is_ok()
     }
 
     pub(crate) fn check_term(&self, ir: &Ir, term: Attr) -> Result<(), String> {
@@ -67,12 +91,10 @@ impl<'a> Checker<'a> {
         self.segments(op, Role::Operand, ir.operands(op).len())?;
         self.segments(op, Role::Result, ir.results(op).len())?;
         self.parts()?;
-        super::dialect_attributes::verify(ir, op);
+        surroundings(ir, op, self.definition)?;
         for clause in self.definition.clauses {
-            match *clause {
-                Clause::Parent(names) => self.parent(op, names)?,
-                Clause::SameType(names) => self.same_type(names)?,
-                _ => {}
+            if let Clause::SameType(names) = *clause {
+                self.same_type(names)?;
             }
         }
         let (regions, successors) = (ir.regions(op), ir.block_refs(op));
@@ -227,14 +249,6 @@ impl<'a> Checker<'a> {
             (_, Some(part)) => format!("`{part}` of {name} is {found}, but must be {wanted}"),
             (_, None) => format!("{name} has {found} where it needs {wanted}"),
         }
-    }
-
-    fn parent(&self, op: Op, names: &[&str]) -> Verdict {
-        let parent = self.ir.parent_op(op).map(|parent| self.ir.op_name(parent).as_bytes());
-        if names.iter().any(|name| Some(name.as_bytes()) == parent) {
-            return Ok(());
-        }
-        refuse(format!("{} may only stand directly in `{}`", self.name(), names.join("` or `")))
     }
 
     fn same_type(&self, names: &[&str]) -> Verdict {

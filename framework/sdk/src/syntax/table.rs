@@ -202,6 +202,10 @@ unsafe impl Sync for Syntax {}
 // SAFETY: it is `repr(C)`, and the name changes with the layout.
 unsafe impl Interface for Syntax {
     const NAME: &'static str = "phiral.syntax.1";
+
+    fn name() -> Name {
+        crate::name!(Syntax::NAME)
+    }
 }
 
 /// The host's side.

@@ -8,6 +8,8 @@ mod handle_map;
 mod interface;
 pub mod interfaces;
 mod ir;
+#[doc(hidden)]
+pub mod memo;
 mod op_view;
 #[doc(hidden)]
 pub mod redundant_phis;

@@ -83,8 +83,8 @@ impl Reader<'_> {
     /// Matches `rule` unless the same text has been read before.
     fn term_at(&mut self, rule: Rule, span: Span) -> Option<Attr> {
         let text = self.text_at(span);
-        match self.known.get(text) {
-            Some(&known) if rule == Rule::attribute || known.as_type().is_some() => Some(known),
+        match self.known(text) {
+            Some(known) if rule == Rule::attribute || known.as_type().is_some() => Some(known),
             _ => self.matching_all(rule, span, |reader, root| {
                 reader.remembered(child(root, 0), Self::attribute)
             }),
@@ -92,8 +92,8 @@ impl Reader<'_> {
     }
 
     fn op_dictionary_at(&mut self, span: Span) -> Option<Attr> {
-        match self.known.get(self.text_at(span)) {
-            Some(&known) if misfit(known.fields()).is_none() => Some(known),
+        match self.known(self.text_at(span)) {
+            Some(known) if misfit(known.fields()).is_none() => Some(known),
             _ => self.matching_all(Rule::dictionary, span, Self::op_dictionary),
         }
     }

@@ -7,6 +7,7 @@ mod custom;
 mod dialect_terms;
 mod elements;
 mod framing;
+mod known;
 mod locations;
 mod names;
 mod numbers;
@@ -18,9 +19,9 @@ use std::fmt::Display;
 
 use phiral_sdk::grammar::{Node, Parser};
 use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Name, Source, Span, name};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::declared::DeclaredOps;
+use crate::declared::{DeclaredOps, USUAL_NAMES};
 use crate::grammar::Rule;
 
 type Match<'a> = Node<'a, Rule>;
@@ -34,7 +35,7 @@ struct Reader<'a> {
     names: names::Names<'a>,
     /// Idle parsers. A match stays borrowed while what is nested in it is read.
     parsers: Vec<Parser<Rule>>,
-    /// Names, dictionaries, signatures and dialects' terms by their text, which files repeat a great deal.
+    /// By their text, the terms that may mean something else in another entity.
     known: FxHashMap<&'a [u8], Attr>,
     aliases: aliases::Aliases,
     lines: Option<locations::Lines>,
@@ -63,7 +64,7 @@ pub(crate) fn entity(ir: &mut Ir, source: Source<'_>) {
         distinct: FxHashMap::default(),
         declared: DeclaredOps::default(),
         default_dialect: None,
-        op_names: FxHashMap::default(),
+        op_names: FxHashMap::with_capacity_and_hasher(USUAL_NAMES, FxBuildHasher),
         region_depth: 0,
         term_depth: 0,
         ir,

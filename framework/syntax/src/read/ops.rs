@@ -234,22 +234,6 @@ impl Reader<'_> {
         Some(dictionary)
     }
 
-    pub(super) fn remembered(
-        &mut self,
-        node: Match<'_>,
-        build: impl FnOnce(&mut Self, Match<'_>) -> Option<Attr>,
-    ) -> Option<Attr> {
-        let text = self.text_at(node);
-        if let Some(&known) = self.known.get(text) {
-            return Some(known);
-        }
-        let built = build(self, node)?;
-        if !self.wants_mentions {
-            self.known.insert(text, built);
-        }
-        Some(built)
-    }
-
     /// Reads the region whose `{` ends at `at`, and returns the offset past its `}`.
     pub(super) fn region(
         &mut self,

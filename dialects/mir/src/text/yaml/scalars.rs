@@ -1,10 +1,8 @@
 //! Plain and quoted scalars.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 
-use phiral_sdk::{Attr, Name};
-use rustc_hash::FxHashMap;
+use phiral_sdk::{Attr, Name, memo};
 
 use super::Reader;
 use crate::property;
@@ -57,10 +55,11 @@ fn canonical_integer(text: &[u8]) -> Option<i64> {
 
 /// What `make` gives for this spelling, remembered: a table repeats a few words in every row.
 fn remembered(spelling: &[u8], make: impl FnOnce() -> Attr) -> Attr {
-    thread_local!(static SCALARS: RefCell<FxHashMap<Box<[u8]>, Attr>> = RefCell::default());
-    SCALARS.with_borrow_mut(|scalars| match scalars.get(spelling) {
-        Some(&known) => known,
-        None => *scalars.entry(spelling.into()).or_insert(make()),
+    memo!(SCALARS: Box<[u8]> => Attr);
+    SCALARS.get(spelling).unwrap_or_else(|| {
+        let made = make();
+        SCALARS.insert(spelling.into(), made);
+        made
     })
 }
 

@@ -8,7 +8,7 @@ use phiral_views::{Block, HandleMap, Ir, Op, Traits, Value};
 use rustc_hash::FxHashMap;
 
 use super::escapes::{Onset, Timeline};
-use super::{Behavior, Location, Memory, ModRef, Object, ObjectKind, Tags};
+use super::{Behavior, Location, Memory, ModRef, Object, ObjectKind, Tags, Transfer};
 
 /// How many declarations of scopes in cycles are told apart.
 const MOST_DECLARATIONS: usize = 32;
@@ -52,19 +52,14 @@ impl Rounds {
     }
 }
 
-/// What is remembered of one op.
-struct Summary {
-    behavior: Rc<Behavior>,
-    locations: OnceCell<Rc<[Location]>>,
-}
-
 /// Answers questions about the ops in one function, and remembers what it learns on the way.
 ///
 /// Making one costs nothing. It stays right while values are replaced by equal ones and reads are
 /// erased. After other edits, make a new one.
 pub struct AliasAnalysis {
     root: Op,
-    summaries: RefCell<HandleMap<Op, Rc<Summary>>>,
+    behaviors: RefCell<HandleMap<Op, Rc<Behavior>>>,
+    locations: RefCell<HandleMap<Op, Rc<[Location]>>>,
     escapes: RefCell<HandleMap<Value, Onset>>,
     disjoint: RefCell<FxHashMap<(Tags, Tags), bool>>,
     timeline: OnceCell<Timeline>,
@@ -78,7 +73,8 @@ impl AliasAnalysis {
     pub fn new(root: Op) -> Self {
         Self {
             root,
-            summaries: RefCell::default(),
+            behaviors: RefCell::default(),
+            locations: RefCell::default(),
             escapes: RefCell::default(),
             disjoint: RefCell::default(),
             timeline: OnceCell::new(),
@@ -87,38 +83,44 @@ impl AliasAnalysis {
         }
     }
 
-    /// It recurses only as deep as regions nest.
-    fn summary(&self, ir: &Ir, op: Op) -> Rc<Summary> {
-        if let Some(known) = self.summaries.borrow().get(op) {
+    /// All that `op` may do, with the ops inside it.
+    pub fn behavior(&self, ir: &Ir, op: Op) -> Rc<Behavior> {
+        if let Some(known) = self.behaviors.borrow().get(op) {
             return Rc::clone(known);
         }
         let mut behavior = Behavior::of(ir, op);
+        // This recurses only as deep as regions nest.
         if !ir.regions(op).is_empty() && ir.has(op, Traits::RECURSIVE_EFFECTS) {
             let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
             for inner in blocks.flat_map(|block| ir.ops(block)).filter(|&it| !is_inert(ir, it)) {
                 behavior.include(&self.behavior(ir, inner));
             }
         }
-        let summary = Rc::new(Summary { behavior: Rc::new(behavior), locations: OnceCell::new() });
-        self.summaries.borrow_mut().insert(op, Rc::clone(&summary));
-        summary
-    }
-
-    /// All that `op` may do, with the ops inside it.
-    pub fn behavior(&self, ir: &Ir, op: Op) -> Rc<Behavior> {
-        Rc::clone(&self.summary(ir, op).behavior)
+        let behavior = Rc::new(behavior);
+        self.behaviors.borrow_mut().insert(op, Rc::clone(&behavior));
+        behavior
     }
 
     /// What `op` may do to memory of any kind.
     pub fn touches(&self, ir: &Ir, op: Op) -> ModRef {
-        if is_inert(ir, op) { ModRef::NONE } else { self.behavior(ir, op).mod_ref() }
+        if is_inert(ir, op) {
+            return ModRef::NONE;
+        } else if let Some(known) = self.behaviors.borrow().get(op) {
+            return known.mod_ref();
+        }
+        // Of most loads and stores nothing more is ever asked, and their sizes and tags take time.
+        match ir.op_interface::<dyn Memory>(op).and_then(|it| it.transfer(ir, op)) {
+            Some(Transfer { is_plain: true, is_store: true, .. }) => ModRef::WRITE,
+            Some(Transfer { is_plain: true, .. }) => ModRef::READ,
+            _ => self.behavior(ir, op).mod_ref(),
+        }
     }
 
     /// The memory of each of the [accesses](Behavior::accesses) of `op`.
     pub fn locations(&self, ir: &Ir, op: Op) -> Rc<[Location]> {
-        let summary = self.summary(ir, op);
-        let locate = || summary.behavior.accesses.iter().map(|&it| Location::new(ir, it)).collect();
-        Rc::clone(summary.locations.get_or_init(locate))
+        let behavior = self.behavior(ir, op);
+        let locate = || behavior.accesses.iter().map(|&it| Location::new(ir, it)).collect();
+        Rc::clone(self.locations.borrow_mut().slot(op).get_or_insert_with(locate))
     }
 
     /// Whether two accesses touch the same bytes, given that both happen.

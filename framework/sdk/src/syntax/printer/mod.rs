@@ -4,11 +4,14 @@
 //! parts have found a place; else the host prints the generic form.
 
 mod output;
+mod replay;
 mod signature;
 mod steps;
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
+pub(super) use replay::print;
 use smallvec::{SmallVec, smallvec};
 
 use super::{RegionStyle, WriteRequest};
@@ -52,6 +55,8 @@ pub struct AsmPrinter<'a> {
     /// The attributes that are not declared, and that Rust has printed.
     answered: Vec<Name>,
     progress: Progress,
+    /// Whether Rust has asked for the IR, where it can see more than the parts.
+    has_lent_ir: Cell<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -63,14 +68,15 @@ struct Progress {
     has_dictionary: bool,
 }
 
-/// Prints what follows the name of `op` or, if there is none, of `term`.
-pub(super) fn print(
+/// Prints what follows the name of `op` or, if there is none, of `term`. Returns whether only
+/// its parts have had a say.
+fn lay_out(
     ir: &Ir,
     ask: &dyn Fn(WriteRequest<'_>),
     declared: &Declared,
     op: Op,
     term: Attr,
-) -> Option<()> {
+) -> Option<bool> {
     let linked = declared.linked();
     let mut printer = AsmPrinter {
         ir,
@@ -86,16 +92,19 @@ pub(super) fn print(
         cursors: smallvec![Cursor::default(); linked.names.len()],
         answered: Vec::new(),
         progress: Progress::default(),
+        has_lent_ir: Cell::new(false),
     };
     printer.bind_arguments()?;
     printer.leave_out_implied()?;
     printer.steps(linked.definition.syntax?)?;
-    printer.is_complete().then(|| output::send(&printer.tokens, op.some().is_some(), ask))
+    printer.is_complete().then(|| output::send(&printer.tokens, op.some().is_some(), ask))?;
+    Some(!printer.has_lent_ir.get())
 }
 
 impl<'a> AsmPrinter<'a> {
     /// The IR that is being printed.
     pub fn ir(&self) -> &'a Ir {
+        self.has_lent_ir.set(true);
         self.ir
     }
 

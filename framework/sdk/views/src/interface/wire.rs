@@ -12,7 +12,7 @@ use crate::{Attr, Block, Field, Name, Op, Region, Subject, Symbol, Type, Use, Va
 
 /// The words of values, as they are written.
 #[derive(Default)]
-pub struct WireWriter(pub(super) SmallVec<[u32; 16]>);
+pub struct WireWriter(pub(super) SmallVec<[u32; 48]>);
 
 /// The words that are left to read. Past their end, each reads as 0.
 pub struct WireReader<'a>(pub(super) &'a [u32]);
