@@ -6,7 +6,7 @@ use phiral_ir::Body;
 use phiral_sdk::{Attr, Name, Symbol};
 
 use crate::db::{Constants, Controls, Db};
-use crate::entity::Slot;
+use crate::entity::Slots;
 use crate::queries::{call_graph, module_stage, stage};
 use crate::version::{Module, Outcome, Plan, Unit, Version};
 
@@ -14,8 +14,7 @@ use crate::version::{Module, Outcome, Plan, Unit, Version};
 #[derive(Clone)]
 pub(crate) struct Database {
     constants: Arc<Constants>,
-    /// By the handle of a symbol's name from the root.
-    pub(crate) slots: Arc<Vec<Option<Slot>>>,
+    pub(crate) slots: Arc<Slots>,
     // Last, so that a writer who waits for this handle to go finds `slots` unshared.
     storage: salsa::Storage<Self>,
 }
@@ -43,9 +42,8 @@ impl Db for Database {
         &self.constants
     }
 
-    #[inline]
-    fn slot(&self, key: Symbol) -> Option<Slot> {
-        *self.slots.get(key.as_attr().raw() as usize)?
+    fn slots(&self) -> &Slots {
+        &self.slots
     }
 
     fn body(&self, version: Version, unit: Unit) -> Arc<Body> {

@@ -7,7 +7,7 @@ use phiral_ir::{Body, Catalog, FormatEntry};
 use phiral_sdk::{Attr, Name, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::entity::{Entity, Slot};
+use crate::entity::{Entity, Slots};
 use crate::fresh::FreshSymbols;
 use crate::registry::Registry;
 use crate::version::{Item, Module, Outcome, Plan, Unit, Version};
@@ -18,9 +18,10 @@ pub(crate) struct Controls {
     /// The document's own job.
     #[returns(copy)]
     pub(crate) plan: Plan,
-    /// Rises when a symbol gets its first slot. Whoever found none for a symbol depends on it.
+    /// Rises when a symbol gets its first slot, or one without a stamp changes. Whoever found no
+    /// stamp for a symbol depends on it.
     #[returns(copy)]
-    pub(crate) new_symbols: u64,
+    pub(crate) symbols: u64,
     #[returns(ref)]
     pub(crate) items: Arc<[Item]>,
     /// By space, the highest number that a symbol has.
@@ -51,7 +52,8 @@ impl Constants {
 pub(crate) trait Db: salsa::Database {
     fn constants(&self) -> &Constants;
 
-    fn slot(&self, key: Symbol) -> Option<Slot>;
+    /// salsa does not see what is read here; `queries::source::Symbols` tells it.
+    fn slots(&self) -> &Slots;
 
     /// The IR of `unit` in `version`.
     fn body(&self, version: Version, unit: Unit) -> Arc<Body>;

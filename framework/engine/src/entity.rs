@@ -34,13 +34,56 @@ impl EntitySource {
     }
 }
 
-/// What the module says of one symbol. It is set only when that changes.
-#[salsa::input]
+/// What the module says of each symbol that it has ever had, by its name from the root.
+///
+/// Invariant: a slot changes only together with its stamp, or with `Controls::symbols` if it has none.
+#[derive(Clone, Default)]
+pub(crate) struct Slots {
+    /// By the handle of a symbol, its position in `all` plus one, or 0.
+    places: Vec<u32>,
+    all: Vec<Slot>,
+}
+
+#[derive(Clone, Copy)]
 pub(crate) struct Slot {
+    /// The definition that counts.
+    pub(crate) winner: Option<(Summary, Entity)>,
+    /// How many definitions there are.
+    pub(crate) count: u32,
+    /// None in a document that is built once, where it would not repay its cost.
+    pub(crate) stamp: Option<Stamp>,
+}
+
+/// What a query reads, to depend on one part of a slot.
+#[salsa::input]
+pub(crate) struct Stamp {
     #[returns(copy)]
-    pub(crate) summary: Option<Summary>,
+    pub(crate) summary: (),
     #[returns(copy)]
-    pub(crate) owner: Option<Entity>,
+    pub(crate) owner: (),
+}
+
+impl Slots {
+    #[inline]
+    fn position(&self, key: Symbol) -> Option<usize> {
+        (*self.places.get(key.as_attr().raw() as usize)? as usize).checked_sub(1)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, key: Symbol) -> Option<&Slot> {
+        self.position(key).map(|position| &self.all[position])
+    }
+
+    pub(crate) fn get_mut(&mut self, key: Symbol) -> Option<&mut Slot> {
+        self.position(key).map(|position| &mut self.all[position])
+    }
+
+    pub(crate) fn add(&mut self, key: Symbol, slot: Slot) {
+        let handle = key.as_attr().raw() as usize;
+        self.all.push(slot);
+        self.places.resize(self.places.len().max(handle + 1), 0);
+        self.places[handle] = self.all.len() as u32;
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

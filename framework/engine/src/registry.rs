@@ -16,7 +16,7 @@ use crate::{Diagnostic, Error, OutsidePass, library};
 pub struct Registry {
     pub(crate) catalog: Catalog,
     pub(crate) outside_passes: BTreeMap<String, Arc<dyn OutsidePass>>,
-    libraries: Vec<PathBuf>,
+    pub(crate) libraries: Vec<PathBuf>,
     places: HashMap<String, (String, Range<usize>)>,
 }
 
@@ -64,7 +64,7 @@ impl Registry {
 
     /// The name, the traits and the summary of each op that `dialect` declares.
     pub fn ops(&self, dialect: &str) -> impl Iterator<Item = (Name, Traits, &str)> {
-        let ops = self.catalog.dialect(dialect.as_bytes()).into_iter().flat_map(|it| &it.ops);
+        let ops = self.catalog.dialect(dialect.as_bytes()).into_iter().flat_map(|it| it.ops);
         ops.map(|op| (op.name, op.traits, op.summary.as_str()))
     }
 

@@ -48,12 +48,21 @@ fn largest_pool(mut threads: usize) -> Result<ThreadPool, Error> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Workers(Arc<ThreadPool>);
+pub(crate) enum Workers {
+    Pool(Arc<ThreadPool>),
+    /// Whichever thread asks, on a stack as deep as a worker's.
+    Caller,
+}
 
 impl Workers {
+    /// None if there may be no room for its stack, which only a pool can report.
+    pub(crate) fn caller() -> Option<Self> {
+        (threads_that_fit() > 1).then_some(Self::Caller)
+    }
+
     /// The pool of this many threads, which documents share; 0 means one for each core. It has
     /// fewer if the system allows no more, which changes no result.
-    pub(crate) fn new(threads: usize) -> Result<Self, Error> {
+    pub(crate) fn pool(threads: usize) -> Result<Self, Error> {
         static POOLS: Mutex<BTreeMap<usize, Workers>> = Mutex::new(BTreeMap::new());
         let cores = || {
             std::thread::available_parallelism().map_or(1, usize::from).min(MOST_DEFAULT_THREADS)
@@ -64,11 +73,22 @@ impl Workers {
             return Ok(workers.clone());
         }
         let pool = largest_pool(threads.min(threads_that_fit()))?;
-        Ok(pools.entry(threads).or_insert(Self(Arc::new(pool))).clone())
+        Ok(pools.entry(threads).or_insert(Self::Pool(Arc::new(pool))).clone())
     }
 
     pub(crate) fn count(&self) -> usize {
-        self.0.current_num_threads()
+        match self {
+            Self::Pool(pool) => pool.current_num_threads(),
+            Self::Caller => 1,
+        }
+    }
+
+    /// Runs `work` on this thread. Where that is the worker, all that `work` asks shares one stack.
+    pub(crate) fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
+        match self {
+            Self::Pool(_) => work(),
+            Self::Caller => stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work),
+        }
     }
 
     /// Runs `work` on a worker's stack.
@@ -77,8 +97,9 @@ impl Workers {
         db: &Database,
         work: impl FnOnce(&Database) -> R + Send,
     ) -> R {
+        let Self::Pool(pool) = self else { return self.enter(|| work(db)) };
         let db = db.clone();
-        self.0.install(move || work(&db))
+        pool.install(move || work(&db))
     }
 
     /// `work` of each item, in the order of the items. Threads take the next few items as they
@@ -89,6 +110,9 @@ impl Workers {
         items: &[T],
         work: impl Fn(&Database, &T) -> R + Sync,
     ) -> Vec<R> {
+        let Self::Pool(pool) = self else {
+            return self.enter(|| items.iter().map(|item| work(db, item)).collect());
+        };
         let threads = self.count().min(items.len());
         let batch = (items.len() / (threads.max(1) * 128)).max(1);
         let next = AtomicUsize::new(0);
@@ -106,7 +130,7 @@ impl Workers {
             }
         };
         let handles = vec![db.clone(); threads];
-        let mut batches: Vec<_> = self.0.install(|| {
+        let mut batches: Vec<_> = pool.install(|| {
             handles.into_par_iter().with_max_len(1).flat_map_iter(take_batches).collect()
         });
         batches.sort_unstable_by_key(|&(start, _)| start);

@@ -1,6 +1,7 @@
 //! [`Catalog`]: the dialects, formats, passes and analyses that plugins have registered.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use phiral_sdk::abi::PassKind;
 use phiral_sdk::{Arity, Name, Role, Traits};
@@ -80,7 +81,7 @@ pub struct DialectEntry {
     /// The library that it came from, or "bundled".
     pub origin: String,
     /// Its ops, in the order given.
-    pub ops: Vec<OpEntry>,
+    pub ops: &'static [OpEntry],
     /// Its name, interned.
     pub(crate) prefix: Name,
     pub(crate) open: bool,
@@ -91,7 +92,6 @@ pub struct DialectEntry {
 }
 
 /// A registered kind of op.
-#[derive(Clone)]
 pub struct OpEntry {
     /// Its full name.
     pub name: Name,
@@ -122,12 +122,12 @@ pub struct Catalog {
     pub formats: BTreeMap<String, FormatEntry>,
     pub(crate) dialects: Vec<DialectEntry>,
     /// By the name of an op, type or dialect, and that of the interface.
-    pub(crate) interfaces: FxHashMap<(Name, Name), Attached>,
+    pub(crate) interfaces: Arc<FxHashMap<(Name, Name), Attached>>,
     /// The attributes that mean the same on any dialect's ops: those with their dialect's prefix,
     /// and locations with a sigil, which no other dialect can take for a word of its own.
     shared_roles: Vec<(Name, Role)>,
     /// The ops of all dialects, each after the position of its own.
-    ops: Vec<(usize, OpEntry)>,
+    ops: Vec<(usize, &'static OpEntry)>,
     /// By the handle of an op's name, its position in `ops`; past the end if it has none.
     op_places: Vec<u32>,
 }
@@ -157,8 +157,7 @@ impl Catalog {
     /// The definition of the op called `name`, after the position of its dialect.
     #[inline]
     pub(crate) fn placed_op(&self, name: Name) -> Option<(usize, &OpEntry)> {
-        let (dialect, op) = self.ops.get(*self.op_places.get(name.raw() as usize)? as usize)?;
-        Some((*dialect, op))
+        self.ops.get(*self.op_places.get(name.raw() as usize)? as usize).copied()
     }
 
     /// The position of the dialect that the op or type called `name` belongs to.
@@ -167,12 +166,9 @@ impl Catalog {
         if let Some((dialect, _)) = self.placed_op(name) {
             return Some(dialect);
         }
-        let owns = |dialect: &DialectEntry| {
-            name.as_bytes()
-                .strip_prefix(dialect.name.as_bytes())
-                .is_some_and(|rest| rest.starts_with(b"."))
-        };
-        self.dialects.iter().position(owns)
+        let prefix = &name.as_bytes()[..name.as_bytes().iter().position(|&byte| byte == b'.')?];
+        // Comparing byte by byte spares a call for each dialect.
+        self.dialects.iter().position(|dialect| dialect.name.as_bytes().iter().eq(prefix))
     }
 
     #[inline]
@@ -217,11 +213,11 @@ impl Catalog {
         for (later, _) in self.ops.iter_mut().filter(|(place, _)| *place >= index) {
             *later += 1;
         }
-        for op in &dialect.ops {
+        for op in dialect.ops {
             let slot = op.name.raw() as usize;
             self.op_places.resize(self.op_places.len().max(slot + 1), u32::MAX);
             self.op_places[slot] = self.ops.len() as u32;
-            self.ops.push((index, op.clone()));
+            self.ops.push((index, op));
         }
         let is_prefixed = |name: &&Name| name.dialect() == dialect.name;
         let has_sigil = |name: &Name| name.as_bytes().first().is_some_and(|it| b"!#$".contains(it));

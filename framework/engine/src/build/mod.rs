@@ -24,7 +24,7 @@ use run::Run;
 impl Snapshot {
     /// Verifies, runs the job's pipeline, verifies again and prints.
     pub fn build(&self) -> Build {
-        self.build_with(self.plan(), None)
+        self.workers.enter(|| self.build_with(self.plan(), None))
     }
 
     /// The text of the function at `offset` after `pipeline`, or the errors that stand in the way.

@@ -32,6 +32,8 @@ use crate::workers::Workers;
 
 /// Spans are 32-bit.
 const MOST_BYTES: usize = u32::MAX as usize;
+/// So small a text is built before more threads would have started.
+const MOST_BYTES_ALONE: usize = 32 << 10;
 
 /// How a [`Document`] works.
 #[derive(Clone, Default, Debug)]
@@ -141,7 +143,7 @@ impl Snapshot {
 pub struct Document {
     current: Snapshot,
     spare_entities: Vec<Entity>,
-    definitions: slots::DefinitionCounts,
+    repeats: slots::Repeats,
 }
 
 impl Document {
@@ -171,13 +173,13 @@ impl Document {
             text: empty,
             entities,
             redefinitions,
-            workers: Workers::new(options.threads)?,
+            workers: workers_for(text.len(), registry, options)?,
             side: Arc::new(Side { options: options.clone(), ..Side::default() }),
             db,
         };
         let mut document =
-            Self { current, spare_entities: Vec::new(), definitions: Default::default() };
-        document.set_text(text)?;
+            Self { current, spare_entities: Vec::new(), repeats: Default::default() };
+        document.workers.clone().enter(|| document.set_text(text))?;
         Ok(document)
     }
 
@@ -247,7 +249,17 @@ impl Document {
             (!std::mem::replace(&mut placed.is_counted, true)).then(|| placed.clone())
         };
         let added: Vec<Placed> = entities.iter_mut().filter_map(count).collect();
-        *redefinitions = Arc::new(self.definitions.update((db, workers), entities, &gone, &added));
+        *redefinitions = Arc::new(self.repeats.update((db, workers), entities, &gone, &added));
+    }
+}
+
+fn workers_for(bytes: usize, registry: &Registry, options: &Options) -> Result<Workers, Error> {
+    let is_alone = options.threads == 1 || options.threads == 0 && bytes <= MOST_BYTES_ALONE;
+    // A library may overflow the stack, which Rust reports only if that is a thread's own.
+    let suits_caller = is_alone && options.single_use && registry.libraries.is_empty();
+    match suits_caller.then(Workers::caller).flatten() {
+        Some(caller) => Ok(caller),
+        None => Workers::pool(options.threads),
     }
 }
 

@@ -13,24 +13,18 @@ use super::placed::Placed;
 use crate::database::Database;
 use crate::db::Db;
 use crate::diagnostic::Diagnostic;
-use crate::entity::{Entity, Slot, Summary};
+use crate::entity::{Entity, Slot, Stamp, Summary};
 use crate::workers::Workers;
 
 type Winner = Option<(Summary, Entity)>;
 
-/// How many definitions each symbol has.
+/// The symbols that have several definitions.
 #[derive(Default)]
-pub(super) struct DefinitionCounts {
-    /// By the handle of a symbol's name from the root.
-    counts: Vec<u32>,
+pub(super) struct Repeats {
     repeated: FxHashSet<Symbol>,
 }
 
-fn index(symbol: Symbol) -> usize {
-    symbol.as_attr().raw() as usize
-}
-
-impl DefinitionCounts {
+impl Repeats {
     /// `entities` already has those that are `added`, and no longer those that are `gone`. Returns
     /// an error for each definition too many in the whole file.
     pub(super) fn update(
@@ -40,30 +34,35 @@ impl DefinitionCounts {
         gone: &[Placed],
         added: &[Placed],
     ) -> Vec<Diagnostic> {
-        let mut winners: FxHashMap<Symbol, Winner> = FxHashMap::default();
+        let mut stamps = new_stamps(db, workers, added).into_iter().flatten();
+        let (slots, mut winners) = (Arc::make_mut(&mut db.slots), FxHashMap::default());
         for (key, _) in gone.iter().flat_map(Placed::symbols) {
-            self.counts[index(key)] -= 1;
+            slots.get_mut(key).expect("a symbol keeps its slot").count -= 1;
             winners.insert(key, None);
         }
-        // Slots are made on every thread, since a file may have very many.
-        let new_slots = workers.map(db, added, |db, placed| {
-            let lacking = placed.symbols().filter(|&(key, _)| db.slot(key).is_none());
-            let new = |summary| Slot::new(db, Some(summary), Some(placed.entity));
-            lacking.map(|(key, defined)| (index(key), new(defined.summary))).collect::<Vec<_>>()
-        });
+        let mut has_new = false;
         for placed in added {
             for (key, defined) in placed.symbols() {
-                let count = grown_to(&mut self.counts, index(key));
-                *count += 1;
-                if *count > 1 {
+                let winner = Some((defined.summary, placed.entity));
+                let Some(slot) = slots.get_mut(key) else {
+                    slots.add(key, Slot { winner, count: 1, stamp: stamps.next() });
+                    has_new = true;
+                    continue;
+                };
+                slot.count += 1;
+                if slot.count > 1 {
                     self.repeated.insert(key);
-                } else if db.slot(key).is_some() {
-                    winners.insert(key, Some((defined.summary, placed.entity)));
+                } else {
+                    winners.insert(key, winner);
                 }
             }
         }
-        add_slots(db, &new_slots);
         let errors = self.settle_repeats(entities, &mut winners);
+        self.repeated.retain(|&key| slots.get(key).is_some_and(|slot| slot.count > 1));
+        if has_new || !db.constants().keeps_ir {
+            let (controls, count) = (db.controls(), db.controls().symbols(db));
+            controls.set_symbols(db).to(count + 1);
+        }
         winners.into_iter().for_each(|(key, winner)| set_slot(db, key, winner));
         let has_numbers = |it: &Placed| it.outline.iter().any(|it| !it.highest_numbers.is_empty());
         if gone.iter().chain(added).any(has_numbers) {
@@ -74,7 +73,7 @@ impl DefinitionCounts {
 
     /// Finds the definition that counts of each symbol that has, or just had, several.
     fn settle_repeats(
-        &mut self,
+        &self,
         entities: &[Placed],
         winners: &mut FxHashMap<Symbol, Winner>,
     ) -> Vec<Diagnostic> {
@@ -98,34 +97,29 @@ impl DefinitionCounts {
                 }
             }
         }
-        self.repeated.retain(|&key| self.counts[index(key)] > 1);
+
         errors
     }
 }
 
-fn grown_to<T: Default + Clone>(table: &mut Vec<T>, index: usize) -> &mut T {
-    if table.len() <= index {
-        table.resize(index + 1, T::default());
-    }
-    &mut table[index]
-}
-
-fn add_slots(db: &mut Database, slots: &[Vec<(usize, Slot)>]) {
-    if slots.iter().any(|slots| !slots.is_empty()) {
-        let (controls, count) = (db.controls(), db.controls().new_symbols(db));
-        controls.set_new_symbols(db).to(count + 1);
-        let table = Arc::make_mut(&mut db.slots);
-        slots.iter().flatten().for_each(|&(index, slot)| *grown_to(table, index) = Some(slot));
-    }
+/// Enough for the symbols that have no slot yet. All threads make them, since a file may have very many.
+fn new_stamps(db: &Database, workers: &Workers, added: &[Placed]) -> Vec<Vec<Stamp>> {
+    let stamps = |db: &Database, placed: &Placed| {
+        let lacking = placed.symbols().filter(|&(key, _)| db.slots.get(key).is_none());
+        lacking.map(|_| Stamp::new(db, (), ())).collect()
+    };
+    if db.constants().keeps_ir { workers.map(db, added, stamps) } else { Vec::new() }
 }
 
 fn set_slot(db: &mut Database, key: Symbol, winner: Winner) {
-    let (Some(slot), (summary, owner)) = (db.slot(key), winner.unzip()) else { return };
-    if slot.summary(db) != summary {
-        slot.set_summary(db).to(summary);
+    let Some(slot) = Arc::make_mut(&mut db.slots).get_mut(key) else { return };
+    let (was, is) = (std::mem::replace(&mut slot.winner, winner).unzip(), winner.unzip());
+    let Some(stamp) = slot.stamp else { return };
+    if was.0 != is.0 {
+        stamp.set_summary(db).to(());
     }
-    if slot.owner(db) != owner {
-        slot.set_owner(db).to(owner);
+    if was.1 != is.1 {
+        stamp.set_owner(db).to(());
     }
 }
 

@@ -1,6 +1,7 @@
 //! One version of the module, as passes, analyses and printers see it: a symbol at a time, so that
 //! salsa knows who depends on what.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use phiral_ir::{Context, Definition, Finding, GraphCache, Services};
@@ -8,17 +9,20 @@ use phiral_sdk::{Attr, Name, Op, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::graphs::Graphs;
-use super::source::{self, source_body, verified};
+use super::source::{Symbols, source_body, verified};
 use crate::db::{Db, Query};
 use crate::entity::Entity;
 use crate::fresh::Request;
 use crate::schedule::Stage;
-use crate::version::{Item, Plan, Unit, Version};
+use crate::version::{Item, Module, Plan, Unit, Version};
 
 pub(crate) struct Lookup<'db> {
     db: &'db dyn Db,
     version: Version,
     base: Version,
+    symbols: Symbols<'db>,
+    /// What the module pass that left `base` has made, in a document that is built once.
+    module: OnceCell<Option<&'db Module>>,
     /// Whether a stage is asking, the one after `version`, and for which unit.
     asker: Option<Option<Unit>>,
     /// In a walk of the call graph, the height of that unit.
@@ -31,8 +35,18 @@ pub(crate) struct Lookup<'db> {
 impl<'db> Lookup<'db> {
     /// Caches nothing, so it also serves outside a query.
     pub(crate) fn new(db: &'db dyn Db, version: Version) -> Self {
-        let base = version.base(db);
-        Self { db, version, base, asker: None, height: None, graphs: None, analysed: None }
+        let (base, symbols, module) = (version.base(db), Symbols::new(db), OnceCell::new());
+        Self {
+            db,
+            version,
+            base,
+            symbols,
+            module,
+            asker: None,
+            height: None,
+            graphs: None,
+            analysed: None,
+        }
     }
 
     /// The module as it was read.
@@ -68,8 +82,17 @@ impl<'db> Lookup<'db> {
     /// The unit that defines the symbol whose name from the root is `key`.
     pub(super) fn owner(&self, key: Symbol) -> Option<Unit> {
         match self.base.stages {
-            0 => source::owner(self.db, key).map(Unit::Read),
-            _ => Some(symbol_after(self.db, self.base, key)?.1),
+            0 => self.symbols.owner(key).map(Unit::Read),
+            _ => Some(self.after_module_pass(key)?.1),
+        }
+    }
+
+    #[inline]
+    fn after_module_pass(&self, key: Symbol) -> Option<(Attr, Unit)> {
+        let whole = || (!self.db.constants().keeps_ir).then(|| self.db.module(self.base));
+        match self.module.get_or_init(whole) {
+            Some(module) => module.symbols.get(&key).copied(),
+            None => symbol_after(self.db, self.base, key),
         }
     }
 
@@ -98,8 +121,8 @@ impl Services for Lookup<'_> {
 
     fn symbol(&self, key: Symbol) -> Option<Attr> {
         let summary = match self.base.stages {
-            0 => source::summary(self.db, key),
-            _ => symbol_after(self.db, self.base, key).map(|(summary, _)| summary),
+            0 => self.symbols.summary(key),
+            _ => self.after_module_pass(key).map(|(summary, _)| summary),
         };
         summary.or_else(|| self.fresh_summary(key.leaf()))
     }
@@ -118,7 +141,11 @@ impl Services for Lookup<'_> {
         let fresh = &self.db.constants().fresh;
         // A copy of a fresh definition is named after the first one's model.
         let like = fresh.request(request.like).map_or(request.like, |earlier| earlier.like);
-        Some(fresh.answer(Request { like, ..request }, |symbol| self.db.slot(symbol).is_some()))
+        Some(
+            fresh.answer(Request { like, ..request }, |symbol| {
+                self.db.slots().get(symbol).is_some()
+            }),
+        )
     }
 
     fn surveyed(&self, key: Symbol, name: Name) -> Option<Attr> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::graphs::{Cfg, Graphs};
 use crate::db::{Db, Query};
-use crate::entity::{Entity, Slot, Summary};
+use crate::entity::{Entity, Slot, Slots, Summary};
 use crate::version::{Contents, Held};
 
 /// A rough guess, to size a body's tables at once.
@@ -29,6 +29,8 @@ enum Sight {
 struct Source<'db> {
     db: &'db dyn Db,
     sight: Sight,
+    /// None if it sees nothing.
+    symbols: Option<Symbols<'db>>,
     graphs: Graphs<'db>,
     was_asked: Cell<bool>,
     /// The entity that is parsed in full.
@@ -37,7 +39,15 @@ struct Source<'db> {
 
 impl<'db> Source<'db> {
     fn new(db: &'db dyn Db, sight: Sight) -> Self {
-        Self { db, sight, graphs: Graphs::of_source(db), was_asked: Cell::new(false), entity: None }
+        let symbols = (sight != Sight::Nothing).then(|| Symbols::new(db));
+        Self {
+            db,
+            sight,
+            symbols,
+            graphs: Graphs::of_source(db),
+            was_asked: Cell::new(false),
+            entity: None,
+        }
     }
 }
 
@@ -52,14 +62,13 @@ impl Services for Source<'_> {
     fn symbol(&self, key: Symbol) -> Option<Attr> {
         self.was_asked.set(true);
         match self.sight {
-            Sight::Nothing => None,
-            Sight::Outlines => Some(slot(self.db, key)?.summary(self.db)?.record),
-            Sight::Everything => summary(self.db, key),
+            Sight::Everything => self.symbols?.summary(key),
+            _ => Some(self.symbols?.outlined(key)?.record),
         }
     }
 
     fn definition(&self, key: Symbol) -> Option<Definition> {
-        let owner = (self.sight == Sight::Everything).then(|| owner(self.db, key))??;
+        let owner = (self.sight == Sight::Everything).then(|| self.symbols?.owner(key))??;
         Definition::in_body(source_body(self.db, owner), key, Arc::default())
     }
 
@@ -68,26 +77,49 @@ impl Services for Source<'_> {
     }
 }
 
-#[inline]
-fn slot(db: &dyn Db, key: Symbol) -> Option<Slot> {
-    let slot = db.slot(key);
-    if slot.is_none() {
-        db.controls().new_symbols(db);
+/// Reads slots for the query that has made it. A key is a symbol's name from the root.
+#[derive(Clone, Copy)]
+pub(super) struct Symbols<'db> {
+    db: &'db dyn Db,
+    slots: &'db Slots,
+}
+
+impl<'db> Symbols<'db> {
+    pub(super) fn new(db: &'db dyn Db) -> Self {
+        if !db.constants().keeps_ir {
+            db.controls().symbols(db);
+        }
+        Self { db, slots: db.slots() }
     }
-    slot
-}
 
-/// The summary of the symbol whose name from the root is `key`.
-#[inline]
-pub(super) fn summary(db: &dyn Db, key: Symbol) -> Option<Attr> {
-    let slot = slot(db, key)?;
-    let Summary { record, is_provisional } = slot.summary(db)?;
-    let settled = || settled_summaries(db, slot.owner(db)?).get(&key.leaf()).copied();
-    Some(is_provisional.then(settled).flatten().unwrap_or(record))
-}
+    #[inline]
+    fn slot(self, key: Symbol) -> Option<&'db Slot> {
+        let slot = self.slots.get(key);
+        if slot.is_none() {
+            self.db.controls().symbols(self.db);
+        }
+        slot
+    }
 
-pub(super) fn owner(db: &dyn Db, key: Symbol) -> Option<Entity> {
-    slot(db, key)?.owner(db)
+    #[inline]
+    fn outlined(self, key: Symbol) -> Option<Summary> {
+        let slot = self.slot(key)?;
+        slot.stamp.inspect(|stamp| stamp.summary(self.db));
+        Some(slot.winner?.0)
+    }
+
+    #[inline]
+    pub(super) fn summary(self, key: Symbol) -> Option<Attr> {
+        let Summary { record, is_provisional } = self.outlined(key)?;
+        let settled = || settled_summaries(self.db, self.owner(key)?).get(&key.leaf()).copied();
+        Some(is_provisional.then(settled).flatten().unwrap_or(record))
+    }
+
+    pub(super) fn owner(self, key: Symbol) -> Option<Entity> {
+        let slot = self.slot(key)?;
+        slot.stamp.inspect(|stamp| stamp.owner(self.db));
+        Some(slot.winner?.1)
+    }
 }
 
 /// A second outline, which sees the summaries that the first went without.

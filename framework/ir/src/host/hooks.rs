@@ -55,7 +55,7 @@ pub(crate) struct DialectHooks {
 #[derive(Clone)]
 pub(crate) struct Attached {
     pub(super) table: Shared,
-    pub(super) origin: String,
+    pub(super) origin: &'static str,
 }
 
 #[derive(Clone)]

@@ -2,6 +2,7 @@
 
 use std::mem::MaybeUninit;
 use std::num::NonZero;
+use std::sync::Arc;
 
 use phiral_sdk::Name;
 use phiral_sdk::abi::{
@@ -23,7 +24,8 @@ const BYTES_PER_PLUGIN: usize = 1 << 20;
 
 struct Registrar {
     catalog: Catalog,
-    origin: String,
+    /// It lives for good, as the library does.
+    origin: &'static str,
     offered: usize,
     errors: Vec<String>,
 }
@@ -73,7 +75,7 @@ impl Catalog {
         abi::connect(&HOST_TABLE);
         let mut registrar = Registrar {
             catalog: self.clone(),
-            origin: origin.to_owned(),
+            origin: origin.to_owned().leak(),
             offered: 0,
             errors: Vec::new(),
         };
@@ -109,9 +111,10 @@ impl Registrar {
     }
 
     fn attach(&mut self, subject: Name, offer: &InterfaceRecord<'_>) {
-        let (interface, origin) = (Name::new(offer.name.get()), &self.origin);
-        let attached = Attached { table: Shared(offer.table), origin: origin.clone() };
-        if let Some(first) = self.catalog.interfaces.insert((subject, interface), attached) {
+        let (interface, origin) = (Name::new(offer.name.get()), self.origin);
+        let attached = Attached { table: Shared(offer.table), origin };
+        let interfaces = Arc::make_mut(&mut self.catalog.interfaces);
+        if let Some(first) = interfaces.insert((subject, interface), attached) {
             self.errors.push(format!(
                 "the interface `{interface}` is attached to `{subject}` twice ({} and {origin})",
                 first.origin
@@ -121,7 +124,9 @@ impl Registrar {
 }
 
 fn text(bytes: Slice<'_, u8>) -> String {
-    String::from_utf8_lossy(bytes.get()).into_owned()
+    // Only to check text is much quicker than to mend it.
+    str::from_utf8(bytes.get())
+        .map_or_else(|_| String::from_utf8_lossy(bytes.get()).into(), From::from)
 }
 
 fn optional_text(bytes: Slice<'_, u8>) -> Option<String> {
@@ -182,7 +187,7 @@ registration_slots! {
             let entry = PassEntry {
                 name: name.clone(),
                 summary: text(record.summary),
-                origin: registrar.origin.clone(),
+                origin: registrar.origin.to_owned(),
                 dialect: optional_text(record.dialect),
                 options: record.options.get().iter().copied().map(text).collect(),
                 other_names,
@@ -202,7 +207,7 @@ registration_slots! {
             let entry = AnalysisEntry {
                 name: Name::new(&name),
                 summary: text(record.summary),
-                origin: registrar.origin.clone(),
+                origin: registrar.origin.to_owned(),
                 dialect: optional_text(record.dialect),
                 hooks: AnalysisHooks { data: Shared(record.data), run: record.run, describe: record.describe },
             };
@@ -217,16 +222,16 @@ registration_slots! {
             let &FormatRecord { data, detect, split, parse, print, separator, part, .. } = record;
             let hooks = FormatHooks { data: Shared(data), detect, split, parse, print, separator, part };
             let family = optional_text(record.style_of).unwrap_or_else(|| name.clone());
-            let entry = FormatEntry { name: name.clone(), family, origin: registrar.origin.clone(), hooks };
+            let entry = FormatEntry { name: name.clone(), family, origin: registrar.origin.to_owned(), hooks };
             registrar.catalog.formats.insert(name, entry);
         }
     }
 
     fn register_dialect(registrar, record: DialectRecord) {
-        let dialect = dialect_entry(record, &registrar.origin);
+        let dialect = dialect_entry(record, registrar.origin);
         let taken = registrar.catalog.dialect(dialect.name.as_bytes()).map(|first| first.origin.clone());
         let mut seen = rustc_hash::FxHashSet::default();
-        for OpEntry { name, .. } in &dialect.ops {
+        for OpEntry { name, .. } in dialect.ops {
             if name.dialect() != dialect.name {
                 registrar.errors.push(format!("the op `{name}` must start with `{}.`", dialect.name));
             } else if !seen.insert(name) {
@@ -263,7 +268,7 @@ fn dialect_entry(record: &DialectRecord<'_>, origin: &str) -> DialectEntry {
         prefix: Name::new(record.name.get()),
         summary: text(record.summary),
         origin: origin.to_owned(),
-        ops: op_entries(record),
+        ops: op_entries(record).leak(),
         open: record.open,
         phi: optional_text(record.phi).map(Name::new),
         hints: names(record.hint_attributes),
