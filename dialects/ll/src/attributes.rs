@@ -88,6 +88,11 @@ impl AttributeSet {
         self.0.is_empty()
     }
 
+    /// Tells it from any other that is not empty, since terms are unique and live for good.
+    pub(crate) fn address(self) -> usize {
+        self.0.as_ptr().addr()
+    }
+
     /// Its items as they are written, with references to groups.
     #[inline]
     pub fn items(self) -> impl Iterator<Item = Attribute> {

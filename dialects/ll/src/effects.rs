@@ -4,8 +4,9 @@ use phiral_sdk::memory::ModRef;
 use phiral_sdk::{Attr, Ir, Name, Op, OpView, Traits, Value, name};
 
 use crate::prelude::*;
+use crate::promises::{Keywords, Promises};
 use crate::reach::Reach;
-use crate::{Attribute, AttributeSet, FloatPredicate, Metadata, intrinsics, is_token_like};
+use crate::{AttributeSet, FloatPredicate, Metadata, intrinsics, is_token_like};
 
 /// How many uses of a stack slot are read to learn that lifetime markers are its only users.
 const MOST_MARKERS: usize = 64;
@@ -63,42 +64,6 @@ fn is_removable_load(ir: &Ir, load: Op) -> bool {
         && (!ir.attr(load, &keys::ORDERING).is_some_and(is_ordered) || reads_constant().is_some())
 }
 
-/// What function attributes say of a call.
-#[derive(Clone, Copy, Default)]
-struct Promises {
-    reach: Reach,
-    no_unwind: bool,
-    will_return: bool,
-    speculatable: bool,
-    /// Two such calls are not one: they depend on the state around them.
-    unique: bool,
-    allocates: bool,
-    builtin: bool,
-    no_builtin: bool,
-}
-
-impl Promises {
-    fn add(&mut self, ir: &Ir, attributes: AttributeSet) {
-        self.reach = self.reach.within(Reach::of(ir, attributes));
-        for attribute in attributes.iter(ir) {
-            let Attribute::Keyword(keyword, params) = attribute else { continue };
-            match keyword.as_bytes() {
-                b"nounwind" => self.no_unwind = true,
-                b"willreturn" => self.will_return = true,
-                b"speculatable" => self.speculatable = true,
-                b"nomerge" | b"strictfp" | b"returns_twice" => self.unique = true,
-                b"builtin" => self.builtin = true,
-                b"nobuiltin" => self.no_builtin = true,
-                b"allockind" => {
-                    let kinds = params.iter().filter_map(|kinds| kinds.as_str());
-                    self.allocates = kinds.flat_map(|kinds| kinds.split(',')).any(|k| k == "alloc");
-                }
-                _ => {}
-            }
-        }
-    }
-}
-
 fn call_traits(ir: &Ir, call: CallOp) -> Traits {
     let Some(&callee) = ir.operands(call.op()).first() else { return Traits::NONE };
     if let Some(ConstantKind::InlineAsm(asm)) = ir.constant_of(callee).map(Constant::kind)
@@ -110,11 +75,11 @@ fn call_traits(ir: &Ir, call: CallOp) -> Traits {
     let known = call.callee_symbol(ir).and_then(intrinsics::find).filter(|_| !has_bundles);
     let mut promises = Promises::default();
     if let Some((_, family)) = known {
-        promises.speculatable = family.traits.contains(Traits::SPECULATABLE);
+        promises.keywords.set(Keywords::SPECULATABLE, family.traits.contains(Traits::SPECULATABLE));
         if family.traits.contains(Traits::REMOVABLE) {
             let is_pure = family.traits.contains(Traits::PURE);
             promises.reach = Reach::all(if is_pure { ModRef::NONE } else { ModRef::READ });
-            (promises.no_unwind, promises.will_return) = (true, true);
+            promises.keywords |= Keywords::NO_UNWIND | Keywords::WILL_RETURN;
         }
     } else if let Some(summary) = call.callee_summary(ir) {
         promises.add(ir, AttributeSet::of(summary.field(&keys::FUNCTION_ATTRS)));
@@ -123,17 +88,22 @@ fn call_traits(ir: &Ir, call: CallOp) -> Traits {
     promises.add(ir, call.function_attrs(ir));
 
     let touches = promises.reach.anywhere();
-    if touches.writes || !promises.no_unwind || !promises.will_return {
+    if touches.writes || !promises.has(Keywords::NO_UNWIND | Keywords::WILL_RETURN) {
         let is_idle = promises.allocates || !has_bundles && does_nothing(ir, call, promises);
         return if is_idle { Traits::REMOVABLE } else { Traits::NONE };
     }
-    if touches.reads || promises.unique || has_bundles || is_pinned(ir, call) {
+    let is_unique = promises.keywords.intersects(Keywords::UNIQUE | Keywords::RETURNS_TWICE);
+    if touches.reads || is_unique || has_bundles || is_pinned(ir, call) {
         return Traits::REMOVABLE;
     }
     // An attribute such as `noundef` makes poison undefined behaviour, so the call must stay put.
     let promise_keys = [&keys::PARAM_ATTRS, &keys::RESULT_ATTRS].map(|key| key.get());
     let is_bare = promise_keys.iter().all(|&key| ir.attr(call.op(), key).is_none());
-    if promises.speculatable && is_bare { Traits::SPECULATABLE } else { Traits::PURE }
+    if promises.has(Keywords::SPECULATABLE) && is_bare {
+        Traits::SPECULATABLE
+    } else {
+        Traits::PURE
+    }
 }
 
 /// Whether a call that touches no memory still depends on more than its operands.
@@ -163,7 +133,9 @@ fn does_nothing(ir: &Ir, call: CallOp, promises: Promises) -> bool {
                 )))
             )
         }
-        (None, &[argument]) if promises.builtin || !promises.no_builtin => {
+        (None, &[argument])
+            if promises.has(Keywords::BUILTIN) || !promises.has(Keywords::NO_BUILTIN) =>
+        {
             is_idle_library_call(ir, call, argument)
         }
         _ => false,

@@ -43,6 +43,7 @@ mod opcode;
 mod placement;
 mod poison;
 mod predicate;
+mod promises;
 mod reach;
 pub mod symbols;
 mod target;

@@ -26,12 +26,8 @@ impl Reach {
         Self { arguments: mod_ref, hidden: mod_ref, other: mod_ref }
     }
 
-    pub(crate) fn of(ir: &Ir, attributes: AttributeSet) -> Self {
-        attributes.lists(ir).filter_map(Self::listed).last().unwrap_or_default()
-    }
-
     /// What one list says. The older keywords together override `memory`, of which the last counts.
-    fn listed(list: AttributeSet) -> Option<Self> {
+    pub(crate) fn listed(list: AttributeSet) -> Option<Self> {
         let (mut older, mut newer) = (None, None);
         let (none, both) = (Self::all(ModRef::NONE), ModRef::BOTH);
         for attribute in list.items() {

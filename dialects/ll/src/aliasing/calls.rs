@@ -1,10 +1,11 @@
 //! What a call may do, by its attributes, and by its name if it is an intrinsic.
 
 use phiral_sdk::memory::{Access, Behavior, ModRef};
-use phiral_sdk::{Attr, Ir, Name, Op, Traits, name};
+use phiral_sdk::{Attr, Ir, Op, Traits, name};
 
 use crate::effects::is_pinned;
 use crate::prelude::*;
+use crate::promises::{Keywords, Promises};
 use crate::reach::Reach;
 use crate::{Attribute, AttributeSet};
 
@@ -16,23 +17,17 @@ pub(super) fn behavior(ir: &Ir, call: CallOp) -> Behavior {
     if let Some(known) = call.intrinsic_base(ir).and_then(|name| intrinsic(ir, call, name)) {
         return known;
     }
-    let declared = call.callee_summary(ir).and_then(|it| it.field(&keys::FUNCTION_ATTRS));
-    let (declared, own) = (AttributeSet::of(declared), call.function_attrs(ir));
-    let mut reach = Reach::of(ir, declared).with_bundles(ir, call).within(Reach::of(ir, own));
-    let mut behavior = Behavior::unknown();
-    let (mut no_free, mut no_sync, mut is_unique) = (false, false, false);
-    for attribute in declared.iter(ir).chain(own.iter(ir)) {
-        let Attribute::Keyword(keyword, _) = attribute else { continue };
-        match keyword.as_bytes() {
-            b"nounwind" => behavior.may_unwind = false,
-            b"willreturn" => behavior.may_stop = false,
-            b"nofree" => no_free = true,
-            b"nosync" => no_sync = true,
-            b"nomerge" | b"strictfp" => is_unique = true,
-            b"returns_twice" => behavior.anywhere = ModRef::BOTH,
-            _ => {}
-        }
-    }
+    let (callee, mut promises) = (call.callee_summary(ir), Promises::default());
+    promises.add(ir, AttributeSet::of(callee.and_then(|it| it.field(&keys::FUNCTION_ATTRS))));
+    promises.reach = promises.reach.with_bundles(ir, call);
+    promises.add(ir, call.function_attrs(ir));
+    let mut reach = promises.reach;
+    let mut behavior = Behavior {
+        may_unwind: !promises.has(Keywords::NO_UNWIND),
+        may_stop: !promises.has(Keywords::WILL_RETURN),
+        anywhere: if promises.has(Keywords::RETURNS_TWICE) { ModRef::BOTH } else { ModRef::NONE },
+        ..Behavior::unknown()
+    };
     if let Some(ConstantKind::InlineAsm(asm)) = ir.constant_of(call.callee(ir)).map(Constant::kind)
         && asm.side_effect
     {
@@ -41,32 +36,39 @@ pub(super) fn behavior(ir: &Ir, call: CallOp) -> Behavior {
     (behavior.shared, behavior.hidden) = (reach.other, reach.hidden);
     for (index, &argument) in call.arguments(ir).iter().enumerate() {
         if ir.type_of(argument).scalar().is_pointer() {
-            let mod_ref = through_argument(ir, call, index, reach.arguments);
+            let declared =
+                AttributeSet::of_param(callee.and_then(|it| it.field(&keys::PARAM_ATTRS)), index);
+            let mod_ref =
+                through_argument(ir, [call.param_attrs(ir, index), declared], reach.arguments);
             let access = Access::through(op, index + 1, mod_ref);
             behavior.accesses.extend((mod_ref != ModRef::NONE).then_some(access));
         }
     }
     let writes = behavior.mod_ref().writes;
-    behavior.may_free = writes && !(no_free && no_sync);
+    behavior.may_free = writes && !promises.has(Keywords::NO_FREE | Keywords::NO_SYNC);
     behavior.is_repeatable = !writes
-        && !is_unique
+        && !promises.has(Keywords::UNIQUE)
         && ir.opcode(op) == Some(Opcode::Call)
         && ir.attr(op, &keys::BUNDLES).is_none()
         && !is_pinned(ir, call);
     behavior
 }
 
-fn through_argument(ir: &Ir, call: CallOp, index: usize, allowed: ModRef) -> ModRef {
-    let has = |keyword: Name| call.param_attr(ir, index, keyword).is_some();
-    if has(name!("byval")) {
-        ModRef::READ
-    } else if has(name!("inalloca")) || has(name!("preallocated")) {
-        ModRef::BOTH
-    } else if allowed == ModRef::NONE || has(name!("readnone")) {
-        ModRef::NONE
-    } else {
-        allowed & ModRef { reads: !has(name!("writeonly")), writes: !has(name!("readonly")) }
+/// `sets` are the attributes of the argument and of the parameter.
+fn through_argument(ir: &Ir, sets: [AttributeSet; 2], mut allowed: ModRef) -> ModRef {
+    let mut is_owned = false;
+    for attribute in sets.into_iter().flat_map(|set| set.iter(ir)) {
+        let Attribute::Keyword(keyword, _) = attribute else { continue };
+        match keyword.as_bytes() {
+            b"byval" => return ModRef::READ,
+            b"inalloca" | b"preallocated" => is_owned = true,
+            b"readnone" => allowed = ModRef::NONE,
+            b"readonly" => allowed.writes = false,
+            b"writeonly" => allowed.reads = false,
+            _ => {}
+        }
     }
+    if is_owned { ModRef::BOTH } else { allowed }
 }
 
 /// Many intrinsics claim to write memory only so that they stay where they are.

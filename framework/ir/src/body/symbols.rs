@@ -12,13 +12,16 @@ use crate::Catalog;
 struct Search {
     found: Vec<Symbol>,
     seen: FxHashSet<Attr>,
+    /// Some of those, by their low bits. Most ops repeat the terms of their neighbours.
+    recent: [Option<Attr>; 32],
     pending: Vec<Attr>,
 }
 
 impl Search {
     #[inline]
     fn term(&mut self, term: Attr) {
-        if self.seen.insert(term) {
+        let recent = &mut self.recent[term.raw() as usize % 32];
+        if recent.replace(term) != Some(term) && self.seen.insert(term) {
             self.new_term(term);
         }
     }

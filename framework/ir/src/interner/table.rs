@@ -40,6 +40,9 @@ impl Table {
         matches: impl Fn(u32) -> bool,
         create: impl Fn() -> u32,
     ) -> u32 {
+        // Each level is likely a miss in the processor's cache. Asking for all at once overlaps them.
+        let levels = self.0[1..].iter().map_while(OnceLock::get);
+        levels.for_each(|level| _ = std::hint::black_box(level.peek(hash)));
         let mut created = None;
         for (depth, level) in self.0.iter().enumerate() {
             let level = level.get_or_init(|| Level::new(FIRST_PAGES << (2 * depth)));
@@ -79,12 +82,25 @@ impl Level {
         Self { pages: (0..pages).map(|_| OnceLock::new()).collect(), multiplier }
     }
 
+    #[inline]
+    fn home(&self, hash: u32) -> usize {
+        let spread = u64::from(hash).wrapping_mul(self.multiplier) >> 32;
+        ((u128::from(spread) * (self.pages.len() * PAGE_BUCKETS) as u128) >> 32) as usize
+    }
+
+    /// The first slot of the bucket for `hash`.
+    #[inline]
+    fn peek(&self, hash: u32) -> u64 {
+        let at = self.home(hash);
+        self.pages[at / PAGE_BUCKETS]
+            .get()
+            .map_or(0, |page| page.0[at % PAGE_BUCKETS][0].load(Ordering::Relaxed))
+    }
+
     /// The bucket for `hash`, and those after it.
     #[inline]
     fn buckets_from(&self, hash: u32) -> impl Iterator<Item = &Bucket> {
-        let spread = u64::from(hash).wrapping_mul(self.multiplier) >> 32;
-        let count = self.pages.len() * PAGE_BUCKETS;
-        let first = ((u128::from(spread) * count as u128) >> 32) as usize;
+        let (first, count) = (self.home(hash), self.pages.len() * PAGE_BUCKETS);
         let empty = || Box::new(Page([const { [const { AtomicU64::new(0) }; _] }; _]));
         (first..count)
             .map(move |at| &self.pages[at / PAGE_BUCKETS].get_or_init(empty).0[at % PAGE_BUCKETS])
