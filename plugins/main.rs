@@ -7,6 +7,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 phiral_sdk::register!(phiral_builtin::DIALECT, phiral_syntax::MLIR, phiral_syntax::GENERIC);
 phiral_mlir::register_dialects!();
+phiral_mlir_lowering::register_expansions!();
+phiral_mlir_semantics::register_semantics!();
 phiral_sdk::register!(phiral_toy::DIALECT);
 phiral_sdk::register!(
     phiral_ll::DIALECT.implements(&phiral_ll_semantics::SEMANTICS),
@@ -19,6 +21,7 @@ phiral_sdk::register!(phiral_mir::DIALECT, phiral_mir::FORMAT);
 #[cfg(feature = "passes")]
 mod passes {
     use phiral_canonicalize as _;
+    use phiral_convert_scf_to_cf as _;
     use phiral_cse as _;
     use phiral_dce as _;
     use phiral_fold as _;
@@ -28,6 +31,8 @@ mod passes {
     use phiral_lcssa as _;
     use phiral_licm as _;
     use phiral_loop_simplify as _;
+    use phiral_lower_affine as _;
+    use phiral_lower_to_ll as _;
     use phiral_mem2reg as _;
     use phiral_mve_gather_scatter as _;
     use phiral_scalar_evolution as _;

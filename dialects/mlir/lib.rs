@@ -18,6 +18,8 @@ pub mod tensor;
 pub mod ub;
 pub mod vector;
 
+pub use common::int_op;
+
 /// Registers all of these dialects, in an executable.
 #[macro_export]
 macro_rules! register_dialects {

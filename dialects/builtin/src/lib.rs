@@ -1,6 +1,9 @@
 //! The builtin dialect: modules, and the ops that frame a `.mlir` file.
 
-use phiral_sdk::interfaces::{Canonicalize, Spelling};
+mod notation;
+
+use phiral_sdk::interfaces::{Canonicalize, Notation, Spelling};
+use phiral_sdk::semantics::{Formula, Meaning};
 use phiral_sdk::{Attachment, Attr, Dialect, Ir, Methods, Name, Op, OpView, Subject, Value};
 
 use declared::{ModuleOp, UnrealizedConversionCastOp};
@@ -13,11 +16,14 @@ mod declared {
 pub const DIALECT: Dialect = declared::DIALECT
     .location_attributes(&["builtin.loc", "builtin.argument_locs", "builtin.aliases"])
     .hint_attributes(&["builtin.properties"])
-    .interfaces(&[Attachment::new(
-        "builtin.unrealized_conversion_cast",
-        &Methods::<dyn Canonicalize>::of(&NeedlessCasts),
-    )])
+    .interfaces(&[
+        Attachment::new(CAST, &Methods::<dyn Canonicalize>::of(&Casts)),
+        Attachment::new(CAST, &Methods::<dyn Meaning>::of(&Casts)),
+    ])
+    .implements(&Methods::<dyn Notation>::of(&notation::Mlir))
     .implements(&Methods::<dyn Spelling>::of(&MlirSpelling));
+
+const CAST: &str = "builtin.unrealized_conversion_cast";
 
 struct MlirSpelling;
 
@@ -31,9 +37,16 @@ impl Spelling for MlirSpelling {
     }
 }
 
-struct NeedlessCasts;
+struct Casts;
 
-impl Canonicalize for NeedlessCasts {
+impl Meaning for Casts {
+    /// One between types that are made of the same scalars keeps them, as a lowering's casts do.
+    fn of_op(&self, ir: &Ir, cast: Op) -> Formula {
+        Formula::of(ir, cast, |this| this.produce(&this.operands(0..)))
+    }
+}
+
+impl Canonicalize for Casts {
     /// Removes a cast that changes no type, or that undoes the one before it.
     fn canonicalize(&self, ir: &mut Ir, cast: Op) -> bool {
         let (inputs, outputs) = (ir.operands(cast), ir.results(cast).to_vec());

@@ -1,7 +1,6 @@
 //! Casts of casts.
 
 use phiral_sdk::builtin::*;
-use phiral_sdk::semantics::arithmetic::IntOp;
 use phiral_sdk::{Ir, Op, Type, Value};
 
 use super::*;
@@ -58,7 +57,7 @@ pub(super) fn fold(ir: &Ir, op: CastOp) -> Option<Value> {
 
 pub(super) fn simplify(ir: &mut Ir, op: CastOp) -> Option<()> {
     let (input, to) = (op.input(ir), ir.type_of(op.output(ir)));
-    let Some(inner) = ir.producer::<CastOp>(input) else { return shift_without_sign(ir, op) };
+    let inner = ir.producer::<CastOp>(input)?;
     let source = inner.input(ir);
     let width = |ty: Type| ty.element_or_self().bit_width();
     let (from_width, to_width) = (width(ir.type_of(source)), width(to));
@@ -95,16 +94,4 @@ pub(super) fn simplify(ir: &mut Ir, op: CastOp) -> Option<()> {
         _ => return None,
     };
     replace(ir, op, merged)
-}
-
-/// A truncation that drops just the bits that `shrsi` has filled may use `shrui`.
-fn shift_without_sign(ir: &mut Ir, op: CastOp) -> Option<()> {
-    ir.view::<TrunciOp>(op.into())?;
-    let [value, amount] = operands_of(ir, op.input(ir), IntOp::AShr)?;
-    let to = ir.type_of(op.output(ir));
-    let dropped = width_of(ir.type_of(value))? - width_of(to)?;
-    (uniform_int(ir, amount)?.to_u64()? == dropped.into()).then_some(())?;
-    let shifted = ShruiOp::build(&mut ir.before(op), value, amount).result(ir);
-    let narrow = TrunciOp::build(&mut ir.before(op), shifted, to).output(ir);
-    replace(ir, op, narrow)
 }

@@ -4,7 +4,7 @@ use phiral_sdk::builtin::*;
 use phiral_sdk::semantics::arithmetic::{Int, IntFlags, IntOp};
 use phiral_sdk::{Attr, Ir, Op, Value};
 
-use super::casts::{extend, extension};
+use super::casts::extend;
 use super::*;
 use crate::common::*;
 
@@ -30,14 +30,8 @@ pub(super) fn simplify(ir: &mut Ir, op: Op, kind: IntOp) -> Option<()> {
         keep_true_flags(ir, op, inner, |flag| kind.fold(&a, &b, flag).is_ok());
         return Some(());
     }
-    let simpler = match kind {
-        IntOp::Add => merge_offsets(ir, op).or_else(|| subtract_negated(ir, op)),
-        IntOp::Sub => merge_offsets(ir, op).or_else(|| negate_difference(ir, op)),
-        IntOp::Xor => invert_comparison(ir, op).or_else(|| extend_later(ir, op)),
-        IntOp::And | IntOp::Or => extend_later(ir, op),
-        _ => None,
-    };
-    replace(ir, op, simpler?)
+    let inverted = (kind == IntOp::Xor).then(|| invert_comparison(ir, op))??;
+    replace(ir, op, inverted)
 }
 
 /// After the constants of `inner` and `op` are merged, a promise stands if both made it and the
@@ -57,77 +51,11 @@ fn keep_true_flags(ir: &mut Ir, op: Op, inner: Op, keeps: impl Fn(IntFlags) -> b
     outer.set_overflow_flags(ir, flags);
 }
 
-/// A sum or a difference with one constant, as `offset + x` or `offset - x`.
-struct Offset {
-    x: Value,
-    is_negated: bool,
-    offset: Int,
-}
-
-impl Offset {
-    fn of(ir: &Ir, op: Op) -> Option<Self> {
-        let is_difference = ir.view::<SubiOp>(op).is_some();
-        (is_difference || ir.view::<AddiOp>(op).is_some()).then_some(())?;
-        let (lhs, rhs) = (ir.operand(op, 0), ir.operand(op, 1));
-        Some(match uniform_int(ir, rhs) {
-            Some(number) if is_difference => Self { x: lhs, is_negated: false, offset: -&number },
-            Some(offset) => Self { x: lhs, is_negated: false, offset },
-            None => Self { x: rhs, is_negated: is_difference, offset: uniform_int(ir, lhs)? },
-        })
-    }
-}
-
-/// `b - (x + a)` becomes `(b - a) - x`, and so for every mix of the two ops.
-fn merge_offsets(ir: &mut Ir, op: Op) -> Option<Value> {
-    let outer = Offset::of(ir, op)?;
-    let inner = Offset::of(ir, ir.defining_op(outer.x).filter(|&inner| inner != op)?)?;
-    let offset = match outer.is_negated {
-        true => &outer.offset - &inner.offset,
-        false => &outer.offset + &inner.offset,
-    };
-    let (offset, rewriter) = (constant_like(ir, op, &offset)?, &mut ir.before(op));
-    Some(match outer.is_negated == inner.is_negated {
-        true => AddiOp::build(rewriter, inner.x, offset).result(rewriter),
-        false => SubiOp::build(rewriter, offset, inner.x).result(rewriter),
-    })
-}
-
-/// `x + y * -1` becomes `x - y`.
-fn subtract_negated(ir: &mut Ir, op: Op) -> Option<Value> {
-    let negated = |value| {
-        let [y, factor] = operands_of(ir, value, IntOp::Mul)?;
-        uniform_int(ir, factor)?.is_ones().then_some(y)
-    };
-    let (lhs, rhs) = (ir.operand(op, 0), ir.operand(op, 1));
-    let (x, y) = negated(rhs).map(|y| (lhs, y)).or_else(|| Some((rhs, negated(lhs)?)))?;
-    Some(SubiOp::build(&mut ir.before(op), x, y).result(ir))
-}
-
-/// `(a - b) - a` becomes `0 - b`.
-fn negate_difference(ir: &mut Ir, op: Op) -> Option<Value> {
-    let [a, b] = operands_of(ir, ir.operand(op, 0), IntOp::Sub)?;
-    let width = width_of(ir.type_of(a)).filter(|_| a == ir.operand(op, 1))?;
-    let zero = constant_like(ir, op, &Int::zero(width))?;
-    Some(SubiOp::build(&mut ir.before(op), zero, b).result(ir))
-}
-
 /// `!(a < b)` becomes `a >= b`.
 fn invert_comparison(ir: &mut Ir, op: Op) -> Option<Value> {
     let inner = ir.producer::<CmpiOp>(complement_of(ir, ir.result(op))?)?;
     let (lhs, rhs, predicate) = (inner.lhs(ir), inner.rhs(ir), inner.predicate(ir).inverse());
     Some(CmpiOp::build(&mut ir.before(op), lhs, rhs, predicate).result(ir))
-}
-
-/// `ext(a) & ext(b)` becomes `ext(a & b)`.
-fn extend_later(ir: &mut Ir, op: Op) -> Option<Value> {
-    let (a, signed) = extension(ir, ir.operand(op, 0))?;
-    let (b, _) = extension(ir, ir.operand(op, 1)).filter(|it| it.1 == signed)?;
-    let narrow_type = Some(ir.type_of(a)).filter(|&ty| ty == ir.type_of(b))?;
-    let (ty, narrow) = (ir.type_of(ir.result(op)), ir.before(op).copy(op));
-    let result = ir.result(narrow);
-    ir.set_operands(narrow, &[a, b]);
-    ir.set_type(result, narrow_type);
-    Some(extend(ir, op, result, ty, signed))
 }
 
 pub(super) fn simplify_wide_sum(ir: &mut Ir, op: AdduiExtendedOp) -> Option<()> {

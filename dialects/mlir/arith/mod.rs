@@ -10,6 +10,7 @@ mod verify;
 
 pub(crate) use evaluate::float_op;
 use phiral_sdk::interfaces::{Canonicalize, Constants};
+use phiral_sdk::rules::Rules;
 use phiral_sdk::{Attachment, Dialect, Ir, Methods, Op, Traits, Value};
 
 use crate::common::{int_op, is_safe_division};
@@ -17,11 +18,14 @@ use crate::common::{int_op, is_safe_division};
 phiral_sdk::include_dialect!("arith");
 
 /// The dialect with its interfaces, for an executable to register.
-pub const ARITH: Dialect = DIALECT.fold(fold).traits(division_traits).interfaces(&[
-    Attachment::new("arith", &Methods::<dyn Constants>::of(&evaluate::Evaluation)),
-    Attachment::new("arith", &Methods::<dyn Canonicalize>::of(&Patterns)),
-    crate::meaning::attachment("arith"),
-]);
+pub const ARITH: Dialect =
+    DIALECT.fold(fold).traits(division_traits).hint_attributes(PROMISES).interfaces(&[
+        Attachment::new("arith", &Methods::<dyn Constants>::of(&evaluate::Evaluation)),
+        Attachment::new("arith", &Methods::<dyn Canonicalize>::of(&Patterns)),
+        crate::meaning::attachment("arith"),
+    ]);
+
+const PROMISES: &[&str] = &["overflowFlags", "isExact", "fastmath"];
 
 fn division_traits(ir: &Ir, op: Op) -> Traits {
     if is_safe_division(ir, op) { Traits::SPECULATABLE } else { Traits::NONE }
@@ -40,6 +44,8 @@ fn fold(ir: &mut Ir, op: Op) -> Option<Value> {
         floats::fold(ir, op)
     }
 }
+
+static RULES: Rules = Rules::new(include_str!("arith.rules"));
 
 struct Patterns;
 
@@ -62,6 +68,6 @@ impl Canonicalize for Patterns {
         } else {
             floats::cancel_signs(ir, op)
         };
-        outcome.is_some()
+        outcome.is_some() || RULES.get(ir).rewrite(ir, op).is_some()
     }
 }

@@ -14,7 +14,7 @@ const NARROW_INDEX: u32 = 32;
 pub(crate) const WIDE_INDEX: u32 = 64;
 
 /// What `op` computes, if it makes one integer of two.
-pub(crate) fn int_op(ir: &Ir, op: Op) -> Option<IntOp> {
+pub fn int_op(ir: &Ir, op: Op) -> Option<IntOp> {
     Some(match ir.op_name(op).as_str() {
         "arith.addi" | "index.add" => IntOp::Add,
         "arith.subi" | "index.sub" => IntOp::Sub,

@@ -14,6 +14,7 @@ mod values;
 
 pub(crate) use checks::*;
 pub(crate) use elements::*;
+pub use integers::int_op;
 pub(crate) use integers::*;
 pub(crate) use lists::*;
 pub(crate) use shapes::*;

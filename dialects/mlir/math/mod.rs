@@ -72,7 +72,7 @@ fn power(base: &Int, exponent: &Int) -> Option<Int> {
 }
 
 /// What the op computes whose name is `name` after `math.`, if it makes a float of floats.
-pub(crate) fn float_op(name: &str) -> Option<FloatOp> {
+pub fn float_op(name: &str) -> Option<FloatOp> {
     Some(match name {
         "absf" => FloatOp::Abs,
         "copysign" => FloatOp::CopySign,

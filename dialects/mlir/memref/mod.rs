@@ -1,5 +1,6 @@
 //! The `memref` dialect.
 
+mod descriptor;
 mod dma;
 mod interfaces;
 mod layout;
@@ -13,6 +14,7 @@ use phiral_sdk::interfaces::{Canonicalize, Constants, MemorySlot, RegionBranch};
 use phiral_sdk::memory::Memory;
 use phiral_sdk::{Attachment, Dialect, Methods};
 
+pub use descriptor::{Arithmetic, Descriptor, View, element_layout, stored_type};
 pub(crate) use patterns::{load_constant, look_through_casts};
 
 phiral_sdk::include_dialect!("memref");
@@ -29,6 +31,16 @@ pub const MEMREF: Dialect = DIALECT.interfaces(&[
 ]);
 
 impl AtomicKind {
+    /// The op that combines two values in this way; none for `assign`.
+    pub fn op_name(self) -> Option<String> {
+        let suffix = if matches!(self, Self::Maxs | Self::Maxu | Self::Mins | Self::Minu) {
+            "i"
+        } else {
+            ""
+        };
+        (self != Self::Assign).then(|| format!("arith.{}{suffix}", self.keyword()))
+    }
+
     /// Whether it can combine two values of the type `ty`.
     pub fn takes(self, ty: phiral_sdk::Type) -> bool {
         use phiral_sdk::builtin::BuiltinType;

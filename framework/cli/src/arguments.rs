@@ -24,6 +24,10 @@ pub(crate) struct Plugins {
     /// Load a dialect from its `.pest` file; may be repeated
     #[arg(long, value_name = "FILE", global = true)]
     load_dialect: Vec<PathBuf>,
+
+    /// Load the file NAME.rules as the pass NAME; may be repeated
+    #[arg(long, value_name = "FILE", global = true)]
+    load_rules: Vec<PathBuf>,
 }
 
 impl Plugins {
@@ -31,12 +35,24 @@ impl Plugins {
         self.load_dialect_plugin.iter().chain(&self.load_pass_plugin)
     }
 
-    pub(crate) fn registry(&self) -> Outcome<Registry> {
+    /// All that is bundled or in a library.
+    pub(crate) fn native(&self) -> Outcome<Registry> {
         let mut registry = Registry::bundled()?;
         crate::toolchain::offer_passes(&mut registry);
         self.libraries().try_for_each(|library| registry.load(library))?;
-        self.files().load(&mut registry)?;
         Ok(registry)
+    }
+
+    /// That, the files that the flags name, and those of `project`.
+    pub(crate) fn registry_with(&self, project: Project) -> Outcome<Registry> {
+        let (mut registry, mut files) = (self.native()?, self.files());
+        files.extend(project);
+        files.load(&mut registry)?;
+        Ok(registry)
+    }
+
+    pub(crate) fn registry(&self) -> Outcome<Registry> {
+        self.registry_with(Project::default())
     }
 
     /// The flags that have another process load all this, and what `project` names.
@@ -44,12 +60,18 @@ impl Plugins {
         let libraries = self.libraries().map(|path| ("--load-pass-plugin", path));
         let dialects = self.load_dialect.iter().chain(&project.dialects);
         let all = libraries.chain(dialects.map(|path| ("--load-dialect", path)));
+        let all =
+            all.chain(self.load_rules.iter().chain(&project.rules).map(|it| ("--load-rules", it)));
         all.flat_map(|(flag, path)| [flag.into(), path.into()]).collect()
     }
 
     /// The files that the flags name, and that run no native code.
     pub(crate) fn files(&self) -> Project {
-        Project { dialects: self.load_dialect.clone(), ..Project::default() }
+        Project {
+            manifest: None,
+            dialects: self.load_dialect.clone(),
+            rules: self.load_rules.clone(),
+        }
     }
 }
 

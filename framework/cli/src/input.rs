@@ -6,6 +6,7 @@ use clap::Args;
 use phiral_engine::{Diagnostic, Document, Options, Registry};
 use phiral_project::Project;
 
+use crate::arguments::Plugins;
 use crate::failure::{Failure, Outcome};
 use crate::text_file::{as_text, read_file, read_stream};
 
@@ -85,7 +86,9 @@ impl Input {
 
     pub(crate) fn options(&self) -> Options {
         let mut options = self.reading.options();
-        options.source = self.mlir_print_debuginfo.then(|| (self.name(), 1));
+        options.source = Some((self.name(), 1));
+        let locations = ("mlir-print-debuginfo".to_owned(), "true".to_owned());
+        options.settings.extend(self.mlir_print_debuginfo.then_some(locations));
         options
     }
 
@@ -111,10 +114,13 @@ impl Input {
         text: Vec<u8>,
         options: &Options,
     ) -> Outcome<Document> {
-        let mut registry = registry.clone();
-        self.project()?.load(&mut registry)?;
-        let language = self.language(&registry, &text)?;
-        Ok(Document::new(&registry, language, text, options)?)
+        let language = self.language(registry, &text)?;
+        Ok(Document::new(registry, language, text, options)?)
+    }
+
+    /// What the flags load, and what its project does.
+    pub(crate) fn registry(&self, plugins: &Plugins) -> Outcome<Registry> {
+        plugins.registry_with(self.project()?)
     }
 
     /// What the nearest `phiral.toml` names. Standard input counts as in the current folder.

@@ -34,6 +34,8 @@ pub(crate) struct Constants {
     pub(crate) registry: Registry,
     pub(crate) format: FormatEntry,
     pub(crate) settings: Vec<(Name, Name)>,
+    /// The name of the file, and the line of it on which the text starts.
+    pub(crate) source: Option<(Name, u32)>,
     pub(crate) keeps_ir: bool,
     pub(crate) controls: OnceLock<Controls>,
     pub(crate) fresh: FreshSymbols,

@@ -23,6 +23,8 @@ pub(crate) struct Entity {
 pub(crate) struct EntitySource {
     pub(crate) buffer: Arc<Vec<u8>>,
     pub(crate) range: Range<usize>,
+    /// How much of the text is not the end of a container.
+    pub(crate) length: usize,
     pub(crate) kind: u32,
     pub(crate) has_body: bool,
     pub(crate) part: Part,

@@ -3,17 +3,19 @@
 use std::ops::Range;
 
 use phiral_ir::{Context, Finding, Mention, Services};
-use phiral_sdk::{Attr, Ir, Name, Op, Part, Span, Subject, Symbol};
+use phiral_sdk::semantics::lacks_meaning;
+use phiral_sdk::{Attr, Ir, Name, Op, Part, Span, Subject, Symbol, lower_dialects};
 
 use crate::database::Database;
 use crate::db::Db;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Placed, Snapshot};
+use crate::entity::Entity;
 use crate::queries::lookup::Lookup;
 use crate::queries::module_stage::Joined;
 use crate::queries::source::{parse_with_mentions, verified};
 use crate::runner::functions;
-use crate::version::Version;
+use crate::version::{Plan, Version};
 
 /// One entity as it was read, even if it has errors.
 #[non_exhaustive]
@@ -125,44 +127,53 @@ impl Snapshot {
         &self,
         look: impl FnOnce(&Ir) -> R + Send,
     ) -> Result<(R, Vec<Diagnostic>), Vec<Diagnostic>> {
+        self.inspect_module(false, look)
+    }
+
+    /// The same, once the ops that have no meaning of their own are lowered to ops that have one.
+    pub fn inspect_lowered<R: Send>(
+        &self,
+        look: impl FnOnce(&Ir) -> R + Send,
+    ) -> Result<(R, Vec<Diagnostic>), Vec<Diagnostic>> {
+        self.inspect_module(true, look)
+    }
+
+    fn inspect_module<R: Send>(
+        &self,
+        lowers: bool,
+        look: impl FnOnce(&Ir) -> R + Send,
+    ) -> Result<(R, Vec<Diagnostic>), Vec<Diagnostic>> {
         let diagnostics = self.diagnostics();
         if diagnostics.iter().any(Diagnostic::is_error) {
             return Err(diagnostics);
         }
-        let version = Version { plan: self.plan(), stages: 0 };
-        let entities = self.entities.as_slice();
-        Ok(self.workers.run(&self.db, |db| {
-            let joined = Joined::bodies(db, version, db.controls().items(db));
-            let (services, no_outlines) = (Lookup::of_source(db), Default::default());
-            let context = Context::reading(&joined.body, db.catalog(), &services);
-            let context = context.with_top(joined.root().0, &no_outlines);
-            let result = context.with_ir(look);
-            let diagnose = |mut finding: Finding| {
-                let entity = joined.relocate(&mut finding);
-                let placed = entities.iter().find(|placed| Some(placed.entity) == entity);
-                placed
-                    .map_or_else(|| Diagnostic::new(&finding, &(0..0)), |it| it.diagnose(&finding))
-            };
-            (result, context.take_report().findings.into_iter().map(diagnose).collect())
-        }))
+        let (plan, entities) = (self.plan(), self.entities.as_slice());
+        let (result, findings) =
+            self.workers.run(&self.db, |db| with_module(db, plan, lowers, look));
+        let diagnose = |(entity, finding): (Option<Entity>, Finding)| {
+            let placed = entities.iter().find(|placed| Some(placed.entity) == entity);
+            placed.map_or_else(|| Diagnostic::new(&finding, &(0..0)), |it| it.diagnose(&finding))
+        };
+        let diagnostics = findings.into_iter().map(diagnose).collect();
+        match result {
+            Some(result) => Ok((result, diagnostics)),
+            None => Err(diagnostics),
+        }
     }
 
-    /// Runs `look` on this whole module and on that of `other`, neither of which may have errors.
+    /// Runs `look` on this module and on that of `other`, as [`inspect_lowered`](Self::inspect_lowered)
+    /// does. None if that would fail on either.
     pub fn inspect_beside<R: Send>(
         &self,
         other: &Self,
         look: impl FnOnce(&Ir, &Ir) -> R + Send,
-    ) -> R {
-        fn with_module<R>(db: &Database, version: Version, look: impl FnOnce(&Ir) -> R) -> R {
-            let joined = Joined::bodies(db, version, db.controls().items(db));
-            let (services, no_outlines) = (Lookup::of_source(db), Default::default());
-            let context = Context::reading(&joined.body, db.catalog(), &services);
-            context.with_top(joined.root().0, &no_outlines).with_ir(look)
-        }
-        let [own, its] = [self, other].map(|it| Version { plan: it.plan(), stages: 0 });
-        let other = other.db.clone();
+    ) -> Option<R> {
+        let (own, its, other) = (self.plan(), other.plan(), other.db.clone());
         self.workers.run(&self.db, move |db| {
-            with_module(db, own, |first| with_module(&other, its, |second| look(first, second)))
+            with_module(db, own, true, |first| {
+                with_module(&other, its, true, |second| look(first, second)).0
+            })
+            .0?
         })
     }
 
@@ -179,6 +190,24 @@ impl Snapshot {
         let placed = beginning.flatten().unwrap_or(here);
         Some(self.workers.run(&self.db, |db| view_entity(db, placed, look)))
     }
+}
+
+/// What `look` makes of the whole module, unless lowering it fails, and all that was reported.
+fn with_module<R>(
+    db: &Database,
+    plan: Plan,
+    lowers: bool,
+    look: impl FnOnce(&Ir) -> R,
+) -> (Option<R>, Vec<(Option<Entity>, Finding)>) {
+    let mut joined = Joined::bodies(db, Version { plan, stages: 0 }, db.controls().items(db));
+    let (services, no_outlines, (top, _)) =
+        (Lookup::of_source(db), Default::default(), joined.root());
+    let mut context =
+        Context::editing(&mut joined.body, db.catalog(), &services).with_top(top, &no_outlines);
+    let is_ready = !lowers || context.with_ir_mut(|ir| lower_dialects(ir, lacks_meaning));
+    let (result, report) = (is_ready.then(|| context.with_ir(look)), context.take_report());
+    drop(context);
+    (result, report.findings.into_iter().map(|mut it| (joined.relocate(&mut it), it)).collect())
 }
 
 fn view_entity<R>(db: &Database, placed: &Placed, look: impl FnOnce(&EntityView<'_>) -> R) -> R {

@@ -24,6 +24,7 @@ mod queries;
 mod record;
 mod registry;
 mod render;
+mod rules;
 mod runner;
 mod schedule;
 mod version;

@@ -31,6 +31,9 @@ pub struct SurveyState {
     pub was_used: Cell<bool>,
 }
 
+/// Finds the file, the line and the column of a span.
+pub(crate) type Positions<'a> = &'a dyn Fn(Span) -> Option<(Name, u32, u32)>;
+
 /// One body, the module around it, and what hooks have reported about it.
 pub struct Context<'a> {
     pub(crate) access: Access<'a>,
@@ -57,6 +60,8 @@ pub struct Context<'a> {
     /// By analysis and function.
     pub(crate) analyses: RefCell<FxHashMap<(Name, Op), Dated>>,
     pub(crate) neighbours: RefCell<Neighbours<'a>>,
+    pub(crate) fragments: RefCell<Vec<Neighbour<'a>>>,
+    pub(crate) positions: Option<Positions<'a>>,
     pub(crate) changes: RefCell<Vec<Op>>,
     /// Why the running plugin is broken: it panicked, or misused the table.
     failure: RefCell<Option<String>>,
@@ -95,6 +100,8 @@ impl<'a> Context<'a> {
             resolved: RefCell::default(),
             analyses: RefCell::default(),
             neighbours: RefCell::default(),
+            fragments: RefCell::default(),
+            positions: None,
             changes: RefCell::default(),
             failure: RefCell::default(),
             interruption: Cell::default(),
@@ -105,6 +112,24 @@ impl<'a> Context<'a> {
     /// A read-only context on another body of the same module.
     pub(crate) fn beside(&self, access: Access<'a>) -> Self {
         Self { is_cached: false, ..Self::new(access, self.catalog, self.services.0) }
+    }
+
+    /// Lets `work` edit a copy of `op`, alone in a body of the same module.
+    pub fn with_copy<R>(&self, op: Op, work: impl FnOnce(&mut Context<'_>, Op) -> R) -> R {
+        let (mut body, copy) = self.read(|body| body.extract(op, body.span(op)));
+        let context = Context::editing(&mut body, self.catalog, &self.services);
+        work(
+            &mut context
+                .in_table(self.scope.outer_table)
+                .with_declarations(&self.visible_declarations()),
+            copy,
+        )
+    }
+
+    /// Lets hooks ask where a span is in the file.
+    #[must_use]
+    pub fn with_positions(self, positions: Positions<'a>) -> Self {
+        Self { positions: Some(positions), ..self }
     }
 
     /// Has parsers record mentions.

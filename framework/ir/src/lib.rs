@@ -24,5 +24,5 @@ pub use output::Output;
 pub use report::{Finding, Mention, Report, Severity};
 pub use retained::retained_bytes;
 pub use scope::OutlineUses;
-pub use services::{Definition, GraphCache, Question, Services, Uncached};
+pub use services::{Definition, GraphCache, Nowhere, Question, Services, Uncached};
 pub use verify::{verify, verify_edits};

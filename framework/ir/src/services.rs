@@ -100,3 +100,20 @@ impl Services for Uncached<'_> {
         self.0.definition(key)
     }
 }
+
+/// No module, for a fragment of IR that stands alone.
+pub struct Nowhere;
+
+impl Services for Nowhere {
+    fn setting(&self, key: Name) -> Option<Name> {
+        (key == phiral_sdk::name!("fragment")).then_some(key)
+    }
+
+    fn symbol(&self, _: Symbol) -> Option<Attr> {
+        None
+    }
+
+    fn definition(&self, _: Symbol) -> Option<Definition> {
+        None
+    }
+}

@@ -7,6 +7,7 @@ mod features;
 mod file;
 mod inbox;
 mod lines;
+mod proofs;
 mod server;
 mod transport;
 mod workspace;
@@ -19,6 +20,7 @@ use std::time::Duration;
 use lsp_server::{ErrorCode, Message};
 use phiral_engine::{Options, Registry};
 use phiral_project::Project;
+use phiral_prover::Prover;
 
 use crate::server::Server;
 use crate::transport::{Client, Refusal};
@@ -30,8 +32,10 @@ const POLL: Duration = Duration::from_millis(400);
 pub struct Settings {
     /// The plugins.
     pub registry: Registry,
-    /// The dialect files that flags name.
+    /// The dialect files and rule files that flags name.
     pub files: Project,
+    /// What proves the rules of a rule file, if there is a solver.
+    pub prover: Option<Prover>,
     /// How documents are read.
     pub options: Options,
     /// The pipeline that a code action offers.

@@ -319,6 +319,7 @@ impl Server {
                 self.publish_diagnostics(&uri)?;
             }
         }
+        self.workspace.follow_proofs(&self.shared.settings);
         for (uri, problem) in self.workspace.take_reports() {
             self.shared
                 .client

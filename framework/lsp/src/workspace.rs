@@ -1,4 +1,4 @@
-//! The dialect files and `phiral.toml`s behind the open documents, and what is loaded from them.
+//! The dialect files, rule files and `phiral.toml`s behind the open documents, and what is loaded from them.
 //!
 //! A file that the editor has open counts as it is there, saved or not. While one has a mistake,
 //! documents keep the last version of it that loaded.
@@ -11,9 +11,11 @@ use std::time::SystemTime;
 use lsp_types::TextDocumentContentChangeEvent;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use phiral_engine::Registry;
-use phiral_project::{MANIFEST, Problem, Project};
+use phiral_project::{MANIFEST, Problem, Project, is_rule_file};
 
+use crate::Settings;
 use crate::lines::Lines;
+use crate::proofs::Proofs;
 
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
@@ -21,7 +23,7 @@ const ESCAPED: &AsciiSet =
 /// The plugins of one project.
 pub(crate) struct Loaded {
     pub(crate) registry: Registry,
-    /// The URI and the text of each dialect file in it.
+    /// The URI and the text of each dialect file and rule file in it.
     pub(crate) sources: HashMap<PathBuf, (String, String)>,
     /// What it was made from.
     stamps: Vec<(PathBuf, Stamp)>,
@@ -40,6 +42,8 @@ struct OpenText {
     edit: u64,
     /// With the mistakes that it has by itself.
     checked: Problem,
+    /// Of a rule file: what it was last read with, and what came of that.
+    proofs: Option<(Arc<Loaded>, Proofs)>,
 }
 
 #[derive(Default)]
@@ -59,7 +63,9 @@ fn identity(path: impl AsRef<Path>) -> PathBuf {
 impl Workspace {
     /// Whether a file is of a sort that describes a project, and holds no IR.
     pub(crate) fn holds(path: &str) -> bool {
-        path.ends_with(".pest") || Path::new(path).ends_with(MANIFEST)
+        path.ends_with(".pest")
+            || is_rule_file(Path::new(path))
+            || Path::new(path).ends_with(MANIFEST)
     }
 
     pub(crate) fn is_open(&self, path: &str) -> bool {
@@ -68,12 +74,15 @@ impl Workspace {
 
     pub(crate) fn open(&mut self, path: &str, uri: &str, text: &str) {
         // Any other `.pest` file is a plain grammar.
-        let is_dialect = text.lines().take(20).any(|line| line.contains("//! dialect"));
+        let is_dialect = path.ends_with(".pest")
+            && text.lines().take(20).any(|line| line.contains("//! dialect"));
         let diagnostics = if is_dialect { Registry::check_dialect(text) } else { Vec::new() };
         let checked = Problem { path: identity(path), text: text.to_owned(), diagnostics };
         self.edits += 1;
-        self.open
-            .insert(identity(path), OpenText { uri: uri.to_owned(), edit: self.edits, checked });
+        self.open.insert(
+            identity(path),
+            OpenText { uri: uri.to_owned(), edit: self.edits, checked, proofs: None },
+        );
     }
 
     pub(crate) fn change(&mut self, path: &str, changes: Vec<TextDocumentContentChangeEvent>) {
@@ -146,10 +155,12 @@ impl Workspace {
         let mut stamps = Vec::from_iter(manifest.map(|path| self.stamp(path)));
         let (mut project, mut problems) = (flags.clone(), Vec::new());
         match manifest.map(|path| Project::around(path, &unsaved)) {
-            Some(Ok(own)) => project.dialects.extend(own.dialects),
+            Some(Ok(own)) => project.extend(own),
             Some(Err(problem)) => {
                 problems.push(problem);
-                project.dialects.extend(previous.iter().flat_map(|it| it.sources.keys().cloned()));
+                let earlier = previous.iter().flat_map(|it| it.sources.keys().cloned());
+                let (rules, dialects) = earlier.partition(|path| is_rule_file(path));
+                project.extend(Project { manifest: None, dialects, rules });
             }
             None => {}
         }
@@ -157,7 +168,8 @@ impl Workspace {
         stamps.extend(project.files().map(|path| self.stamp(path)));
         let read =
             |path: &PathBuf| Some((identity(path), phiral_project::read(path, &unsaved).ok()?));
-        let mut texts: HashMap<_, _> = project.dialects.iter().filter_map(read).collect();
+        let mut texts: HashMap<_, _> =
+            project.dialects.iter().chain(&project.rules).filter_map(read).collect();
         let mut registry = base.clone();
         let failed = project.load_all(&mut registry, &|path| texts.get(&identity(path)).cloned());
         for path in failed.iter().map(|problem| identity(&problem.path)) {
@@ -173,6 +185,23 @@ impl Workspace {
         let sources =
             texts.into_iter().map(|(path, text)| (path.clone(), (self.uri_of(&path), text)));
         Loaded { registry, sources: sources.collect(), stamps, problems }
+    }
+
+    /// Has each open rule file proved again if it or its dialects have changed, and takes in what
+    /// has been found.
+    pub(crate) fn follow_proofs(&mut self, settings: &Settings) {
+        for path in Vec::from_iter(self.open.keys().filter(|it| is_rule_file(it)).cloned()) {
+            let loaded =
+                self.loaded_for(&path.to_string_lossy(), &settings.registry, &settings.files);
+            let Some(OpenText { checked, proofs, .. }) = self.open.get_mut(&path) else { continue };
+            proofs.take_if(|(known, _)| !Arc::ptr_eq(known, &loaded));
+            let (_, proofs) = proofs.get_or_insert_with(|| {
+                let started =
+                    Proofs::start(&checked.text, &loaded.registry, settings.prover.as_ref());
+                (loaded, started)
+            });
+            checked.diagnostics = proofs.diagnostics();
+        }
     }
 
     /// The URI and the mistakes of each file for which those have changed since the last call.

@@ -22,6 +22,8 @@ pub struct Project {
     pub manifest: Option<PathBuf>,
     /// The dialect files.
     pub dialects: Vec<PathBuf>,
+    /// The rule files.
+    pub rules: Vec<PathBuf>,
 }
 
 /// Why one file cannot be used.
@@ -83,31 +85,62 @@ impl Project {
 
     /// All files whose change would change what is loaded.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.manifest.iter().chain(&self.dialects)
+        self.manifest.iter().chain(&self.dialects).chain(&self.rules)
     }
 
     /// Adds its files to `registry`, up to the first that has a problem.
     pub fn load(&self, registry: &mut Registry) -> Result<(), Problem> {
-        self.dialects.iter().try_for_each(|path| load_dialect(registry, path, &|_| None))
+        self.each_file().try_for_each(|(path, sort)| load(registry, path, sort, &|_| None))
     }
 
     /// Adds all of its files that can be added, and says what is wrong with the others.
     pub fn load_all(&self, registry: &mut Registry, unsaved: Unsaved<'_>) -> Vec<Problem> {
-        self.dialects
-            .iter()
-            .filter_map(|path| load_dialect(registry, path, unsaved).err())
+        self.each_file()
+            .filter_map(|(path, sort)| load(registry, path, sort, unsaved).err())
             .collect()
+    }
+
+    /// Adds the files of `other`.
+    pub fn extend(&mut self, other: Self) {
+        self.dialects.extend(other.dialects);
+        self.rules.extend(other.rules);
+    }
+
+    /// Rules are written in dialects, so they come last.
+    fn each_file(&self) -> impl Iterator<Item = (&PathBuf, Sort)> {
+        let dialects = self.dialects.iter().map(|path| (path, Sort::Dialect));
+        dialects.chain(self.rules.iter().map(|path| (path, Sort::Rules)))
     }
 }
 
+#[derive(Clone, Copy)]
+enum Sort {
+    Dialect,
+    Rules,
+}
+
+/// Whether a file is named as a rule file is.
+pub fn is_rule_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rules"))
+}
+
 /// A file that is named twice is loaded once.
-fn load_dialect(registry: &mut Registry, path: &Path, unsaved: Unsaved<'_>) -> Result<(), Problem> {
+fn load(
+    registry: &mut Registry,
+    path: &Path,
+    sort: Sort,
+    unsaved: Unsaved<'_>,
+) -> Result<(), Problem> {
     let origin = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let origin = origin.to_string_lossy();
     if registry.list().iter().any(|listed| listed.origin == origin) {
         return Ok(());
     }
-    let text = read(path, unsaved)?;
-    let loaded = registry.load_dialect(&origin, &text);
+    let (text, name) =
+        (read(path, unsaved)?, path.file_stem().unwrap_or_default().to_string_lossy());
+    let loaded = match sort {
+        Sort::Dialect => registry.load_dialect(&origin, &text),
+        Sort::Rules => registry.load_rules(&name, &origin, &text),
+    };
     loaded.map_err(|diagnostics| Problem { path: path.to_owned(), text, diagnostics })
 }

@@ -13,16 +13,20 @@ pub(crate) fn parse(path: &Path, text: &str) -> Result<Project, Diagnostic> {
         .map_err(|error| Diagnostic::error(error.span().unwrap_or(0..0), error.message()))?;
     let mut project = Project { manifest: Some(path.to_owned()), ..Project::default() };
     for (key, value) in table.get_ref() {
-        if key.get_ref() != "dialects" {
-            let message =
-                format!("there is no key `{}`; the only one is `dialects`", key.get_ref());
-            return Err(Diagnostic::error(key.span(), message));
-        }
+        let paths = match &**key.get_ref() {
+            "dialects" => &mut project.dialects,
+            "rules" => &mut project.rules,
+            other => {
+                let message =
+                    format!("there is no key `{other}`; there are `dialects` and `rules`");
+                return Err(Diagnostic::error(key.span(), message));
+            }
+        };
         let misfit =
             |span| Diagnostic::error(span, "expected a list of paths, such as `[\"my.pest\"]`");
         for item in value.get_ref().as_array().ok_or_else(|| misfit(value.span()))?.iter() {
             let name = item.get_ref().as_str().ok_or_else(|| misfit(item.span()))?;
-            project.dialects.push(path.parent().unwrap_or(path).join(name));
+            paths.push(path.parent().unwrap_or(path).join(name));
         }
     }
     Ok(project)

@@ -11,6 +11,7 @@
 mod decide;
 mod refine;
 mod report;
+mod rules;
 mod run;
 mod smt;
 mod world;
@@ -19,6 +20,7 @@ use std::time::Duration;
 
 use phiral_sdk::semantics::Word;
 use phiral_sdk::{Ir, Op};
+pub use rules::{RuleProver, RuleVerdict};
 pub use smt::Solver;
 
 /// A solver, and the limits of a proof.

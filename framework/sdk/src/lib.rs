@@ -38,9 +38,13 @@ pub use phiral_analysis::memory;
 #[doc(inline)]
 pub use phiral_rewrite::*;
 #[doc(inline)]
+pub use phiral_rules as rules;
+#[doc(inline)]
 pub use phiral_semantics as semantics;
 #[doc(inline)]
 pub use phiral_views::*;
+#[doc(hidden)]
+pub use register::LoadedRules;
 pub use register::{Analysis, Attachment, Dialect, Format, OpDef, Pass, Plugin, Source};
 
 #[doc(hidden)]

@@ -10,7 +10,7 @@ mod blocks;
 mod constants;
 mod regions;
 
-use phiral_sdk::interfaces::Canonicalize;
+use phiral_sdk::interfaces::{Canonicalize, CanonicalizeByRules};
 use phiral_sdk::{
     Ir, Name, Op, OpView, Pass, Patterns, Region, Rewriter, Traits, eliminate_dead_code,
 };
@@ -84,4 +84,5 @@ fn move_constant_right(rw: &mut Rewriter<'_>, AnyOp(op): AnyOp) -> bool {
 
 fn apply_own_patterns(rw: &mut Rewriter<'_>, AnyOp(op): AnyOp) -> bool {
     rw.op_interface::<dyn Canonicalize>(op).is_some_and(|own| own.canonicalize(rw, op))
+        || rw.op_interface::<dyn CanonicalizeByRules>(op).is_some_and(|it| it.apply_rules(rw, op))
 }

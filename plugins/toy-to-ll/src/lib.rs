@@ -1,51 +1,63 @@
-//! `toy-to-ll`: lowers the toy dialect to LLVM IR.
+//! `toy-to-ll`: lowers the toy dialect to the core dialects, and those to LLVM IR.
 
-mod control;
-mod fitness;
-mod functions;
-
-use phiral_ll::prelude::*;
-use phiral_sdk::{Conversion, Ir, Lowering, OpView, Pass, Type, Value};
+use phiral_mlir::{arith, func, scf, vector};
+use phiral_mlir_lowering::{Goal, to_ll};
+use phiral_sdk::builtin::BuiltinAttr;
+use phiral_sdk::{Attr, Conversion, Ir, Lowering, Name, OpView, Pass, Type, Value};
 use phiral_toy as toy;
 
-// ANCHOR: conversion
 phiral_sdk::register!(
+    phiral_sdk::lowering!("toy", conversion),
     Pass::on_module("toy-to-ll", "Lowers the toy dialect to LLVM IR", run).required()
 );
 
 fn run(ir: &mut Ir) {
-    if !fitness::all_fit(ir) {
-        return;
-    }
+    to_ll(ir, Goal { is_complete: false, has_debug_lines: false });
+}
+
+fn conversion() -> Conversion<'static> {
     Conversion::new()
         .illegal_dialect("toy")
         .convert_types(|ty| toy::Bool::is(ty).then(|| Type::int(1)))
+        .convert_signatures()
         .with(constant)
-        .with(|lowering, op: toy::AddOp| arithmetic(lowering, op, Opcode::Add))
-        .with(|lowering, op: toy::SubOp| arithmetic(lowering, op, Opcode::Sub))
-        .with(|lowering, op: toy::MulOp| arithmetic(lowering, op, Opcode::Mul))
+        .with(rename::<toy::AddOp>(arith::AddiOp::name()))
+        .with(rename::<toy::SubOp>(arith::SubiOp::name()))
+        .with(rename::<toy::MulOp>(arith::MuliOp::name()))
         .with(less)
-        .with(control::if_else)
-        .with(control::for_loop)
-        .with(functions::func)
-        .with(functions::call)
-        .with(functions::ret)
-        .with(functions::print)
-        .apply_to_module(ir);
+        .with(rename::<toy::PrintOp>(vector::PrintOp::name()))
+        .with(rename::<toy::IfOp>(scf::IfOp::name()))
+        .with(for_loop)
+        .with(rename::<toy::YieldOp>(scf::YieldOp::name()))
+        .with(rename::<toy::FuncOp>(func::FuncOp::name()))
+        .with(rename::<toy::CallOp>(func::CallOp::name()))
+        .with(rename::<toy::ReturnOp>(func::ReturnOp::name()))
+}
+
+/// The pattern for an op that the core dialects have under another name.
+fn rename<V: OpView>(name: Name) -> impl Fn(&mut Lowering<'_>, V) -> bool {
+    move |lowering, op| {
+        lowering.rename(op, name);
+        true
+    }
+}
+
+fn constant(lowering: &mut Lowering<'_>, op: toy::ConstantOp) -> Option<Value> {
+    let value = Attr::integer(op.number(lowering)?, lowering.type_of(op.result(lowering)));
+    Some(arith::ConstantOp::build(lowering, value).result(lowering))
 }
 
 fn less(lowering: &mut Lowering<'_>, op: toy::LessOp) -> Option<Value> {
     let (lhs, rhs) = (op.lhs(lowering), op.rhs(lowering));
-    Some(lowering.icmp(IntPredicate::Slt, lhs, rhs))
-}
-// ANCHOR_END: conversion
-
-fn constant(lowering: &mut Lowering<'_>, op: toy::ConstantOp) -> Option<Value> {
-    let ty = lowering.type_of(op.result(lowering));
-    Some(Constant::int(ty, op.number(lowering)?).value(lowering))
+    Some(arith::CmpiOp::build(lowering, lhs, rhs, arith::IntPredicate::Slt).result(lowering))
 }
 
-fn arithmetic(lowering: &mut Lowering<'_>, op: impl OpView, opcode: Opcode) -> Option<Value> {
-    let &[lhs, rhs] = lowering.operands(op.op()) else { return None };
-    Some(lowering.binary(opcode, Flags::NONE, lhs, rhs))
+fn for_loop(lowering: &mut Lowering<'_>, op: toy::ForOp) -> bool {
+    let one = Attr::integer(1, lowering.type_of(op.lower(lowering)));
+    let step = arith::ConstantOp::build(lowering, one).result(lowering);
+    let new = lowering.rename(op, scf::ForOp::name());
+    let mut operands = lowering.operands(new).to_vec();
+    operands.insert(2, step);
+    lowering.set_operands(new, &operands);
+    true
 }

@@ -66,6 +66,8 @@ struct Plan {
     is_indirect: bool,
     has_alias_tags: bool,
     next: Flow,
+    /// The position of the first argument among the op's operands.
+    first_argument: usize,
 }
 
 pub(crate) fn prepare(ir: &Ir, op: Op) -> Result<Action, Stop> {
@@ -98,6 +100,36 @@ pub(crate) fn prepare(ir: &Ir, op: Op) -> Result<Action, Stop> {
         plans.borrow_mut().insert(symbol, Rc::clone(&plan));
         plan.run(step, pointer)
     }))
+}
+
+/// What another dialect's call of the declared function `symbol` does: what one from LLVM IR would,
+/// with these types. Its arguments are its operands from `first_argument` on.
+pub fn external_call(
+    ir: &Ir,
+    symbol: Symbol,
+    (parameters, result): (Vec<Type>, Type),
+    first_argument: usize,
+) -> Result<Action, Stop> {
+    let (site, accesses) = (Site::new(ir, parameters, result)?, Accesses::of(ir, &[]));
+    let mut plan = Plan {
+        name: String::new(),
+        callee: Callee::Unknown,
+        parameters: (0..site.operands.len())
+            .map(|it| Parameter::new(&site, it, &[], accesses))
+            .collect(),
+        ends: site.ends.clone(),
+        result: Promises::of_flags(&site),
+        returns: Shape::of(ir, result)?.scalars().collect(),
+        effects: accesses.effects(),
+        conduct: accesses.conduct(),
+        doubt: None,
+        is_indirect: false,
+        has_alias_tags: false,
+        next: Flow::Next,
+        first_argument,
+    };
+    plan.declared(&site, None, symbol, &[])?;
+    Ok(Action::new(move |step| plan.run(step, Word::POISON)))
 }
 
 fn is_function(summary: Attr) -> bool {
@@ -182,6 +214,7 @@ impl Plan {
             has_alias_tags: access::has_alias_tags(ir, call.into())
                 || result_sets.iter().any(|set| set.has(ir, "noalias")),
             next: if call.opcode(ir) == Opcode::Call { Flow::Next } else { Flow::Jump(0) },
+            first_argument: 1,
         };
         plan.effects.reads |= plan.parameters.iter().any(|parameter| parameter.by_value.is_some());
         // The dialect knows the attributes that an intrinsic has without being told.
@@ -195,7 +228,9 @@ impl Plan {
         }
         match (target, definition) {
             (_, Some(definition)) => plan.callee = defined(&site, call, definition)?,
-            (Target::Symbol(symbol), _) => plan.declared(&site, call, symbol, &function_sets)?,
+            (Target::Symbol(symbol), _) => {
+                plan.declared(&site, call.intrinsic_base(ir), symbol, &function_sets)?
+            }
             (Target::Assembly(assembly), _) => {
                 plan.name =
                     format!("the inline assembly \"{}\"", assembly.text.as_bytes().escape_ascii());
@@ -210,13 +245,13 @@ impl Plan {
     fn declared(
         &mut self,
         site: &Site<'_>,
-        call: CallOp,
+        intrinsic: Option<&str>,
         symbol: Symbol,
         sets: &[AttributeSet],
     ) -> Result<(), Stop> {
         let (ir, name) = (site.ir, std::str::from_utf8(symbol.text()).unwrap_or_default());
         self.name = symbol.to_string();
-        if let Some(base) = call.intrinsic_base(ir) {
+        if let Some(base) = intrinsic {
             let aligns: Vec<_> =
                 self.parameters.iter().map(|parameter| parameter.promises.align).collect();
             self.doubt = Some("it calls an intrinsic that is not modelled");
@@ -255,8 +290,9 @@ impl Plan {
         if self.has_alias_tags {
             step.trust_no_aliasing();
         }
-        let mut words =
-            Words::from_slice(&step.operands(1..)[..self.ends.last().copied().unwrap_or(0)]);
+        let mut words = Words::from_slice(
+            &step.operands(self.first_argument..)[..self.ends.last().copied().unwrap_or(0)],
+        );
         let mut start = 0;
         for (parameter, &end) in self.parameters.iter().zip(&self.ends) {
             parameter.promises.apply(step, &mut words[start..end], &parameter.role)?;
@@ -274,7 +310,8 @@ impl Plan {
             Callee::Writer(stream, compute)
                 if step
                     .symbol_of(arguments[*stream][0].object)
-                    .is_some_and(libc::is_standard_output) =>
+                    .is_some_and(libc::is_standard_output)
+                    || self.name == "@fflush" && arguments[0][0] == Word::new(0) =>
             {
                 compute(step, arguments)?
             }

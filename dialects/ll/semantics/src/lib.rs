@@ -26,8 +26,10 @@ use phiral_sdk::semantics::{
 };
 use phiral_sdk::{Attachment, Attr, Ir, Methods, Op, Symbol, Type};
 
+pub use crate::calls::external_call;
 use crate::compute::Site;
-use crate::shape::Shape;
+pub use crate::libc::printf;
+pub use crate::shape::Shape;
 
 /// The semantics of LLVM IR.
 pub const SEMANTICS: SemanticsTable = SemanticsTable::of::<LangRef>();

@@ -18,8 +18,9 @@ pub(crate) struct Leaf {
     pub(crate) offset: usize,
 }
 
+/// How a value lies in memory.
 #[derive(Clone, Default)]
-pub(crate) struct Shape {
+pub struct Shape {
     leaves: SmallVec<[Leaf; 1]>,
     pub(crate) words: usize,
     /// The bytes that a store writes.
@@ -194,7 +195,14 @@ fn put_bit(cell: &mut Cell, shift: usize, word: Word, bit: usize) {
 }
 
 impl Shape {
-    pub(crate) fn of(ir: &Ir, ty: Type) -> Result<Self, Stop> {
+    /// Reads a value.
+    pub fn read(&self, step: &mut Step<'_>, pointer: Word, align: u64) -> Result<Vec<Word>, Stop> {
+        let mut words = vec![Word::POISON; self.words];
+        self.load(step, pointer, align, &mut words).map(|()| words)
+    }
+
+    /// That of an LLVM type.
+    pub fn of(ir: &Ir, ty: Type) -> Result<Self, Stop> {
         let mut shape = Self::default();
         if matches!(
             ty.kind(),
@@ -273,7 +281,8 @@ impl Shape {
 
     /// Padding becomes undef.
     #[inline]
-    pub(crate) fn store(
+    /// Writes a value.
+    pub fn store(
         &self,
         step: &mut Step<'_>,
         pointer: Word,

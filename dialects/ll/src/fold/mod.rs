@@ -6,6 +6,7 @@ mod constants;
 mod evaluate;
 mod vectors;
 
+use phiral_sdk::rules::Rules;
 use phiral_sdk::{Ir, Op, Type, Value};
 
 use crate::FloatPredicate;
@@ -32,9 +33,15 @@ impl From<Constant> for Folded {
     }
 }
 
+static RULES: Rules = Rules::new(include_str!("ll.rules"));
+
 pub(crate) fn fold(ir: &mut Ir, op: Op) -> Option<Value> {
     let &[result] = ir.results(op) else { return None };
-    match simplify(ir, op, ir.type_of(result))? {
+    let Some(folded) = simplify(ir, op, ir.type_of(result)) else {
+        let may_match = ir.opcode(op).is_some_and(|it| it.is_int_binary() || it == Opcode::Trunc);
+        return may_match.then(|| RULES.get(ir).fold(ir, op))?;
+    };
+    match folded {
         // In unreachable code an instruction may be its own operand.
         Folded::Value(value) => (value != result).then_some(value),
         Folded::Constant(constant) => Some(constant.value(ir)),
@@ -100,28 +107,14 @@ fn phi(ir: &Ir, phi: Op) -> Option<Value> {
 }
 
 fn binary(ir: &Ir, opcode: Opcode, lhs: Value, rhs: Value) -> Option<Folded> {
-    use Opcode::*;
     let constants = all_constant(ir, [lhs, rhs]);
     if let Some(folded) = constants.and_then(|[lhs, rhs]| constants::binary(opcode, lhs, rhs)) {
         return Some(folded.into());
     }
-    let swaps = matches!(opcode, Add | Mul | And | Or | Xor) && ir.int_of(rhs).is_none();
-    let (lhs, rhs) = if swaps { (rhs, lhs) } else { (lhs, rhs) };
     let ty = ir.type_of(lhs);
-    let width = ty.scalar_bits()?;
-    Some(match (opcode, ir.int_of(rhs)) {
-        (Add | Sub | Or | Xor | Shl | LShr | AShr, Some(0)) => lhs.into(),
-        (Mul | UDiv | SDiv, Some(1)) | (And, Some(-1)) => lhs.into(),
-        (Mul | And, Some(0)) | (Or, Some(-1)) => rhs.into(),
-        (URem | SRem, Some(1)) => Constant::zero(ty).into(),
-        (And | Or, _) if lhs == rhs => lhs.into(),
-        (Sub | Xor, _) if lhs == rhs => Constant::zero(ty).into(),
-        _ if opcode.is_division() => return None,
-        _ if is_poison(ir, lhs) || is_poison(ir, rhs) => Constant::poison(ty).into(),
-        _ if opcode.is_shift() && ir.int_of(lhs) == Some(0) => lhs.into(),
-        _ if opcode.is_shift() && ir.uint_of(rhs)? >= width.into() => Constant::poison(ty).into(),
-        _ => return None,
-    })
+    let shifts_all_out = || opcode.is_shift() && ir.uint_of(rhs) >= ty.scalar_bits().map(u64::from);
+    (!opcode.is_division() && (is_poison(ir, lhs) || is_poison(ir, rhs) || shifts_all_out()))
+        .then(|| Constant::poison(ty).into())
 }
 
 fn cast(ir: &Ir, opcode: Opcode, source: Value, ty: Type) -> Option<Folded> {
@@ -132,10 +125,7 @@ fn cast(ir: &Ir, opcode: Opcode, source: Value, ty: Type) -> Option<Folded> {
         return constants::cast(opcode, constant, ty).map(Folded::from);
     }
     let inner = ir.producer::<CastOp>(source)?;
-    let undoes = matches!(
-        (inner.opcode(ir), opcode),
-        (Opcode::ZExt | Opcode::SExt, Opcode::Trunc) | (Opcode::BitCast, Opcode::BitCast)
-    );
+    let undoes = (inner.opcode(ir), opcode) == (Opcode::BitCast, Opcode::BitCast);
     (undoes && ir.type_of(inner.source(ir)) == ty).then(|| inner.source(ir).into())
 }
 

@@ -5,13 +5,15 @@ mod conditions;
 mod control;
 mod inline;
 mod linkage;
+mod notation;
 mod ranges;
 mod spelling;
 mod values;
 
 use phiral_sdk::dataflow::{IntBits, IntRanges};
 use phiral_sdk::interfaces::{
-    Branch, Call, Callable, Constants, Inline, Jumps, Linkage, MemoryEffects, PhiRules, Spelling,
+    Branch, Call, Callable, Constants, Inline, Jumps, Linkage, MemoryEffects, Notation, PhiRules,
+    Spelling,
 };
 use phiral_sdk::memory::Memory;
 use phiral_sdk::{Attachment, Methods};
@@ -33,6 +35,7 @@ pub(crate) const ATTACHMENTS: &[Attachment] = &[
     Attachment::new("ll", &Methods::<dyn Memory>::of(&Accesses)),
     Attachment::new("ll", &Methods::<dyn Inline>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn Spelling>::of(&Ll)),
+    Attachment::new("ll", &Methods::<dyn Notation>::of(&Ll)),
     Attachment::new("ll.call", &Methods::<dyn Call>::of(&Ll)),
     Attachment::new("ll.invoke", &Methods::<dyn Call>::of(&Ll)),
     Attachment::new("ll.func", &Methods::<dyn Callable>::of(&Ll)),

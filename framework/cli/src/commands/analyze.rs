@@ -24,7 +24,7 @@ pub(crate) struct Analyze {
 
 impl Analyze {
     pub(crate) fn run(&self, plugins: &Plugins) -> Outcome {
-        let document = self.input.open(&plugins.registry()?)?;
+        let document = self.input.open(&self.input.registry(plugins)?)?;
         let functions =
             document.analyze().map_err(|errors| self.input.failure(&document, &errors))?;
         output::write(None, |out| {

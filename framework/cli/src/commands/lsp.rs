@@ -8,6 +8,7 @@ use phiral_engine::Registry;
 use phiral_lsp::{Ending, Settings};
 
 use crate::arguments::Plugins;
+use crate::commands::prove::Solving;
 use crate::failure::{Failure, Outcome};
 use crate::input::Reading;
 use crate::output::say;
@@ -25,6 +26,9 @@ pub(crate) struct Lsp {
 
     #[command(flatten)]
     reading: Reading,
+
+    #[command(flatten)]
+    solving: Solving,
 }
 
 impl Lsp {
@@ -61,6 +65,7 @@ impl Lsp {
         Ok(Settings {
             registry,
             files: plugins.files(),
+            prover: self.solving.if_any()?,
             options: self.reading.options(),
             passes: self.passes.clone(),
             complaints,

@@ -1,7 +1,7 @@
 //! `phiral new`.
 
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -15,7 +15,7 @@ pub(crate) struct New {
     /// What the plugin offers
     kind: Kind,
 
-    /// The name of the pass or dialect, of its crate and of its folder
+    /// The name of the pass or dialect, and of its crate and folder or its files
     name: String,
 
     /// phiral's source: a checkout, or a git URL [default: where this executable was built from]
@@ -29,6 +29,8 @@ enum Kind {
     Pass,
     /// A family of ops and types, with a syntax of their own in .mlir files
     Dialect,
+    /// Rewrites of LLVM IR that need no compiler, and an example: NAME.rules and NAME.ll
+    Rules,
 }
 
 /// The files of a template folder, as (path in the new crate, text).
@@ -46,15 +48,17 @@ type Template = &'static [(&'static str, &'static str)];
 const COMMON: Template = template!("common": "tests/cases.rs", ".gitignore" from "gitignore");
 const PASS: Template = template!("pass":
     "Cargo.toml" from "manifest.toml", "README.md", "src/lib.rs", "tests/cases/first.ll", "tests/cases/first.out");
+const RULES: Template = template!("rules": "mine.rules", "mine.ll");
 const DIALECT: Template = template!("dialect":
     "Cargo.toml" from "manifest.toml", "README.md", "build.rs", "src/lib.rs", "demo.pest", "example.mlir",
     "tests/cases/first.mlir", "tests/cases/first.out");
 
 /// The crates that a template may depend on, and where they are in a checkout.
-const CRATES: [(&str, &str); 3] = [
+const CRATES: [(&str, &str); 4] = [
     ("phiral-sdk", "framework/sdk"),
     ("phiral-grammar", "framework/grammar"),
     ("phiral-ll", "dialects/ll"),
+    ("phiral-mlir", "dialects/mlir"),
 ];
 /// Names that Rust or cargo keep for themselves, and that a plugin might well be given.
 const RESERVED: [&str; 18] = [
@@ -81,6 +85,9 @@ const RESERVED: [&str; 18] = [
 impl New {
     pub(crate) fn run(&self) -> Outcome {
         self.check_name()?;
+        if self.kind == Kind::Rules {
+            return self.write_rules();
+        }
         let (folder, source) = (Path::new(&self.name), Source::find(self.sdk.as_deref())?);
         if folder.symlink_metadata().is_ok() {
             return Err(Failure::Error(format!("`{}` exists already", self.name)));
@@ -95,8 +102,29 @@ impl New {
         Ok(ExitCode::SUCCESS)
     }
 
+    fn write_rules(&self) -> Outcome {
+        let name = &self.name;
+        let files = RULES
+            .iter()
+            .map(|(path, text)| (path.replace("mine", name), text.replace("mine", name)));
+        if let Some((path, _)) =
+            files.clone().find(|(path, _)| Path::new(path).symlink_metadata().is_ok())
+        {
+            return Err(Failure::Error(format!("`{path}` exists already")));
+        }
+        for (path, text) in files {
+            let written =
+                fs::File::create_new(&path).and_then(|mut it| it.write_all(text.as_bytes()));
+            written.map_err(|error| Failure::Error(format!("cannot write `{path}`: {error}")))?;
+        }
+        say(format!(
+            "created {name}.rules and {name}.ll; next: phiral opt --load-rules={name}.rules -passes={name} {name}.ll\n"
+        ));
+        Ok(ExitCode::SUCCESS)
+    }
+
     fn check_name(&self) -> Outcome<()> {
-        let (name, may_have_dashes) = (self.name.as_str(), self.kind == Kind::Pass);
+        let (name, may_have_dashes) = (self.name.as_str(), self.kind != Kind::Dialect);
         let is_allowed = |c: char| {
             c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_' || c == '-' && may_have_dashes
         };

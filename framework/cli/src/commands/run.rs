@@ -44,9 +44,9 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn run(&self, plugins: &Plugins) -> Outcome {
-        let document = self.input.open(&plugins.registry()?)?;
+        let document = self.input.open(&self.input.registry(plugins)?)?;
         let (ending, mut diagnostics) = document
-            .inspect(|ir| self.interpret(ir))
+            .inspect_lowered(|ir| self.interpret(ir))
             .map_err(|errors| self.input.failure(&document, &errors))?;
         for caller in diagnostics.iter_mut().filter(|it| it.severity == Severity::Remark) {
             caller.severity = Severity::Note;

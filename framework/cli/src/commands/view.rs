@@ -56,7 +56,7 @@ enum Format {
 
 impl View {
     pub(crate) fn run(&self, plugins: &Plugins) -> Outcome {
-        let (format, registry) = (self.format()?, plugins.registry()?);
+        let (format, registry) = (self.format()?, self.input.registry(plugins)?);
         let pipeline =
             Pipeline::parse(&self.passes.join(","), &registry).map_err(Failure::usage)?;
         let document = self.input.open(&registry)?;

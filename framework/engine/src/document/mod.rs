@@ -12,7 +12,7 @@ use std::ops::{Deref, Range};
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 
-use phiral_sdk::Name;
+use phiral_sdk::{Name, name};
 use rustc_hash::FxHashMap;
 use salsa::{Database as _, Setter};
 
@@ -46,8 +46,9 @@ pub struct Options {
     pub single_use: bool,
     /// What plugins read through `Ir::setting`, such as `mcpu`.
     pub settings: Vec<(String, String)>,
-    /// The name of the file, and the line of it on which the text starts. With these, a parser can
-    /// ask where its entity starts, and text that moves is then parsed again.
+    /// The name of the file, and the line of it on which the text starts. With these, a module pass
+    /// can ask where an op was written. With the setting `mlir-print-debuginfo` too, a parser can ask
+    /// where its entity starts, and text that moves is then parsed again.
     pub source: Option<(String, usize)>,
 }
 
@@ -163,6 +164,7 @@ impl Document {
                 .iter()
                 .map(|(key, value)| (Name::new(key), Name::new(value)))
                 .collect(),
+            source: options.source.as_ref().map(|(file, line)| (Name::new(file), *line as u32)),
             keeps_ir: !options.single_use,
             controls: std::sync::OnceLock::new(),
             fresh: Default::default(),
@@ -233,7 +235,8 @@ impl Document {
         let mut gone =
             split::Splitter { db, text, entities, spare }.split_again(replaced, inserted);
         nesting::pair(db, text, entities, &mut gone);
-        if let Some((file, first_line)) = &side.options.source {
+        let wants_starts = db.constants().setting(name!("mlir-print-debuginfo")).is_some();
+        if let Some((file, first_line)) = side.options.source.as_ref().filter(|_| wants_starts) {
             placed::record_starts(db, text, entities, (file, *first_line));
         }
 

@@ -130,7 +130,7 @@ impl Splitter<'_> {
             false => (Arc::new(self.text[start..][..length].to_vec()), 0..length),
         };
         let part = self.db.constants().format.part(kind);
-        let source = EntitySource { buffer, range, kind, has_body, part };
+        let source = EntitySource { buffer, range, length, kind, has_body, part };
         let entity = match successor.or_else(|| self.spare.pop()) {
             Some(entity) => {
                 entity.set_source(self.db).to(source);

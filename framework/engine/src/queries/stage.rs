@@ -184,7 +184,8 @@ fn judge(
     if before == after || functions(&before).is_empty() {
         return;
     }
-    if before.signature(op) != after.signature(op) {
+    // A lowering changes the types, and keeps the bits.
+    if !step.pass.is_required && before.signature(op) != after.signature(op) {
         let verdict = Verdict::NotJudged("the pass changed its signature".to_owned());
         return observer.note_verdict(step, (&after, op), verdict, record);
     }

@@ -1,7 +1,9 @@
 //! Shows and judges what passes do, as far as the job asks.
 
 use phiral_ir::{Body, Context, Finding, FormatEntry};
-use phiral_sdk::{Ir, Op, Part, Placement, Symbol};
+use phiral_sdk::interfaces::Lower;
+use phiral_sdk::semantics::lacks_meaning;
+use phiral_sdk::{Ir, Op, Part, Placement, Symbol, lower_dialects};
 
 use super::targets::function_name;
 use crate::db::Constants;
@@ -91,9 +93,30 @@ impl Observer<'_> {
         };
         before.look_from_inside(function);
         after.look_from_inside(function);
-        let verdict = before.with_ir(|before| {
-            after.with_ir(|after| checker.check(&step.pass.name, before, after, function, &print))
-        });
+        let check = |before: &Context<'_>, after: &Context<'_>, function: Op| {
+            before.with_ir(|before| {
+                after.with_ir(|after| {
+                    checker.check(&step.pass.name, before, after, function, &print)
+                })
+            })
+        };
+        let needs_lowering = |ir: &Ir| {
+            let offers_it = |op: Op| ir.op_interface::<dyn Lower>(op).is_some();
+            ir.walk(function).into_iter().any(|op| offers_it(op) && lacks_meaning(ir, op))
+        };
+        let verdict = match before.with_ir(needs_lowering) || after.with_ir(needs_lowering) {
+            false => check(before, after, function),
+            true => before.with_copy(function, |before, copy| {
+                after.with_copy(function, |after, _| {
+                    let lower =
+                        |ir: &mut Ir| lower_dialects(ir, lacks_meaning) && !ir.is_erased(copy);
+                    match before.with_ir_mut(lower) && after.with_ir_mut(lower) {
+                        true => check(before, after, copy),
+                        false => Verdict::NotJudged("it cannot be lowered by itself".to_owned()),
+                    }
+                })
+            }),
+        };
         let reports = [before.take_report(), after.take_report()];
         record.findings.extend(reports.into_iter().flat_map(|report| report.findings));
         before.read(|body| self.note_verdict(step, (body, function), verdict, record));

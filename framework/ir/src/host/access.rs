@@ -155,9 +155,11 @@ impl Context<'_> {
     }
 
     /// Lets host code edit through the sdk, as a plugin would.
-    pub(crate) fn with_ir_mut(&mut self, work: impl FnOnce(&mut Ir)) {
+    pub fn with_ir_mut<R>(&mut self, work: impl FnOnce(&mut Ir) -> R) -> R {
         // SAFETY: the wrapper does not outlive this call, and nothing else uses the context.
-        work(&mut unsafe { Ir::from_raw(self.as_raw()) });
+        let result = work(&mut unsafe { Ir::from_raw(self.as_raw()) });
+        self.settle(Span::default(), || "a plugin".to_owned());
+        result
     }
 
     /// Moves the top-level ops into a new op, for a pass that needs one to run on.

@@ -25,6 +25,7 @@ pub(crate) mod hooks;
 mod read;
 mod register;
 mod services;
+mod source;
 mod symbols;
 pub(crate) mod term_store;
 
@@ -72,4 +73,5 @@ pub static HOST_TABLE: HostTable = table! {
         cfg_version reverse_postorder dominators loops analysis
         is_interrupted option setting report count note wants_mentions mention output output_hex;
     symbols: symbol definition declare fresh_symbol symbols_used_by placement record_survey surveyed;
+    source: position read_fragment;
 };

@@ -47,6 +47,16 @@ impl Catalog {
         self.register(origin, |registrar| unsafe { dialect.register(registrar) }).map(drop)
     }
 
+    /// Adds the pass of a rule file, and what that attaches to a dialect.
+    pub fn add_rules(
+        &mut self,
+        rules: &'static phiral_sdk::LoadedRules,
+        origin: &str,
+    ) -> Result<(), String> {
+        // SAFETY: `register` connects the sdk to the host that the registrar comes from.
+        self.register(origin, |registrar| unsafe { rules.register(registrar) }).map(drop)
+    }
+
     /// Adds all that `entry` registers, or nothing, and returns how much that is.
     ///
     /// # Safety

@@ -268,6 +268,14 @@ pub struct RawLoops<'a> {
     pub blocks: Slice<'a, Block>,
 }
 
+/// A place in a file. Both numbers count from 1, and are 0 if it is not known.
+#[repr(C)]
+pub struct RawPosition {
+    pub file: Name,
+    pub line: u32,
+    pub column: u32,
+}
+
 /// An op of another entity, to be read through `context`, which is null if there is none.
 #[repr(C)]
 pub struct RawDefinition {

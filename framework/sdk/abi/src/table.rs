@@ -8,8 +8,8 @@ use std::ffi::c_void;
 
 use crate::{
     AnalysisRecord, AttachmentRecord, Context, DialectRecord, FormatRecord, Level, PassRecord,
-    Placement, RawDefinition, RawLabel, RawLoops, RawOp, RawOpParts, RawTerm, Registrar, Slice,
-    Tagged, TermDirectory, TreeNode,
+    Placement, RawDefinition, RawLabel, RawLoops, RawOp, RawOpParts, RawPosition, RawTerm,
+    Registrar, Slice, Tagged, TermDirectory, TreeNode,
 };
 use crate::{Attr, Block, Field, Name, Op, Region, Span, Symbol, Traits, Type, Use, Value};
 
@@ -144,4 +144,10 @@ pub struct HostTable {
     pub surveyed: unsafe extern "C" fn(Cx, Symbol, key: Name) -> Attr,
     /// `output` for the bytes of a string, as hexadecimal digits in upper case.
     pub output_hex: unsafe extern "C" fn(Cx, string: Attr),
+    /// Where a span starts in the file. Only a module pass gets an answer.
+    pub position: unsafe extern "C" fn(Cx, Span) -> RawPosition,
+    /// Parses a text on its own, with undefined values left as labelled placeholders. Each error is
+    /// a list of its offset and its message. The context lasts as long as the asker's.
+    pub read_fragment:
+        unsafe extern "C" fn(Cx, format: Name, Slice<'_, u8>, errors: &mut Attr) -> RawDefinition,
 }

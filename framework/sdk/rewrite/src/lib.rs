@@ -11,7 +11,9 @@ mod region_copy;
 mod region_flow;
 mod ssa;
 
-pub use conversion::{Conversion, Lowering};
+pub use conversion::{Conversion, Lowering, Parts, lower_dialects, module_ops};
+#[doc(hidden)]
+pub use conversion::{Offer, cast};
 pub use dead_code::eliminate_dead_code;
 pub use folding::fold_op;
 pub use inlining::{InlineLimits, Inliner, inline_call};

@@ -1,6 +1,6 @@
 //! What ops mean: the interface behind `phiral run` and `phiral opt --validate`.
 //!
-//! A dialect gives most ops a [`Meaning`], which serves the interpreter, the prover and folding.
+//! A dialect gives most ops a [`Meaning`], which serves both the interpreter and the prover.
 //!
 //! The host owns the machine: frames, phis, memory and limits. To use those, a dialect implements
 //! [`Semantics`], which turns an op, once, into an [`Action`]. An action reads its operands from
@@ -37,7 +37,8 @@ pub use data::{
     Argument, Cell, Effects, Extent, Global, Object, Quality, Scalar, ScalarKind, Storage, Word,
 };
 pub use meaning::{
-    Bounds, Builder, Conduct, Effect, Ending, Formula, Meaning, Routine, Statement, scalars_of,
+    Bounds, Builder, Conduct, Effect, Ending, Formula, Meaning, Routine, Statement, lacks_meaning,
+    scalars_of,
 };
 #[doc(inline)]
 pub use phiral_arithmetic as arithmetic;
@@ -99,6 +100,11 @@ impl Action {
     /// The action that calls `run`.
     pub fn new(run: impl Fn(&mut Step<'_>) -> Result<Flow, Stop> + 'static) -> Self {
         Self(Box::new(run))
+    }
+
+    /// Runs it as the action of the running op.
+    pub fn run(&self, step: &mut Step<'_>) -> Result<Flow, Stop> {
+        (self.0)(step)
     }
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod entry;
 mod format;
 mod op;
 mod pass;
+mod rules;
 
 pub use analysis::Analysis;
 pub use attachment::Attachment;
@@ -14,6 +15,7 @@ pub use dialect::Dialect;
 pub use format::{Format, Source};
 pub use op::OpDef;
 pub use pass::Pass;
+pub use rules::LoadedRules;
 
 use crate::abi::Slice;
 

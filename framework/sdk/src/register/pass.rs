@@ -3,6 +3,7 @@
 use super::entry::{to_data, trampoline};
 use super::{Plugin, slices};
 use crate::abi::{PassKind, PassRecord, Registrar, Slice, host};
+use crate::rules::{Purpose, RuleSet};
 use crate::{Field, Ir, Op};
 
 type Survey = fn(&Ir) -> Vec<(Op, Field)>;
@@ -11,6 +12,7 @@ type Survey = fn(&Ir) -> Vec<(Op, Field)>;
 enum Run {
     Function(fn(&mut Ir, Op)),
     Module(fn(&mut Ir)),
+    Rules(&'static RuleSet),
 }
 
 /// A transform that `-passes=` can name.
@@ -90,6 +92,20 @@ impl Pass {
         Self { survey: Some((format, survey)), ..self }
     }
 
+    /// The pass of a rule file.
+    pub(super) fn of_rules(
+        name: &'static str,
+        summary: &'static str,
+        rules: &'static RuleSet,
+    ) -> Self {
+        match rules.purpose() {
+            Purpose::Lower(_) => {
+                Self::new(name, summary, PassKind::MODULE, Run::Rules(rules)).required()
+            }
+            _ => Self::new(name, summary, PassKind::CONTAINERS, Run::Rules(rules)),
+        }
+    }
+
     /// What else a pipeline may call it.
     pub const fn also_named(self, other_names: &'static [&'static str]) -> Self {
         Self { other_names, ..self }
@@ -144,6 +160,8 @@ trampoline! {
         match pass.run {
             Run::Function(run) => run(ir, function),
             Run::Module(run) => run(ir),
+            Run::Rules(rules) if pass.kind == PassKind::MODULE => _ = rules.lower_module(ir, true),
+            Run::Rules(rules) => _ = rules.apply(ir, function),
         }
     }
 }

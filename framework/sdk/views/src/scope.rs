@@ -146,6 +146,9 @@ impl<'text> Scope<'text> {
     #[inline(never)]
     fn refer_forward(&mut self, ir: &mut Ir, name: &LocalName<'text>, ty: Type, at: Span) -> Value {
         let item = ir.placeholder(ty);
+        if let LocalName::Text(text) = name {
+            ir.set_label(item, Label::Text(text));
+        }
         *self.values.slot(name) = Some(Binding { item, defined: false, first_mention: at });
         self.undefined_values += 1;
         item
@@ -231,7 +234,9 @@ impl<'text> Scope<'text> {
 
     /// Reports the names that were used and never defined.
     pub fn finish(self, ir: &Ir) {
-        for (span, name) in self.values.missing(self.undefined_values) {
+        let is_fragment = self.undefined_values > 0 && ir.setting("fragment").is_some();
+        for (span, name) in self.values.missing(if is_fragment { 0 } else { self.undefined_values })
+        {
             ir.error_at(span, format_args!("`%{name}` is not defined"));
         }
         for (span, name) in self.blocks.missing(self.undefined_blocks) {

@@ -189,7 +189,12 @@ impl<'a> Reader<'a> {
         self.report_undefined(self.names.blocks.values().filter_map(|&(_, awaited)| awaited))
     }
 
-    pub(super) fn finish_values(&self) -> Option<()> {
+    pub(super) fn finish_values(&mut self) -> Option<()> {
+        if !self.names.awaited.is_empty() && self.ir.setting("fragment").is_some() {
+            for ((name, _), (value, _)) in self.names.awaited.drain() {
+                self.ir.set_label(value, Label::Text(&name[1..]));
+            }
+        }
         self.report_undefined(self.names.awaited.values().map(|&(_, span)| span))
     }
 }

@@ -1,6 +1,6 @@
 //! Enough of the C library for small programs. Nothing here reaches the host but standard output.
 
-mod printf;
+mod format;
 
 use phiral_sdk::Symbol;
 use phiral_sdk::semantics::{Cell, Scalar, Step, Stop, Storage, Word};
@@ -175,6 +175,13 @@ fn function(name: &str) -> Option<(&'static str, Option<usize>, Function)> {
     Some((pattern, stream, function))
 }
 
+/// Prints as `printf` does, with one word for each argument after the format.
+pub fn printf(step: &mut Step<'_>, format: &[u8], words: &[Word]) -> Result<(), Stop> {
+    let ends = Vec::from_iter(1..=words.len());
+    let text = format::format(step, format, Values { words, ends: &ends }, 0)?;
+    step.print(&text)
+}
+
 fn read_byte(step: &mut Step<'_>, pointer: Word) -> Result<u8, Stop> {
     let mut cell = [Cell::UNDEF];
     step.charge(1)?;
@@ -283,7 +290,7 @@ impl Call<'_, '_> {
     /// What the format at `position` makes of the arguments after it.
     fn format(&mut self, position: usize) -> Result<Vec<u8>, Stop> {
         let format = self.string(position)?;
-        printf::format(self.step, &format, self.arguments, position + 1)
+        format::format(self.step, &format, self.arguments, position + 1)
     }
 
     fn format_into(&mut self, room: u64, position: usize) -> Result<Word, Stop> {

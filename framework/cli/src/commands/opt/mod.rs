@@ -67,7 +67,7 @@ impl Opt {
         if self.watch {
             return self.watch(plugins);
         }
-        let registry = plugins.registry()?;
+        let registry = self.input.registry(plugins)?;
         let job = self.job(&registry)?;
         if self.testing.is_wanted() {
             return self.test(&registry, &job);

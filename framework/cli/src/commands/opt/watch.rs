@@ -70,7 +70,7 @@ impl Mailbox {
             }
             // A new process would end if its first start failed.
             let failure =
-                plugins.registry().and_then(|_| input.read()).err().unwrap_or_else(|| {
+                input.registry(plugins).and_then(|_| input.read()).err().unwrap_or_else(|| {
                     say("the last build has not finished: starting afresh\n");
                     Failure::Error(format!("cannot start afresh: {}", restart()))
                 });
@@ -79,7 +79,7 @@ impl Mailbox {
     }
 }
 
-/// The libraries, the dialect files, and the `phiral.toml` that may name more of them.
+/// The libraries, the dialect and rule files, and the `phiral.toml` that may name more of them.
 fn loaded_files(input: &Input, plugins: &Plugins) -> Vec<PathBuf> {
     let projects = [plugins.files(), input.project().unwrap_or_default()];
     let named = plugins.libraries().chain(projects.iter().flat_map(Project::files));
@@ -138,7 +138,7 @@ impl Opt {
 
     /// Nothing that the old plugins computed holds for new ones, so they start from nothing.
     fn start(&self, plugins: &Plugins) -> Outcome<Document> {
-        let registry = plugins.registry()?;
+        let registry = self.input.registry(plugins)?;
         let job = self.job(&registry)?;
         let mut document = self.input.open(&registry)?;
         document.set_job(job).map_err(Failure::usage)?;

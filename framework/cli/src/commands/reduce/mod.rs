@@ -55,7 +55,7 @@ pub(crate) struct Reduce {
 
 impl Reduce {
     pub(crate) fn run(&self, plugins: &Plugins) -> Outcome {
-        let document = self.input.open(&plugins.registry()?)?;
+        let document = self.input.open(&self.input.registry(plugins)?)?;
         let errors = document.diagnostics();
         if errors.iter().any(|it| it.is_error()) {
             return Err(self.input.failure(&document, &errors));

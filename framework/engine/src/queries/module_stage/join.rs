@@ -16,7 +16,7 @@ use crate::version::{Item, Unit, Version};
 /// Those from `start` up to the next stretch are those of `entity` from `offset` on.
 #[derive(Clone, Copy)]
 pub(super) struct Stretch {
-    start: u32,
+    pub(super) start: u32,
     pub(super) entity: Option<Entity>,
     offset: u32,
 }
@@ -36,7 +36,7 @@ pub(crate) struct Joined<'db> {
     pub(super) outlined: Vec<Outlined<'db>>,
     /// For each op of an outline, the symbols that the whole op names.
     pub(crate) uses: OutlineUses,
-    stretches: Vec<Stretch>,
+    pub(super) stretches: Vec<Stretch>,
     next_start: u32,
 }
 

@@ -5,8 +5,10 @@
 
 mod cut;
 mod join;
+mod lines;
 mod outlines;
 
+use std::cell::OnceCell;
 use std::time::Instant;
 
 use phiral_ir::{Body, Context};
@@ -69,9 +71,18 @@ fn run(
 ) {
     let services = Lookup::for_module_pass(db, version);
     let pending = declared(db, version.previous()).get(&place).map_or(&[][..], Vec::as_slice);
+    let lines = OnceCell::new();
+    let position = |span| {
+        let (file, first_line) =
+            db.constants().source.filter(|_| step.pass.kind == PassKind::MODULE)?;
+        lines
+            .get_or_init(|| lines::Lines::of(db, first_line, &joined.stretches))
+            .position(file, span)
+    };
     let mut context = Context::editing(&mut joined.body, db.catalog(), &services)
         .in_table(place.table)
         .with_top(top, &joined.uses)
+        .with_positions(&position)
         .with_declarations(pending);
     context.fresh_count.set(*fresh_count);
     context.run_pass(&step.pass, &step.options, None);

@@ -2,9 +2,10 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::casts::{Parts, cast};
 use super::types::Types;
 use phiral_views::{
-    Block, HandleMap, InsertPoint, Ir, Label, Op, OpSpec, Region, Rewriter, Type, Value,
+    Block, HandleMap, InsertPoint, Ir, Label, Name, Op, OpSpec, Region, Rewriter, Type, Value,
 };
 
 /// A [`Rewriter`] that also converts types and turns regions into plain control flow.
@@ -13,6 +14,7 @@ pub struct Lowering<'a> {
     types: &'a Types<'a>,
     original: &'a HandleMap<Value, Type>,
     merges: &'a mut Merges,
+    reason: Option<String>,
 }
 
 impl<'a> Lowering<'a> {
@@ -23,12 +25,35 @@ impl<'a> Lowering<'a> {
         original: &'a HandleMap<Value, Type>,
         merges: &'a mut Merges,
     ) -> Self {
-        Self { rewriter: ir.before(op), types, original, merges }
+        Self { rewriter: ir.before(op), types, original, merges, reason: None }
+    }
+
+    /// Gives `None`, for a pattern to return. If the op stays, its error says `reason`.
+    pub fn decline<T>(&mut self, reason: impl std::fmt::Display) -> Option<T> {
+        self.reason = Some(reason.to_string());
+        None
+    }
+
+    pub(super) fn take_reason(&mut self) -> Option<String> {
+        self.reason.take()
+    }
+
+    /// The values that `value` becomes: several if its type [expands](super::Conversion::expand_types).
+    pub fn parts(&mut self, value: Value) -> Parts {
+        match &*self.types.parts(self, self.type_of(value)) {
+            [_] => Parts::from_slice(&[value]),
+            types => cast(&mut self.rewriter, &[value], types),
+        }
+    }
+
+    /// A value of the old type `ty`, whose [`parts`](Self::parts) are these.
+    pub fn join(&mut self, ty: Type, parts: &[Value]) -> Value {
+        if let [only] = *parts { only } else { cast(&mut self.rewriter, parts, &[ty])[0] }
     }
 
     /// What `ty` converts to, for a type that stands in an attribute.
     pub fn converted(&self, ty: Type) -> Type {
-        self.types.converted(ty)
+        self.types.converted(self, ty)
     }
 
     /// The type that `value` had before the conversion.
@@ -48,22 +73,31 @@ impl<'a> Lowering<'a> {
         self.erase(op);
     }
 
+    /// Replaces `op` by an op called `name` that has its operands, attributes and regions.
+    pub fn rename(&mut self, op: impl Into<Op>, name: impl Into<Name>) -> Op {
+        let op = op.into();
+        let (operands, attrs, regions) =
+            (self.operands(op).to_vec(), self.attrs(op).to_vec(), self.regions(op).to_vec());
+        let (types, blocks) = (
+            Vec::from_iter(self.results(op).iter().map(|&it| self.type_of(it))),
+            self.block_refs(op).to_vec(),
+        );
+        let spec =
+            OpSpec::new(name).operands(&operands).attrs(&attrs).results(&types).blocks(&blocks);
+        let new = self.create(spec.regions(regions.len() as u32));
+        for (from, to) in regions.into_iter().zip(self.regions(new).to_vec()) {
+            self.move_region(from, to);
+        }
+        let results = self.results(new).to_vec();
+        self.replace_with(op, &results);
+        new
+    }
+
     /// Moves what follows `op` to a new block, just after the old one. The new block has an
     /// argument for each result of `op`, and those arguments take over the results' uses.
     pub fn split_after(&mut self, op: impl Into<Op>) -> Block {
         let op = op.into();
-        let old = self.block_of(op).expect("the op is in a block");
-        let (region, next) =
-            (self.region_of(old).expect("the block is in a region"), self.next_block(old));
-        let new = self.create_block();
-        self.move_block(new, region, next);
-        while let Some(moved) = self.next_op(op) {
-            self.move_op(moved, InsertPoint::End(new));
-        }
-        let named_by_phis = self.block_uses(old).filter(|site| self.is_phi(site.op));
-        for site in named_by_phis.collect::<Vec<_>>() {
-            self.set_block_ref(site.op, site.index as usize, new);
-        }
+        let new = crate::control_flow::split_after(self, op).expect("the op is in a region");
         for result in self.results(op).to_vec() {
             let ty = self.type_of(result);
             let argument = self.add_argument(new, ty);

@@ -5,12 +5,18 @@
 //! splitting a block at each op takes linear time. Nothing is rolled back: a pattern that declines
 //! must do so before it edits.
 
+mod casts;
 mod lowering;
+mod offers;
+mod signatures;
 mod types;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+pub use casts::{Parts, cast};
 pub use lowering::Lowering;
+pub use offers::{Offer, lower_dialects};
 
 use phiral_views::{HandleMap, Ir, Name, Op, OpView, Type};
 
@@ -21,7 +27,15 @@ use types::Types;
 /// How many times in a row an op may be lowered to another illegal op.
 const MOST_STEPS: u32 = 32;
 
-type Pattern<'a> = dyn Fn(&mut Lowering<'_>, Op) -> Outcome + 'a;
+type Lower<'a> = dyn Fn(&mut Lowering<'_>, Op) -> Outcome + 'a;
+
+type Test<'a> = dyn Fn(&Ir, Op) -> bool + 'a;
+
+struct Pattern<'a> {
+    /// The path of its function.
+    path: &'static str,
+    lower: Box<Lower<'a>>,
+}
 
 /// Which ops must go, and how. Ops that it says nothing of are legal.
 #[derive(Default)]
@@ -30,9 +44,12 @@ pub struct Conversion<'a> {
     illegal_dialects: Vec<&'a str>,
     /// Whether an op is legal, whatever its dialect.
     legality: FxHashMap<Name, bool>,
-    patterns: Vec<Box<Pattern<'a>>>,
+    /// Whether an op is illegal, where that takes more than its name.
+    tests: FxHashMap<Name, Box<Test<'a>>>,
+    patterns: Vec<Pattern<'a>>,
     by_op: FxHashMap<Name, Vec<usize>>,
     types: Types<'a>,
+    converts_signatures: bool,
 }
 
 impl<'a> Conversion<'a> {
@@ -53,6 +70,14 @@ impl<'a> Conversion<'a> {
         self
     }
 
+    /// Makes those ops of one view illegal that pass `test`.
+    pub fn illegal_if<V: OpView>(mut self, test: impl Fn(&Ir, V) -> bool + Copy + 'a) -> Self {
+        let of_op = move |ir: &Ir, op: Op| V::of(ir, op).is_some_and(|view| test(ir, view));
+        self.tests
+            .extend(V::names().into_iter().map(|name| (name, Box::new(of_op) as Box<Test<'a>>)));
+        self
+    }
+
     /// Lets the ops of one view stay, though their dialect is illegal.
     pub fn legal<V: OpView>(mut self) -> Self {
         self.legality.extend(V::names().into_iter().map(|name| (name, true)));
@@ -62,9 +87,22 @@ impl<'a> Conversion<'a> {
     /// Converts the types of illegal ops' results and of their blocks' arguments; `None` keeps a
     /// type. Where such a value meets a legal op, a `builtin.unrealized_conversion_cast` goes
     /// between them, and the conversion that lowers the other side removes it.
-    pub fn convert_types(mut self, convert: impl Fn(Type) -> Option<Type> + 'a) -> Self {
-        self.types.convert = Some(Box::new(convert));
+    pub fn convert_types(self, convert: impl Fn(Type) -> Option<Type> + 'a) -> Self {
+        self.expand_types(move |_, ty| Some(vec![convert(ty)?]))
+    }
+
+    /// The same, where a type may become several. Such a value keeps its old type until a pattern
+    /// asks for its [`parts`](Lowering::parts), or replaces it by a [`join`](Lowering::join). Of
+    /// several converters, the first that answers counts.
+    pub fn expand_types(mut self, convert: impl Fn(&Ir, Type) -> Option<Vec<Type>> + 'a) -> Self {
+        self.types.converters.push(Box::new(convert));
         self
+    }
+
+    /// Also converts the arguments of blocks and regions, with the branches and the structured
+    /// control flow that pass values to them. On a module, it converts functions and calls too.
+    pub fn convert_signatures(self) -> Self {
+        Self { converts_signatures: true, ..self }
     }
 
     /// Adds a pattern for the illegal ops that the view `V` accepts. It builds just before the op,
@@ -76,81 +114,116 @@ impl<'a> Conversion<'a> {
         for name in V::names() {
             self.by_op.entry(name).or_default().push(self.patterns.len());
         }
-        self.patterns.push(Box::new(move |lowering, op| match V::of(lowering, op) {
+        let path = std::any::type_name_of_val(&pattern);
+        let lower = move |lowering: &mut Lowering<'_>, op: Op| match V::of(lowering, op) {
             Some(view) => pattern(lowering, view).into(),
             None => Outcome::Declined,
-        }));
+        };
+        self.patterns.push(Pattern { path, lower: Box::new(lower) });
         self
     }
 
     /// Converts all that is inside `function`. Reports each illegal op that is left, and returns
     /// whether there is none.
     pub fn apply(&self, ir: &mut Ir, function: Op) -> bool {
-        self.run(ir, |ir| ir.walk(function))
+        self.run(ir, Some(function))
     }
 
     /// Likewise for the whole module, from a module pass.
     pub fn apply_to_module(&self, ir: &mut Ir) -> bool {
-        self.run(ir, |ir| {
-            ir.ops(ir.top()).flat_map(|op| std::iter::once(op).chain(ir.walk(op))).collect()
-        })
+        self.run(ir, None)
     }
 
-    fn is_illegal(&self, ir: &Ir, op: Op) -> bool {
-        let name = ir.op_name(op);
+    fn is_illegal(&self, name: Name) -> bool {
         let by_dialect = || self.illegal_dialects.contains(&name.dialect());
         self.legality.get(&name).map_or_else(by_dialect, |legal| !legal)
     }
 
-    fn run(&self, ir: &mut Ir, all_ops: impl Fn(&Ir) -> Vec<Op>) -> bool {
-        let illegal = |ir: &Ir| -> Vec<Op> {
-            all_ops(ir).into_iter().filter(|&op| self.is_illegal(ir, op)).collect()
+    fn run(&self, ir: &mut Ir, function: Option<Op>) -> bool {
+        let all_ops = |ir: &Ir| function.map_or_else(|| module_ops(ir), |it| ir.walk(it));
+        let mut verdicts = FxHashMap::default();
+        let mut is_illegal = |ir: &Ir, op: Op| {
+            let of_name = |&name: &Name| (self.is_illegal(name), self.tests.get(&name));
+            let (by_name, test) = *verdicts.entry(ir.op_name(op)).or_insert_with_key(of_name);
+            test.map_or(by_name, |test| test(ir, op))
         };
-        let doomed = illegal(ir);
-        if doomed.is_empty() {
+        let mut converted = Vec::new();
+        let mut pending = lowering_order(ir, &all_ops(ir));
+        for op in &mut pending {
+            let is_carrier =
+                self.converts_signatures && signatures::carries(ir, *op, function.is_none());
+            if is_carrier {
+                *op = signatures::expand(ir, &self.types, *op);
+            }
+            converted.extend((is_carrier || is_illegal(ir, *op)).then_some(*op));
+        }
+        if let Some(function) = function.filter(|_| self.converts_signatures) {
+            signatures::expand_inner_blocks(ir, &self.types, function);
+        } else if converted.is_empty() {
             return true;
         }
-        let original = self.types.convert_all(ir, &doomed);
-        let mut merges = Merges::default();
+        let inner_blocks = function.filter(|_| self.converts_signatures);
+        let original = self.types.convert_all(ir, &converted, inner_blocks);
+        let (mut merges, mut refusals) = (Merges::default(), FxHashMap::default());
         let mut steps: HandleMap<Op, u32> = HandleMap::default();
-        doomed.iter().for_each(|&op| _ = steps.insert(op, 0));
-        let mut pending = lowering_order(ir, &all_ops(ir));
+        pending.retain(|&op| is_illegal(ir, op));
+        pending.iter().for_each(|&op| _ = steps.insert(op, 0));
         ir.watch_changes(true);
         while let Some(op) = pending.pop() {
             let Some(&step @ ..MOST_STEPS) = steps.get(op).filter(|_| !ir.is_erased(op)) else {
                 continue;
             };
-            self.lower(&mut Lowering::new(ir, op, &self.types, &original, &mut merges), op);
-            let changed = ir.take_changes().to_vec();
+            let mut lowering = Lowering::new(ir, op, &self.types, &original, &mut merges);
+            if let Err(reasons) = self.lower(&mut lowering, op) {
+                refusals.insert(op, reasons);
+            }
+            let changed = SmallVec::<[Op; 16]>::from_slice(ir.take_changes());
             ir.locate_new_ops(&changed, op);
             for new in changed {
-                if steps.get(new).is_none() && !ir.is_erased(new) && self.is_illegal(ir, new) {
+                if steps.get(new).is_none() && !ir.is_erased(new) && is_illegal(ir, new) {
                     steps.insert(new, step + 1);
                     pending.push(new);
                 }
             }
         }
         ir.watch_changes(false);
-        let ops = all_ops(ir);
+        let mut ops = all_ops(ir);
         merges.finish(ir, &ops);
-        types::remove_round_trips(ir, &ops);
-        let left = illegal(ir);
-        for &op in &left {
+        casts::remove_needless(ir, &ops);
+        ops.retain(|&op| !ir.is_erased(op) && is_illegal(ir, op));
+        for &op in &ops {
             ir.error(op, format_args!("no pattern has lowered this `{}`", ir.op_name(op)));
+            refusals.remove(&op).into_iter().flatten().for_each(|reason| ir.attach_note(reason));
         }
-        left.is_empty()
+        ops.is_empty()
     }
 
-    fn lower(&self, lowering: &mut Lowering<'_>, op: Op) {
+    /// Fails with what each pattern for `op` had to say.
+    fn lower(&self, lowering: &mut Lowering<'_>, op: Op) -> Result<(), Vec<String>> {
+        let mut reasons = Vec::new();
         for &index in self.by_op.get(&lowering.op_name(op)).into_iter().flatten() {
-            match self.patterns[index](lowering, op) {
-                Outcome::Declined => continue,
-                Outcome::Edited => {}
-                Outcome::Replace(value) => lowering.replace_with(op, &[value]),
+            let Pattern { path, lower } = &self.patterns[index];
+            match lower(lowering, op) {
+                Outcome::Edited => return Ok(()),
+                Outcome::Replace(value) => {
+                    lowering.replace_with(op, &[value]);
+                    return Ok(());
+                }
+                Outcome::Declined => {}
             }
-            return;
+            let name = path.rsplit("::").find(|it| !it.starts_with('{')).unwrap_or(path);
+            reasons.push(match lowering.take_reason() {
+                Some(reason) => format!("the pattern `{name}` declined: {reason}"),
+                None => format!("the pattern `{name}` declined"),
+            });
         }
+        Err(reasons)
     }
+}
+
+/// All ops of the module, in the written order.
+pub fn module_ops(ir: &Ir) -> Vec<Op> {
+    ir.ops(ir.top()).flat_map(|op| std::iter::once(op).chain(ir.walk(op))).collect()
 }
 
 /// `ops`, which are in the written order, with each moved behind the ops inside it.

@@ -1,41 +1,84 @@
 //! Converts the types around illegal ops, and bridges to the legal ones with casts.
 
-use phiral_views::{HandleMap, HandleSet, Ir, Name, Op, OpSpec, Type, Use, Value, name};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-type Convert<'a> = dyn Fn(Type) -> Option<Type> + 'a;
+use phiral_views::{HandleMap, HandleSet, Ir, Op, Type, Use, Value};
+use rustc_hash::FxHashMap;
+
+use super::casts::new_cast;
+
+pub(super) type Convert<'a> = dyn Fn(&Ir, Type) -> Option<Vec<Type>> + 'a;
 
 #[derive(Default)]
 pub(super) struct Types<'a> {
-    pub(super) convert: Option<Box<Convert<'a>>>,
-}
-
-fn cast_name() -> Name {
-    name!("builtin.unrealized_conversion_cast")
+    pub(super) converters: Vec<Box<Convert<'a>>>,
+    known: RefCell<FxHashMap<Type, Rc<[Type]>>>,
 }
 
 impl Types<'_> {
-    pub(super) fn converted(&self, ty: Type) -> Type {
-        self.convert.as_ref().and_then(|convert| convert(ty)).unwrap_or(ty)
+    /// What `ty` becomes. A function type follows its parameters and results.
+    pub(super) fn parts(&self, ir: &Ir, ty: Type) -> Rc<[Type]> {
+        if let Some(parts) = self.known.borrow().get(&ty) {
+            return Rc::clone(parts);
+        }
+        let stated = self.converters.iter().find_map(|convert| convert(ir, ty));
+        let stated = stated.filter(|parts| !parts.is_empty());
+        let parts = Rc::from(stated.unwrap_or_else(|| vec![self.signature(ir, ty).unwrap_or(ty)]));
+        self.known.borrow_mut().insert(ty, Rc::clone(&parts));
+        parts
     }
 
-    /// Returns the old type of each value that has a new one.
-    pub(super) fn convert_all(&self, ir: &mut Ir, illegal: &[Op]) -> HandleMap<Value, Type> {
-        let (mut original, mut is_illegal) = (HandleMap::default(), HandleSet::default());
-        illegal.iter().for_each(|&op| _ = is_illegal.insert(op));
-        for value in illegal.iter().flat_map(|&op| defined_by(ir, op)).collect::<Vec<_>>() {
-            let (old, new) = (ir.type_of(value), self.converted(ir.type_of(value)));
+    pub(super) fn all_parts(&self, ir: &Ir, types: &[Type]) -> Vec<Type> {
+        types.iter().flat_map(|&ty| self.parts(ir, ty).to_vec()).collect()
+    }
+
+    pub(super) fn signature(&self, ir: &Ir, ty: Type) -> Option<Type> {
+        let (inputs, results) = ty.as_function()?;
+        Some(Type::function(&self.all_parts(ir, inputs), &self.all_parts(ir, results)))
+    }
+
+    /// The one type that `ty` becomes, or else itself.
+    pub(super) fn converted(&self, ir: &Ir, ty: Type) -> Type {
+        if let [only] = *self.parts(ir, ty) { only } else { ty }
+    }
+
+    /// Gives the values of `ops` their new types, where that is one type. Returns the old ones.
+    /// The arguments of the blocks of `function`, but for its first, count among them.
+    pub(super) fn convert_all(
+        &self,
+        ir: &mut Ir,
+        ops: &[Op],
+        function: Option<Op>,
+    ) -> HandleMap<Value, Type> {
+        let (mut original, mut is_converted) = (HandleMap::default(), HandleSet::default());
+        if self.converters.is_empty() {
+            return original;
+        }
+        ops.iter().for_each(|&op| _ = is_converted.insert(op));
+        let blocks = function.into_iter().flat_map(|it| ir.blocks(ir.body(it)).skip(1));
+        let arguments = blocks.flat_map(|block| ir.arguments(block)).copied();
+        for value in
+            ops.iter().flat_map(|&op| defined_by(ir, op)).chain(arguments).collect::<Vec<_>>()
+        {
+            let old = ir.type_of(value);
+            let new = self.converted(ir, old);
             if new != old {
                 ir.set_type(value, new);
                 original.insert(value, old);
-                let legal = ir.uses(value).filter(|site| !is_illegal.contains(site.op));
-                legal.collect::<Vec<_>>().into_iter().for_each(|site| _ = cast(ir, site, old));
+                let others = ir.uses(value).filter(|site| !is_converted.contains(site.op));
+                others.collect::<Vec<_>>().into_iter().for_each(|site| _ = bridge(ir, site, old));
             }
         }
-        for &op in illegal {
-            for (value, index) in ir.operands(op).to_vec().into_iter().zip(0..) {
-                let (old, new) = (ir.type_of(value), self.converted(ir.type_of(value)));
-                if new != old && original.get(value).is_none() {
-                    original.insert(cast(ir, Use { op, index }, new), old);
+        for &op in ops {
+            for index in 0..ir.operands(op).len() {
+                let value = ir.operand(op, index);
+                let old = ir.type_of(value);
+                if original.get(value).is_none()
+                    && let new = self.converted(ir, old)
+                    && new != old
+                {
+                    original.insert(bridge(ir, Use { op, index: index as u32 }, new), old);
                 }
             }
         }
@@ -49,33 +92,14 @@ fn defined_by(ir: &Ir, op: Op) -> impl Iterator<Item = Value> {
 }
 
 /// Makes `site` read its value as a `ty`.
-fn cast(ir: &mut Ir, site: Use, ty: Type) -> Value {
-    let (input, types) = ([ir.operand(site.op, site.index as usize)], [ty]);
+fn bridge(ir: &mut Ir, site: Use, ty: Type) -> Value {
+    let input = ir.operand(site.op, site.index as usize);
     let mut rewriter = match ir.use_block(site).filter(|_| ir.is_phi(site.op)) {
         Some(predecessor) => ir.before_terminator(predecessor),
         None => ir.before(site.op),
     };
-    let value = rewriter.create_value(OpSpec::new(cast_name()).operands(&input).results(&types));
+    // What the input was cast from may be about to change its type.
+    let value = new_cast(&mut rewriter, &[input], &[ty])[0];
     ir.set_use(site, value);
     value
-}
-
-/// Removes each cast that undoes another.
-pub(super) fn remove_round_trips(ir: &mut Ir, ops: &[Op]) {
-    let input = |ir: &Ir, op: Op| match (ir.operands(op), ir.results(op)) {
-        (&[input], [_]) if ir.op_name(op) == cast_name() => Some(input),
-        _ => None,
-    };
-    for &outer in ops {
-        if !ir.is_erased(outer)
-            && let Some(inner) = input(ir, outer).and_then(|between| ir.defining_op(between))
-            && let Some(source) = input(ir, inner)
-            && ir.type_of(source) == ir.type_of(ir.result(outer))
-        {
-            ir.replace(outer, source);
-            if !ir.is_erased(inner) && !ir.is_used(ir.result(inner)) {
-                ir.erase(inner);
-            }
-        }
-    }
 }

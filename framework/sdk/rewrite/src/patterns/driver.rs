@@ -14,7 +14,7 @@ const BLAME_WINDOW: usize = 256;
 struct Driver<'a> {
     patterns: &'a Patterns<'a>,
     root: Op,
-    /// One for each pattern, and a last one for the dialects' folders.
+    /// One for each pattern, then for each rule, and a last one for the dialects' folders.
     tallies: Vec<Tally>,
     rewrites: usize,
     erased: usize,
@@ -28,7 +28,8 @@ struct Tally {
 }
 
 pub(super) fn run(patterns: &Patterns<'_>, ir: &mut Ir, root: Op) -> bool {
-    let tallies = vec![Tally::default(); patterns.patterns.len() + 1];
+    let rules = patterns.rules.as_ref().map_or(0, |(names, _)| names.len());
+    let tallies = vec![Tally::default(); patterns.patterns.len() + rules + 1];
     let mut driver = Driver { patterns, root, tallies, rewrites: 0, erased: 0 };
     ir.watch_changes(true);
     if let Err(last) = driver.reach_fixed_point(ir) {
@@ -72,8 +73,12 @@ impl Driver<'_> {
             self.erased += ir.erase_if_dead(op);
             return true;
         }
-        let fired =
-            if fold_op(ir, op) { Some(self.tallies.len() - 1) } else { self.rewrite(ir, op) };
+        let by_rule = self.patterns.rules.as_ref().and_then(|(_, rewrite)| rewrite(ir, op));
+        let fired = match by_rule {
+            Some(rule) => Some(self.patterns.patterns.len() + rule),
+            None if fold_op(ir, op) => Some(self.tallies.len() - 1),
+            None => self.rewrite(ir, op),
+        };
         if let Some(index) = fired {
             self.rewrites += 1;
             self.tallies[index].fired += 1;
@@ -101,7 +106,8 @@ impl Driver<'_> {
 
     fn named_tallies(&self) -> impl Iterator<Item = (&'static str, &Tally)> {
         let names = self.patterns.patterns.iter().map(|pattern| pattern.name);
-        names.chain(["ops folded"]).zip(&self.tallies)
+        let rules = self.patterns.rules.iter().flat_map(|(names, _)| names).copied();
+        names.chain(rules).chain(["ops folded"]).zip(&self.tallies)
     }
 
     fn blame(&self, ir: &Ir, at: Op) {

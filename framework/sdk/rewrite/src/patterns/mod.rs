@@ -40,6 +40,8 @@ impl From<bool> for Outcome {
 
 type Rewrite<'a> = dyn Fn(&mut Rewriter<'_>, Op) -> Outcome + 'a;
 
+type Rules<'a> = dyn Fn(&mut Ir, Op) -> Option<usize> + 'a;
+
 struct Pattern<'a> {
     name: &'static str,
     rewrite: Box<Rewrite<'a>>,
@@ -70,6 +72,8 @@ pub struct Patterns<'a> {
     by_op: FxHashMap<Name, SmallVec<[u32; 4]>>,
     /// The patterns whose views list no names. Each list in `by_op` has them too.
     for_any_op: SmallVec<[u32; 4]>,
+    /// Rules that are matched together: their names, and what says which of them has fired.
+    rules: Option<(Vec<&'static str>, Box<Rules<'a>>)>,
     bottom_up: bool,
 }
 
@@ -101,6 +105,16 @@ impl<'a> Patterns<'a> {
         };
         self.patterns.push(Pattern { name, rewrite: Box::new(rewrite) });
         self
+    }
+
+    /// Has `rewrite` try its rules on each op first, and answer with a position in `names`.
+    #[doc(hidden)]
+    pub fn with_rules(
+        self,
+        names: Vec<&'static str>,
+        rewrite: impl Fn(&mut Ir, Op) -> Option<usize> + 'a,
+    ) -> Self {
+        Self { rules: Some((names, Box::new(rewrite))), ..self }
     }
 
     /// Visits users before what they use. That suits patterns that push an op up into its

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use phiral_arithmetic::{Fault, Int, Lane, Primitive, Substitution, Term, Terms};
+use phiral_arithmetic::{Int, Lane, Primitive, Term, Terms};
 use phiral_views::{Name, Symbol, Wire, WireReader, WireWriter, impl_wire};
 
 /// What a [`Statement`] does. The method of [`Builder`](super::Builder) with the same name explains
@@ -157,42 +157,6 @@ impl Formula {
     /// For each operand, how many inputs it and those before it take.
     pub fn operand_ends(&self) -> &[u32] {
         &self.operand_ends
-    }
-
-    /// The lanes of its results, given those of its operands. None if it does more than compute.
-    pub fn fold(&self, operands: &[Int]) -> Option<Vec<Result<Int, Fault>>> {
-        if !operands.iter().map(Int::width).eq(self.inputs.iter().copied()) {
-            return None;
-        }
-        let terms = Terms::default();
-        let mut substitution = Substitution::new(&terms);
-        let mut value = |term| {
-            let known = substitution.apply(term, |term: Term<'_>, arguments| match term.node() {
-                node if node.primitive == Primitive::Unknown && node.parameter % 3 == 0 => {
-                    Some(terms.constant(operands.get(node.parameter as usize / 3)?.clone()))
-                }
-                node if arguments.is_empty() => Some(terms.int(node.width, 0)),
-                node => (node.primitive == Primitive::Approximate).then(|| arguments[0]),
-            });
-            known.as_constant()
-        };
-        let mut is_undefined = false;
-        for statement in &self.statements {
-            let lanes = self.lanes(statement);
-            if statement.effect == Effect::Undefined {
-                is_undefined |= !value(lanes.first()?.bits)?.is_zero();
-                continue;
-            }
-            let results = lanes.into_iter().map(|lane| {
-                Some(match value(lane.poison)?.is_zero() {
-                    _ if is_undefined => Err(Fault::Undefined),
-                    true => Ok(value(lane.bits)?),
-                    false => Err(Fault::Poison),
-                })
-            });
-            return (statement.effect == Effect::Produce).then(|| results.collect())?;
-        }
-        None
     }
 }
 

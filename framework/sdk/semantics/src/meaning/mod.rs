@@ -1,5 +1,5 @@
 //! What an op means, said once, as a [`Formula`] over operands that are not known yet. The
-//! interpreter runs it, the prover hands it to a solver, and [`Formula::fold`] folds with it.
+//! interpreter runs it, and the prover hands it to a solver.
 
 mod builder;
 mod effects;
@@ -12,7 +12,8 @@ pub use builder::Builder;
 pub use effects::{Bounds, Conduct};
 pub use formula::{Effect, Formula, Statement};
 use phiral_builtin_terms::*;
-use phiral_views::{Attr, Ir, Op, Type};
+use phiral_views::interfaces::Lower;
+use phiral_views::{Attr, Ir, Methods, NESTING_LIMIT, Op, Type};
 pub use routine::{Ending, Routine};
 
 use crate::{MOST_WORDS, Scalar, ScalarKind, SemanticsTable};
@@ -69,9 +70,30 @@ pub fn scalars_of(ir: &Ir, op: Op, ty: Type) -> Option<Vec<Scalar>> {
     let ask = |dialect| ir.interface::<SemanticsTable>(dialect)?.scalars(ir, ty);
     let found = ask(ir.op_name(op).dialect())
         .or_else(|| ask(ty.head().dialect()))
-        .or_else(|| builtin_scalars(ty))?;
+        .or_else(|| builtin_scalars(ty))
+        .or_else(|| lowered_scalars(ir, op, ty, 0))?;
     let words: usize = found.iter().map(|scalar| scalar.words()).sum();
     (words <= MOST_WORDS && found.iter().all(|scalar| scalar.bits > 0)).then_some(found)
+}
+
+/// Those of the types that `ty` is lowered to, in at most as many steps as types may nest.
+fn lowered_scalars(ir: &Ir, op: Op, ty: Type, steps: usize) -> Option<Vec<Scalar>> {
+    let lower = ir.type_interface::<dyn Lower>(ty).filter(|_| steps < NESTING_LIMIT)?;
+    let of_part = |part: Type| match ir.type_interface::<dyn Lower>(part) {
+        Some(_) => lowered_scalars(ir, op, part, steps + 1),
+        None => scalars_of(ir, op, part),
+    };
+    Some(lower.lowered_type(ir, ty)?.into_iter().map(of_part).collect::<Option<Vec<_>>>()?.concat())
+}
+
+/// Whether `op` can only be run or proved by way of a lowering.
+pub fn lacks_meaning(ir: &Ir, op: Op) -> bool {
+    let dialect = ir.op_name(op).dialect();
+    let has_own_lowering = ir.op_interface::<dyn Lower>(op).is_some()
+        && ir.interface::<Methods<dyn Lower>>(dialect).is_none();
+    has_own_lowering
+        || ir.op_interface::<dyn Meaning>(op).is_none()
+            && ir.interface::<SemanticsTable>(dialect).is_none()
 }
 
 fn builtin_scalars(ty: Type) -> Option<Vec<Scalar>> {

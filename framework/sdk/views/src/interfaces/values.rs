@@ -49,6 +49,14 @@ crate::define_interface! {
 }
 
 crate::define_interface! {
+    /// The rules of a loaded file, which `canonicalize` tries after a dialect's own patterns.
+    pub trait CanonicalizeByRules = "phiral.canonicalize-by-rules" {
+        /// As [`Canonicalize::canonicalize`].
+        fn apply_rules(&self, ir: &mut Ir, op: Op) -> bool { false }
+    }
+}
+
+crate::define_interface! {
     /// A function in which some values must be used just as they were defined.
     pub trait PhiRules = "phiral.phi-rules" {
         /// Whether the users of `value` must see its definition, so that it cannot reach them

@@ -5,7 +5,7 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use crate::abi::host;
+use crate::abi::{Slice, host};
 use crate::{Attr, Field, Ir, Name, Op, Placement, SYM_NAME, Symbol};
 
 /// The op that defines a symbol, in an [`Ir`] of its own that can only be read.
@@ -81,6 +81,37 @@ impl Ir {
         Some(Definition { ir, op: found.op, asker: PhantomData })
     }
 
+    /// The file, the line and the column at which `op` was written. Only a module pass gets an answer.
+    pub fn position(&self, op: Op) -> Option<(Name, u32, u32)> {
+        let span = self.span(op);
+        let found = host!(self.position(span));
+        (found.line > 0).then_some((found.file, found.line, found.column))
+    }
+
+    /// `text` in the format `language`, parsed but not verified, or else the offset and the message
+    /// of its first error. Values that it does not define are placeholders with their names.
+    #[allow(unsafe_code)]
+    #[doc(hidden)]
+    pub fn read_fragment(
+        &self,
+        language: Name,
+        text: &str,
+    ) -> Result<Definition<'_>, (usize, String)> {
+        let mut errors = Attr::list(&[]);
+        let found = host!(self.read_fragment(language, Slice::of_str(text), &mut errors));
+        if found.context.is_null() {
+            self.stop_if_interrupted();
+            return Err((0, format!("there is no language `{language}`")));
+        }
+        if let Some(&[offset, message]) = errors.items().first().map(|first| first.items()) {
+            let message = message.as_str().unwrap_or_default().to_owned();
+            return Err((offset.as_int().unwrap_or(0) as usize, message));
+        }
+        // SAFETY: the host keeps that context, read-only, for as long as this one.
+        let ir = unsafe { Ir::from_raw(found.context) };
+        Ok(Definition { ir, op: found.op, asker: PhantomData })
+    }
+
     /// Asks the module to declare what `summary` describes, unless it has that symbol. `summary`
     /// has the form that [`symbol`](Self::symbol) returns, and `symbol` finds it from now on.
     pub fn declare(&mut self, summary: Attr) {
@@ -127,6 +158,7 @@ impl Ir {
 
     /// A setting of the command line: `mtriple`, `mcpu`, `mattr` or `allow-unregistered-dialect`.
     /// With `--mlir-print-debuginfo`, a parser also gets `source-start`: `FILE:LINE:COLUMN`.
+    /// One that gets `fragment` reads a part of a rule, and labels the values that are not defined.
     pub fn setting(&self, key: impl Into<Name>) -> Option<&'static str> {
         let key = key.into();
         host!(self.setting(key)).as_attr().some()?.as_str()

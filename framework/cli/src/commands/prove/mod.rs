@@ -1,5 +1,7 @@
 //! `phiral prove`.
 
+mod rules;
+
 use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::path::PathBuf;
@@ -7,7 +9,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::Args;
-use phiral_engine::{Document, Job, Pipeline, Registry};
+use phiral_engine::{Document, Registry};
+use phiral_project::is_rule_file;
 use phiral_prover::{Counterexample, Prover, Solver, Verdict};
 use phiral_sdk::{Ir, Op, Symbol, Traits};
 
@@ -56,16 +59,20 @@ impl Solving {
         Ok(prover)
     }
 
-    /// The prover of `--validate`, which does without a solver that it was not told to use.
+    /// A prover, unless there is no solver and none was asked for.
+    pub(crate) fn if_any(&self) -> Outcome<Option<Prover>> {
+        Ok(match &self.solver {
+            Some(program) if program.as_os_str() == "none" => None,
+            Some(_) => Some(self.prover()?),
+            None => self.prover().ok(),
+        })
+    }
+
+    /// The same for `--validate`, with shorter limits.
     pub(crate) fn validator(&self) -> Outcome<Option<Prover>> {
         let (timeout, unroll) =
             (self.timeout.or(Some(Duration::from_secs(1))), self.unroll.or(Some(2)));
-        let prover = || Self { solver: self.solver.clone(), timeout, unroll }.prover();
-        let mut found = match &self.solver {
-            Some(program) if program.as_os_str() == "none" => None,
-            Some(_) => Some(prover()?),
-            None => prover().ok(),
-        };
+        let mut found = Self { solver: self.solver.clone(), timeout, unroll }.if_any()?;
         found.iter_mut().for_each(|prover| prover.shares_handles = true);
         Ok(found)
     }
@@ -83,10 +90,6 @@ pub(crate) struct Prove {
     #[arg(value_name = "AFTER")]
     after: Option<PathBuf>,
 
-    /// Passes that lower the ops which have no meaning of their own, to ops that have one
-    #[arg(long, value_name = "PIPELINE", help_heading = "Proving")]
-    lower: Option<String>,
-
     #[command(flatten)]
     solving: Solving,
 }
@@ -98,25 +101,18 @@ struct Finding {
 }
 
 impl Prove {
-    /// The module in `input`, lowered if that is asked for. It has no errors.
+    /// The module in `input`, which has no errors and can be lowered where it must be.
     fn open(&self, input: &Input, registry: &Registry) -> Outcome<Document> {
-        let mut document = input.open(registry)?;
-        if let Some(passes) = &self.lower {
-            let mut job = Job::default();
-            job.pipeline = Pipeline::parse(passes, document.registry()).map_err(Failure::usage)?;
-            document.set_job(job)?;
-            let build = document.build();
-            if !build.succeeded() {
-                return Err(input.failure(&document, &build.diagnostics));
-            }
-            document.set_text(build.output())?;
-        }
-        document.inspect(|_| ()).map_err(|errors| input.failure(&document, &errors))?;
+        let document = input.open(registry)?;
+        document.inspect_lowered(|_| ()).map_err(|errors| input.failure(&document, &errors))?;
         Ok(document)
     }
 
     pub(crate) fn run(&self, plugins: &Plugins) -> Outcome {
-        let registry = plugins.registry()?;
+        if is_rule_file(&self.input.path) && self.after.is_none() {
+            return rules::prove(&self.input, plugins, &self.solving);
+        }
+        let registry = self.input.registry(plugins)?;
         let mut inputs = vec![self.input.clone(); 1 + usize::from(self.after.is_some())];
         if let Some(path) = &self.after {
             inputs[1].path.clone_from(path);
@@ -125,10 +121,12 @@ impl Prove {
         let documents = inputs.iter().map(open).collect::<Outcome<Vec<_>>>()?;
         let prover = self.solving.prover()?;
         let findings = match &documents[..] {
-            [first, second] => first.inspect_beside(second, |old, new| between(&prover, old, new)),
+            [first, second] => first
+                .inspect_beside(second, |old, new| between(&prover, old, new))
+                .unwrap_or(Err("cannot be lowered".to_owned())),
             all => {
                 all[0]
-                    .inspect(|ir| within(&prover, ir))
+                    .inspect_lowered(|ir| within(&prover, ir))
                     .map_err(|it| inputs[0].failure(&all[0], &it))?
                     .0
             }
