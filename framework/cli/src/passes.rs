@@ -11,6 +11,9 @@ use crate::failure::{Failure, Outcome};
 
 const HEADING: &str = "Finding the pass at fault, on standard error";
 
+/// Adds a command's own options, which an unknown `--name` may be a slip for.
+pub(crate) type OwnOptions = fn(clap::Command) -> clap::Command;
+
 #[derive(Args)]
 pub(crate) struct PassOptions {
     /// The passes, such as `mem2reg,loop(indvars)` or `builtin.module(func.func(cse))`;
@@ -66,8 +69,7 @@ enum ChangeStyle {
 }
 
 impl PassOptions {
-    /// `options` are the command's own, which an unknown `--name` may be a slip for.
-    pub(crate) fn job(&self, registry: &Registry, options: &clap::Command) -> Outcome<Job> {
+    pub(crate) fn job(&self, registry: &Registry, options: OwnOptions) -> Outcome<Job> {
         let spelled = |text: &String| match text.strip_prefix("--") {
             Some(flag) => pass_of_flag(flag, registry, options),
             None => Ok(text.clone()),
@@ -164,11 +166,12 @@ pub(crate) fn idle_notes(idle: &[IdlePass]) -> String {
 }
 
 /// mlir-opt's `--name=key=value` as a pipeline has it.
-fn pass_of_flag(flag: &str, registry: &Registry, options: &clap::Command) -> Outcome<String> {
+fn pass_of_flag(flag: &str, registry: &Registry, options: OwnOptions) -> Outcome<String> {
     let (name, settings) = flag.split_once('=').unwrap_or((flag, ""));
     if Pipeline::parse(name, registry).is_ok() {
         return Ok(format!("{name}{{{settings}}}"));
     }
+    let options = options(clap::Command::default());
     let passes = registry.list().into_iter().filter(|it| it.kind == PluginKind::Pass);
     let known =
         options.get_arguments().filter_map(clap::Arg::get_long).chain(passes.map(|it| it.name));

@@ -7,8 +7,8 @@ use phiral_sdk::{Attr, Name, Symbol};
 
 use crate::db::{Constants, Controls, Db};
 use crate::entity::Slots;
-use crate::queries::{call_graph, module_stage, stage};
-use crate::version::{Module, Outcome, Plan, Unit, Version};
+use crate::queries::{ahead, call_graph, module_stage, stage};
+use crate::version::{Ahead, Module, Outcome, Plan, Unit, Version};
 
 #[salsa::db]
 #[derive(Clone)]
@@ -60,6 +60,10 @@ impl Db for Database {
 
     fn module(&self, version: Version) -> &Module {
         module_stage::module(self, version)
+    }
+
+    fn ahead(&self, version: Version, unit: Unit) -> Option<&Ahead> {
+        ahead::confirmed(self, version, unit)
     }
 
     fn height(&self, version: Version, unit: Unit) -> Option<u32> {

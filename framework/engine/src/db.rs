@@ -9,8 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::entity::{Entity, Slots};
 use crate::fresh::FreshSymbols;
+use crate::needs::Needs;
 use crate::registry::Registry;
-use crate::version::{Item, Module, Outcome, Plan, Unit, Version};
+use crate::version::{Ahead, Item, Module, Outcome, Plan, Unit, Version};
 
 /// The inputs that are about the whole file.
 #[salsa::input]
@@ -40,6 +41,16 @@ pub(crate) struct Constants {
     pub(crate) controls: OnceLock<Controls>,
     pub(crate) fresh: FreshSymbols,
     pub(crate) executions: Executions,
+    pub(crate) head_start: Mutex<HeadStart>,
+}
+
+/// How finishing units ahead of a pass on symbols has gone so far.
+#[derive(Default)]
+pub(crate) struct HeadStart {
+    pub(crate) needs: Needs,
+    /// Those that are finished.
+    pub(crate) units: FxHashSet<Unit>,
+    pub(crate) failures: usize,
 }
 
 impl Constants {
@@ -68,6 +79,9 @@ pub(crate) trait Db: salsa::Database {
 
     /// What the module pass that leaves `version` has made of the module.
     fn module(&self, version: Version) -> &Module;
+
+    /// What was made of `unit` ahead of time, if `version` is the last and would have the same.
+    fn ahead(&self, version: Version, unit: Unit) -> Option<&Ahead>;
 
     /// The longest chain of callees below `unit`, for the stage that leaves `version`.
     fn height(&self, version: Version, unit: Unit) -> Option<u32>;

@@ -59,6 +59,23 @@ impl Schedule {
         }
         Self { job, stages, later, earlier_runs }
     }
+
+    /// How many stages come before a pass on symbols that only one stage of functions, or none, parts
+    /// from the printer. None if units cannot go ahead of it.
+    pub(crate) fn last_wait(&self) -> Option<usize> {
+        let job = &self.job;
+        let earlier = match self.stages.split_last()? {
+            (last @ Stage::Functions(_), earlier) if last.surveyor().is_none() => earlier,
+            _ => &self.stages,
+        };
+        // What a walk of the call graph has left is never released.
+        let [.., Stage::Functions(_) | Stage::Module(_), Stage::Module(step)] = earlier else {
+            return None;
+        };
+        let is_plain = job.bisect_limit.is_none() && job.checker.is_none() && !job.disable_output;
+        (is_plain && self.later.is_none() && step.pass.kind == PassKind::SYMBOLS)
+            .then(|| earlier.len() - 1)
+    }
 }
 
 fn surveys(step: &Step, constants: &Constants) -> bool {

@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use phiral_ir::{Body, Finding};
-use phiral_sdk::{Attr, Field, Symbol, Traits};
+use phiral_sdk::{Attr, Field, Name, Symbol, Traits};
 use rustc_hash::FxHashMap;
 
 use crate::entity::{Entity, Place};
+use crate::printed::Printed;
 use crate::record::Record;
 use crate::schedule::{Schedule, Stage};
 
@@ -154,6 +155,23 @@ pub(crate) struct Outcome {
     pub(crate) declarations: Arc<[Attr]>,
     /// Whether this stage or an earlier one found an error in the unit.
     pub(crate) has_failed: bool,
+}
+
+impl Outcome {
+    /// The same, as if its IR had been released.
+    pub(crate) fn without_ir(&self) -> Self {
+        let (record, declarations) = (self.record.clone(), Arc::clone(&self.declarations));
+        Self { body: self.body.as_ref().map(|_| Held::default()), record, declarations, ..*self }
+    }
+}
+
+/// What the last stage and the printer have made of a unit before a pass on symbols had run.
+pub(crate) struct Ahead {
+    pub(crate) outcome: Outcome,
+    pub(crate) language: Name,
+    pub(crate) printed: Arc<Printed>,
+    /// The symbols that they asked for, by their names from the root, and the summaries that they got.
+    pub(crate) answers: Vec<(Symbol, Option<Attr>)>,
 }
 
 /// What a module pass has made of the module.

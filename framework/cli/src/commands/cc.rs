@@ -56,7 +56,7 @@ impl Cc {
             Failure::usage("this executable has no toolchain: see `phiral_cli::main_with`")
         })?;
         let registry = plugins.registry()?;
-        let job = self.transform.job(&registry, &Self::augment_args(clap::Command::new("cc")))?;
+        let job = self.transform.job(&registry, Self::augment_args)?;
         let passes: Passes<'_> = &|source, text| {
             let after = self.run_passes(&registry, &job, toolchain.language(), source, text);
             after.map_err(Failure::report).ok()

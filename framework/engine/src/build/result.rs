@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::diagnostic::Diagnostic;
-use crate::queries::print::Printed;
+use crate::printed::Printed;
 use crate::record::{Change, Dump, Judgement, NumberedRun, Record};
 
 /// The output of a job, and all that was said on the way. A cache hit says the same again.

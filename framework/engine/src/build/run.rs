@@ -20,6 +20,7 @@ use crate::diagnostic;
 use crate::document::{Placed, Snapshot};
 use crate::entity::Entity;
 use crate::pipeline::Step;
+use crate::queries::ahead::go_ahead;
 use crate::queries::call_graph::{bottom_up, callees};
 use crate::queries::declared::all_items;
 use crate::queries::lookup::{is_sound, items};
@@ -329,7 +330,12 @@ fn advance(
         match then {
             Then::Nothing => {}
             Then::FindCallees => _ = callees(db, version, unit),
-            Then::Outline => _ = outline(db, version, unit),
+            Then::Outline => {
+                outline(db, version, unit);
+                if go_ahead(db, version, unit) {
+                    continue;
+                }
+            }
             // Its names are not final until all units are here.
             Then::Print(_)
                 if !db.constants().fresh.is_empty()

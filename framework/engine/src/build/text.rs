@@ -10,9 +10,10 @@ use crate::db::Db;
 use crate::document::Snapshot;
 use crate::entity::{Entity, Place};
 use crate::job::Job;
+use crate::printed::Printed;
 use crate::queries::declared::all_items;
 use crate::queries::lookup::items;
-use crate::queries::print::{Printed, printed};
+use crate::queries::print::printed;
 use crate::runner::{function_name, functions};
 use crate::version::{Item, Unit, Version};
 

@@ -169,6 +169,7 @@ impl Document {
             controls: std::sync::OnceLock::new(),
             fresh: Default::default(),
             executions: Default::default(),
+            head_start: Default::default(),
         });
         let (empty, entities, redefinitions) = Default::default();
         let current = Snapshot {

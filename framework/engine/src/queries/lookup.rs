@@ -1,7 +1,7 @@
 //! One version of the module, as passes, analyses and printers see it: a symbol at a time, so that
 //! salsa knows who depends on what.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
 use phiral_ir::{Context, Definition, Finding, GraphCache, Services};
@@ -15,6 +15,20 @@ use crate::entity::Entity;
 use crate::fresh::Request;
 use crate::schedule::Stage;
 use crate::version::{Item, Module, Plan, Unit, Version};
+
+/// What a [`Lookup`] has been asked.
+#[derive(Default)]
+pub(super) struct Questions {
+    summaries: RefCell<FxHashMap<Symbol, Option<Attr>>>,
+    has_others: Cell<bool>,
+}
+
+impl Questions {
+    /// Each symbol with its summary, if nothing else was asked of the module.
+    pub(super) fn answers(&self) -> Option<Vec<(Symbol, Option<Attr>)>> {
+        (!self.has_others.get()).then(|| self.summaries.take().into_iter().collect())
+    }
+}
 
 pub(crate) struct Lookup<'db> {
     db: &'db dyn Db,
@@ -30,6 +44,7 @@ pub(crate) struct Lookup<'db> {
     graphs: Option<Graphs<'db>>,
     /// The entity whose cached analyses apply.
     analysed: Option<Entity>,
+    questions: Option<&'db Questions>,
 }
 
 impl<'db> Lookup<'db> {
@@ -45,8 +60,7 @@ impl<'db> Lookup<'db> {
             asker: None,
             height: None,
             graphs: None,
-            analysed: None,
-        }
+            analysed: None, questions: None }
     }
 
     /// The module as it was read.
@@ -77,6 +91,19 @@ impl<'db> Lookup<'db> {
             analysed: entity.filter(|_| version.stages == 1),
             ..Self::new(db, version.previous())
         }
+    }
+
+    /// Has it note what it is asked, and give no fresh symbol.
+    pub(super) fn noting(self, questions: &'db Questions) -> Self {
+        Self { questions: Some(questions), asker: None, ..self }
+    }
+
+    fn summary(&self, key: Symbol) -> Option<Attr> {
+        let summary = match self.base.stages {
+            0 => self.symbols.summary(key),
+            _ => self.after_module_pass(key).map(|(summary, _)| summary),
+        };
+        summary.or_else(|| self.fresh_summary(key.leaf()))
     }
 
     /// The unit that defines the symbol whose name from the root is `key`.
@@ -120,14 +147,16 @@ impl Services for Lookup<'_> {
     }
 
     fn symbol(&self, key: Symbol) -> Option<Attr> {
-        let summary = match self.base.stages {
-            0 => self.symbols.summary(key),
-            _ => self.after_module_pass(key).map(|(summary, _)| summary),
-        };
-        summary.or_else(|| self.fresh_summary(key.leaf()))
+        match self.questions {
+            Some(asked) => {
+                *asked.summaries.borrow_mut().entry(key).or_insert_with(|| self.summary(key))
+            }
+            None => self.summary(key),
+        }
     }
 
     fn definition(&self, key: Symbol) -> Option<Definition> {
+        self.questions.inspect(|asked| asked.has_others.set(true));
         let (db, owner) = (self.db, self.owner(key)?);
         let version =
             self.version.after(self.version.stages + usize::from(self.sees_transformed(owner)));

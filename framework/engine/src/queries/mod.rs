@@ -13,7 +13,9 @@
 //! | `stage` | what any stage makes of one unit |
 //! | `numbering` | the final names of fresh symbols |
 //! | `print` | a unit's text |
+//! | `ahead` | the same two, before a pass on symbols has run |
 
+pub(crate) mod ahead;
 pub(crate) mod bisect;
 pub(crate) mod call_graph;
 pub(crate) mod declared;

@@ -54,6 +54,9 @@ fn final_names_query(db: &dyn Db, plan: Plan, stages: usize) -> FxHashMap<Symbol
 /// The fresh symbols that `unit` defines or names.
 #[salsa::tracked(returns(ref))]
 pub(crate) fn fresh_symbols_in(db: &dyn Db, version: Version, unit: Unit) -> Vec<Symbol> {
+    if db.ahead(version, unit).is_some() {
+        return Vec::new();
+    }
     let body = db.body(version, unit);
     db.constants().fresh.among(&body, &body.ops_in(Body::TOP).collect::<Vec<_>>())
 }

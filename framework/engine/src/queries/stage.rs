@@ -26,7 +26,10 @@ pub(crate) fn outcome(db: &dyn Db, version: Version, unit: Unit) -> Outcome {
         (Some(Stage::Module(step)), _) => after_module_pass(db, version, unit, step),
         (Some(stage), _) if is_sound(db, version.previous(), unit) => {
             db.constants().executions.count_transform(unit);
-            after_function_passes(db, version, unit, stage)
+            match db.ahead(version, unit) {
+                Some(ahead) => ahead.outcome.without_ir(),
+                None => after_function_passes(db, version, unit, stage),
+            }
         }
         _ => Outcome { has_failed: true, ..Outcome::default() },
     }
@@ -88,11 +91,21 @@ fn observer<'a>(db: &'a dyn Db, version: Version, unit: Unit) -> Observer<'a> {
 }
 
 fn after_function_passes(db: &dyn Db, version: Version, unit: Unit, stage: &Stage) -> Outcome {
-    let (before, steps, observer) =
-        (version.previous(), stage.steps(), observer(db, version, unit));
+    transform(db, version, version.previous(), unit, stage, &Lookup::for_stage(db, version, unit))
+}
+
+/// Runs `stage`, which leaves `version`, on the body that `unit` has in `before`.
+pub(super) fn transform(
+    db: &dyn Db,
+    version: Version,
+    before: Version,
+    unit: Unit,
+    stage: &Stage,
+    services: &Lookup<'_>,
+) -> Outcome {
+    let (steps, observer) = (stage.steps(), observer(db, version, unit));
     let (given, declarations) = (body(db, before, unit), declarations(db, before, unit));
-    let services = Lookup::for_stage(db, version, unit);
-    let context = Context::reading(&given, db.catalog(), &services).in_table(observer.place.table);
+    let context = Context::reading(&given, db.catalog(), services).in_table(observer.place.table);
     let targets = Targets::new(&context, &given, observer.place, steps);
     drop(context);
     if targets.is_empty() && !(version.stages == 1 && given.may_have(Traits::USE_ORDER)) {
@@ -109,7 +122,7 @@ fn after_function_passes(db: &dyn Db, version: Version, unit: Unit, stage: &Stag
         Arc::unwrap_or_clone(shared)
     };
     let earlier_runs = observer.job.bisect_limit.map_or(0, |_| runs_before(db, version, unit));
-    let runner = Runner { observer, services: &services, steps, targets, earlier_runs };
+    let runner = Runner { observer, services, steps, targets, earlier_runs };
     let (body, record, visible) = runner.run(private_copy, &declarations);
 
     let is_named = |summary: &Attr| {
@@ -125,7 +138,7 @@ fn after_function_passes(db: &dyn Db, version: Version, unit: Unit, stage: &Stag
 
 /// Shields a unit from what a module pass does to the others.
 #[salsa::tracked(returns(ref))]
-fn revision(db: &dyn Db, version: Version, unit: Unit) -> Option<Arc<Revision>> {
+pub(super) fn revision(db: &dyn Db, version: Version, unit: Unit) -> Option<Arc<Revision>> {
     db.module(version).revisions.get(&unit).cloned()
 }
 

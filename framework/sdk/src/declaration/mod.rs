@@ -69,7 +69,7 @@ impl Declaration {
 pub(crate) struct Declared {
     pub(crate) declaration: Declaration,
     pub(crate) rust_syntax: &'static [RustSyntax],
-    linked: OnceLock<Linked>,
+    linked: OnceLock<Box<Linked>>,
 }
 
 /// Each list has an entry for each part.
@@ -97,7 +97,7 @@ pub(crate) struct Linked {
 
 impl Declared {
     pub(crate) fn linked(&self) -> &Linked {
-        self.linked.get_or_init(|| Linked::of(self.declaration.definition))
+        self.linked.get_or_init(|| Box::new(Linked::of(self.declaration.definition)))
     }
 }
 

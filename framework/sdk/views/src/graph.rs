@@ -5,7 +5,7 @@ use std::iter::successors;
 use rustc_hash::FxHashMap;
 
 use crate::abi::{RawLoop, TreeNode};
-use crate::{Block, Handle, Ir, Op, Origin, Value};
+use crate::{Block, Handle, HandleMap, Ir, Op, Origin, Value};
 
 /// A dominator or post-dominator tree. Blocks that the entry does not reach, and blocks made
 /// after it was computed, are not in it.
@@ -13,7 +13,7 @@ use crate::{Block, Handle, Ir, Op, Origin, Value};
 pub struct DominatorTree {
     preorder: Vec<Block>,
     nodes: Vec<Node>,
-    positions: FxHashMap<Block, u32>,
+    positions: HandleMap<Block, u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,10 +27,14 @@ struct Node {
 impl DominatorTree {
     pub(crate) fn new(listed: &[TreeNode]) -> Self {
         let preorder: Vec<Block> = listed.iter().map(|node| node.block).collect();
-        let positions: FxHashMap<Block, u32> = preorder.iter().copied().zip(0..).collect();
+        let mut positions = HandleMap::default();
+        preorder
+            .iter()
+            .zip(0..)
+            .for_each(|(&block, position)| _ = positions.insert(block, position));
         let mut nodes: Vec<Node> = Vec::with_capacity(listed.len());
         for (node, end) in listed.iter().zip(1..) {
-            let parent = positions.get(&node.parent).copied();
+            let parent = positions.get(node.parent).copied();
             let depth = parent.map_or(0, |parent| nodes[parent as usize].depth + 1);
             nodes.push(Node { parent, depth, end });
         }
@@ -50,13 +54,13 @@ impl DominatorTree {
     /// The index of `block` in [`preorder`](Self::preorder).
     #[inline]
     pub fn position(&self, block: Block) -> Option<usize> {
-        self.positions.get(&block).map(|&position| position as usize)
+        self.positions.get(block).map(|&position| position as usize)
     }
 
     /// Whether `block` is in the tree: for dominators, whether it is reachable.
     #[inline]
     pub fn contains(&self, block: Block) -> bool {
-        self.positions.contains_key(&block)
+        self.positions.get(block).is_some()
     }
 
     /// The immediate dominator; none for a root.

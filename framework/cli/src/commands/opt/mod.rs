@@ -87,8 +87,7 @@ impl Opt {
     }
 
     fn job(&self, registry: &Registry) -> Outcome<Job> {
-        let options = Self::augment_args(clap::Command::new("opt"));
-        let mut job = self.transform.job(registry, &options)?;
+        let mut job = self.transform.job(registry, Self::augment_args)?;
         job.emit = self.mlir_print_op_generic.then(|| "generic".to_owned()).or(self.emit.clone());
         job.disable_output = self.disable_output;
         Ok(job)

@@ -9,7 +9,7 @@ use phiral_engine::{Build, Diagnostic, Document, Job, QueryCounts, Registry, Sev
 use super::{reports, validate};
 use crate::commands::prove::Solving;
 use crate::failure::Outcome;
-use crate::passes::PassOptions;
+use crate::passes::{OwnOptions, PassOptions};
 
 #[derive(Args)]
 pub(crate) struct Transform {
@@ -41,8 +41,7 @@ pub(crate) struct Transform {
 }
 
 impl Transform {
-    /// `options` are the command's own.
-    pub(crate) fn job(&self, registry: &Registry, options: &clap::Command) -> Outcome<Job> {
+    pub(crate) fn job(&self, registry: &Registry, options: OwnOptions) -> Outcome<Job> {
         let mut job = self.passes.job(registry, options)?;
         job.time_passes = self.time_passes;
         if self.validate {

@@ -14,7 +14,7 @@ pub(crate) struct OutlinedOp {
     /// Where it starts in its entity.
     pub(super) start: u32,
     /// The symbols that it names, inside its regions too.
-    pub(super) uses: Arc<[Symbol]>,
+    pub(crate) uses: Arc<[Symbol]>,
 }
 
 #[salsa::tracked(returns(ref))]

@@ -1,0 +1,105 @@
+//! Finishes a function before the last pass on symbols has run, so that its IR need not wait.
+//!
+//! Invariant: this never shows. The work counts only if that pass then leaves the function alone,
+//! and every symbol that the work asked for has the answer that it had. Else it is done again.
+
+use std::sync::{MutexGuard, PoisonError};
+
+use phiral_ir::{Body, Context, Services};
+use phiral_sdk::interfaces::Linkage;
+use phiral_sdk::{Ir, Name, Op, Symbol, Traits, Visibility, name};
+
+use super::lookup::{Lookup, Questions, declarations};
+use super::module_stage::outline;
+use super::print::print;
+use super::stage::{release, revision, transform};
+use crate::db::{Db, HeadStart};
+use crate::version::{Ahead, Outcome, Unit, Version};
+
+/// After so many functions whose passes could not run ahead, no more are tried.
+const MOST_FAILURES: usize = 8;
+
+fn head_start(db: &dyn Db) -> MutexGuard<'_, HeadStart> {
+    db.constants().head_start.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Finishes `unit`, which waits in the version `waiting`, if that is likely to count. Says
+/// whether it has.
+pub(crate) fn go_ahead(db: &dyn Db, waiting: Version, unit: Unit) -> bool {
+    let constants = db.constants();
+    let is_worth_trying = !constants.keeps_ir
+        && waiting.plan.schedule(db).last_wait() == Some(waiting.stages)
+        && head_start(db).failures < MOST_FAILURES
+        && has_needed_function(db, waiting, unit)
+        && constants.fresh.is_empty()
+        && declarations(db, waiting, unit).is_empty();
+    if !is_worth_trying {
+        return false;
+    }
+    let is_done = finished(db, waiting, unit).is_some();
+    let mut head_start = head_start(db);
+    head_start.failures += usize::from(!is_done);
+    head_start.units.extend(is_done.then_some(unit));
+    is_done
+}
+
+/// What was made of `unit` ahead of time, if it is what the stages up to `version` would make.
+pub(crate) fn confirmed(db: &dyn Db, version: Version, unit: Unit) -> Option<&Ahead> {
+    (!db.constants().keeps_ir && head_start(db).units.contains(&unit)).then_some(())?;
+    let schedule = version.plan.schedule(db);
+    let waiting = schedule.last_wait().filter(|_| version.stages == schedule.stages.len())?;
+    let ahead = finished(db, version.after(waiting), unit).as_ref()?;
+    let after_pass = version.after(waiting + 1);
+    let lookup = Lookup::new(db, after_pass);
+    let is_same = ahead.answers.iter().all(|&(key, answer)| lookup.symbol(key) == answer);
+    (is_same && revision(db, after_pass, unit).is_none()).then_some(ahead)
+}
+
+/// Dead code is not worth the passes, and they should not even see it.
+#[salsa::tracked(returns(copy))]
+fn has_needed_function(db: &dyn Db, waiting: Version, unit: Unit) -> bool {
+    let (body, place, lookup) = (db.body(waiting, unit), unit.place(db), Lookup::new(db, waiting));
+    let context = Context::reading(&body, db.catalog(), &lookup).in_table(place.table);
+    let may_go = |ir: &Ir, op: Op| {
+        let stated = ir.op_interface::<dyn Linkage>(op).and_then(|it| it.is_discardable(ir, op));
+        stated.unwrap_or_else(|| ir.visibility(op) != Visibility::Public)
+    };
+    let mut has_one = false;
+    for (op, outlined) in body.ops_in(Body::TOP).zip(outline(db, waiting, unit)) {
+        let globals = outlined.uses.iter().filter(|symbol| symbol.space() == name!("@"));
+        let uses: Vec<Symbol> = globals.map(|&symbol| place.key(symbol)).collect();
+        let is_function = body.traits(op).contains(Traits::FUNCTION) && body.has_nested_ops(op);
+        if is_function || !uses.is_empty() {
+            let discardable =
+                body.symbol_of(op).filter(|_| is_function && context.with_ir(|ir| may_go(ir, op)));
+            let is_needed = head_start(db).needs.meet(discardable.map(|it| place.key(it)), uses);
+            if is_function && !is_needed {
+                return false;
+            }
+            has_one |= is_function;
+        }
+    }
+    has_one
+}
+
+/// None if the work has failed, or has asked for more than summaries.
+#[salsa::tracked(returns(ref), no_eq)]
+fn finished(db: &dyn Db, waiting: Version, unit: Unit) -> Option<Ahead> {
+    let (schedule, questions) = (waiting.plan.schedule(db), Questions::default());
+    let services =
+        Lookup::for_stage(db, waiting.after(waiting.stages + 1), unit).noting(&questions);
+    let outcome = match schedule.stages.get(waiting.stages + 1) {
+        Some(stage) => {
+            transform(db, waiting.after(waiting.stages + 2), waiting, unit, stage, &services)
+        }
+        None => Outcome::default(),
+    };
+    (!outcome.has_failed).then_some(())?;
+    let given = || db.body(waiting, unit);
+    let body = outcome.body.as_ref().map_or_else(given, |held| held.get_or(given));
+    let language = Name::new(schedule.job.emit.as_ref().unwrap_or(&db.constants().format.name));
+    let printed = print(db, &services, (unit, &body, &outcome.declarations), language, &[]);
+    let answers = questions.answers().filter(|_| db.constants().fresh.is_empty())?;
+    release(db, waiting, unit);
+    Some(Ahead { outcome: outcome.without_ir(), language, printed, answers })
+}
