@@ -1,7 +1,8 @@
-//! Dominators, post-dominators and loops of plain graphs. Nothing here recurses.
+//! Dominators, post-dominators, loops and components of plain graphs. Nothing here recurses.
 //!
 //! This crate is internal to phiral: plugins get these results through `phiral-sdk`.
 
+mod components;
 mod dominators;
 mod graph;
 mod loops;
@@ -9,6 +10,7 @@ mod post_dominators;
 #[cfg(test)]
 mod tests;
 
+pub use components::components;
 pub use dominators::Tree;
 pub use graph::Graph;
 pub use loops::{Forest, LoopExtent};

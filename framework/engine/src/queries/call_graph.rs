@@ -60,37 +60,12 @@ pub(crate) fn height(db: &dyn Db, version: Version, unit: Unit) -> Option<u32> {
     heights(db, version).get(&unit).copied()
 }
 
-/// Tarjan's algorithm, which finishes each component after all that it reaches.
 fn heights_of(edges: &[Vec<usize>]) -> Vec<u32> {
     let mut heights: Vec<Option<u32>> = vec![None; edges.len()];
-    // For a node whose component is open: its place in `open`, and the lowest that it reaches.
-    let mut places: Vec<Option<(usize, usize)>> = vec![None; edges.len()];
-    let (mut open, mut path) = (Vec::new(), Vec::new());
-    for root in 0..edges.len() {
-        path.extend(heights[root].is_none().then_some((root, 0)));
-        while let Some((node, mut done)) = path.pop() {
-            let (place, mut lowest) = *places[node].get_or_insert_with(|| {
-                open.push(node);
-                (open.len() - 1, open.len() - 1)
-            });
-            let mut unvisited = None;
-            while let (None, Some(&callee)) = (unvisited, edges[node].get(done)) {
-                match places[callee] {
-                    _ if heights[callee].is_some() => done += 1,
-                    Some((_, reached)) => (lowest, done) = (lowest.min(reached), done + 1),
-                    None => unvisited = Some(callee),
-                }
-            }
-            places[node] = Some((place, lowest));
-            if let Some(callee) = unvisited {
-                path.extend([(node, done), (callee, 0)]);
-            } else if lowest == place {
-                let component = open.split_off(place);
-                let callees = component.iter().flat_map(|&member| &edges[member]);
-                let height = callees.filter_map(|&it| Some(heights[it]? + 1)).max().unwrap_or(0);
-                component.into_iter().for_each(|member| heights[member] = Some(height));
-            }
-        }
+    for component in phiral_cfg::components(edges) {
+        let callees = component.iter().flat_map(|&member| &edges[member]);
+        let height = callees.filter_map(|&it| Some(heights[it]? + 1)).max().unwrap_or(0);
+        component.into_iter().for_each(|member| heights[member] = Some(height));
     }
     heights.into_iter().map(Option::unwrap_or_default).collect()
 }

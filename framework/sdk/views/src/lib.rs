@@ -2,6 +2,7 @@
 
 #[doc(hidden)]
 pub mod abi;
+mod call_graph;
 mod equivalence;
 mod graph;
 mod handle_map;
@@ -17,6 +18,7 @@ mod rewriter;
 mod scope;
 mod symbol_tables;
 
+pub use call_graph::CallGraph;
 pub use graph::{DominatorTree, Loop, Loops};
 pub use handle_map::{HandleMap, HandleSet};
 pub use interface::{Dispatch, Interface, Methods, Wire, WireReader, WireWriter};

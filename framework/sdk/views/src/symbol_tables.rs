@@ -96,7 +96,7 @@ impl SymbolTables {
     }
 
     /// What a member names in its own table. What is inside a table names things in that one.
-    fn named_by(ir: &Ir, member: Op) -> Vec<Symbol> {
+    pub(crate) fn named_by(ir: &Ir, member: Op) -> Vec<Symbol> {
         if !is_table(ir, member) {
             return ir.symbols_used_by(member);
         }
@@ -136,6 +136,6 @@ impl SymbolTables {
     }
 }
 
-fn is_table(ir: &Ir, op: Op) -> bool {
+pub(crate) fn is_table(ir: &Ir, op: Op) -> bool {
     ir.declared_traits(op).contains(Traits::SYMBOL_TABLE)
 }

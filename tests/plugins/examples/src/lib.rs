@@ -6,5 +6,6 @@ mod forward;
 mod latency;
 mod loop_size;
 mod matching;
+mod recursion;
 mod show;
 mod strip;
