@@ -6,7 +6,7 @@ use phiral_sdk::control_flow::{
 use phiral_sdk::{Block, HandleMap, InsertPoint, Ir, Op, Region, Traits, Value};
 
 use crate::stand_in::{bypass, stand_in};
-use crate::{Choice, all_ops, is_definition};
+use crate::{Choice, all_ops, is_definition, rules};
 
 fn branches(ir: &Ir) -> impl Iterator<Item = Op> {
     all_ops(ir).filter(|&op| ir.has(op, Traits::TERMINATOR) && !ir.block_refs(op).is_empty())
@@ -32,7 +32,7 @@ fn cut_edges<T>(ir: &mut Ir, chosen: Vec<(Op, T)>, mut edit: impl FnMut(&mut Ir,
     regions.into_iter().rev().for_each(|region| _ = remove_unreachable_blocks(ir, region));
 }
 
-/// Puts a copy of one of its region's exits in the place of a branch.
+/// Puts a copy of one of its region's exits, or else a new one, in the place of a branch.
 pub(crate) fn leave_early(ir: &mut Ir, choice: &Choice) {
     let mut exits = HandleMap::default();
     for op in all_ops(ir).filter(|&op| ir.has(op, Traits::TERMINATOR)) {
@@ -40,17 +40,81 @@ pub(crate) fn leave_early(ir: &mut Ir, choice: &Choice) {
             exits.insert(region, op);
         }
     }
-    let with_exit = |branch: Op| Some((branch, *exits.get(region_around(ir, branch)?)?));
-    let chosen = choice.among(ir, branches(ir).filter_map(with_exit));
+    let with_exit =
+        |branch: Op| (branch, region_around(ir, branch).and_then(|it| exits.get(it).copied()));
+    let chosen = choice.among(ir, branches(ir).map(with_exit));
     cut_edges(ir, chosen, |ir, branch, exit| {
-        let types: Vec<_> = ir.operands(exit).iter().map(|&value| ir.type_of(value)).collect();
-        let values: Option<Vec<Value>> = types.iter().map(|&ty| stand_in(ir, branch, ty)).collect();
-        if let Some(values) = values.filter(|_| bypass(ir, branch)) {
-            let copy = ir.clone_op(exit, InsertPoint::After(branch));
-            ir.set_operands(copy, &values);
+        if bypass(ir, branch) && add_exit(ir, branch, exit).is_some() {
             ir.erase(branch);
         }
     });
+}
+
+fn add_exit(ir: &mut Ir, after: Op, model: Option<Op>) -> Option<()> {
+    let Some(model) = model else {
+        let (owner, block) = (ir.parent_op(after)?, ir.block_of(after)?);
+        return rules(ir, owner).leave(ir, owner, block).then_some(());
+    };
+    let types: Vec<_> = ir.operands(model).iter().map(|&value| ir.type_of(value)).collect();
+    let values: Vec<Value> =
+        types.iter().map(|&ty| stand_in(ir, after, ty)).collect::<Option<_>>()?;
+    let copy = ir.clone_op(model, InsertPoint::After(after));
+    ir.set_operands(copy, &values);
+    Some(())
+}
+
+/// Leaves the function in the place of a fork, but keeps the blocks that this cuts off.
+pub(crate) fn strand_successors(ir: &mut Ir, choice: &Choice) {
+    for fork in choice.among(ir, branches(ir).filter(|&op| ir.block_refs(op).len() > 1)) {
+        let targets = ir.block_refs(fork).to_vec();
+        if bypass(ir, fork) && add_exit(ir, fork, None).is_some() {
+            ir.erase(fork);
+            targets.into_iter().for_each(|block| prune_phis(ir, block, |_| true));
+        }
+    }
+}
+
+/// Erases the blocks that nothing names.
+pub(crate) fn erase_stranded(ir: &mut Ir, choice: &Choice) {
+    let can_jump = |&op: &Op| ir.has(op, Traits::TERMINATOR) && ir.can_jump(op);
+    let is_stranded = |&block: &Block| {
+        ir.previous_block(block).is_some() && ir.predecessors(block).next().is_none()
+    };
+    let blocks = all_ops(ir).filter(can_jump).filter_map(|op| ir.block_of(op));
+    for block in choice.among(ir, blocks.filter(is_stranded)).into_iter().rev() {
+        let (ops, targets): (Vec<Op>, _) = (ir.ops(block).collect(), ir.successors(block).to_vec());
+        ops.into_iter().for_each(|op| _ = bypass(ir, op));
+        ir.erase_block(block);
+        targets.into_iter().for_each(|target| prune_phis(ir, target, |_| true));
+    }
+}
+
+/// Takes single edges from a branch that stays.
+pub(crate) fn drop_edges(ir: &mut Ir, choice: &Choice) {
+    let later = |op: Op| (1..ir.block_refs(op).len()).map(move |at| (op, at));
+    let chosen = choice.among(ir, branches(ir).flat_map(later));
+    let runs = chosen.chunk_by(|one, next| one.0 == next.0);
+    let runs = runs.map(|run| (run[0].0, run.iter().map(|&(_, at)| at).collect())).collect();
+    cut_edges(ir, runs, |ir, branch, positions: Vec<usize>| {
+        if !rules(ir, branch).drop_successors(ir, branch, positions.clone()) {
+            positions.into_iter().for_each(|at| _ = follow_first_edge(ir, branch, at));
+        }
+    });
+}
+
+fn follow_first_edge(ir: &mut Ir, branch: Op, successor: usize) -> Option<()> {
+    let (from, to, passed) =
+        (ir.block_of(branch)?, ir.block_refs(branch)[0], ir.successor_operands(branch));
+    if ir.block_refs(branch)[successor] == to {
+        return None;
+    }
+    let values = ir.operands(branch)[passed[0].clone()?].to_vec();
+    ir.set_successor_operands(branch, successor, passed[successor].clone()?, values);
+    ir.set_block_ref(branch, successor, to);
+    for phi in ir.phis(to).collect::<Vec<_>>() {
+        ir.add_incoming(phi, ir.incoming_from(phi, from)?, from);
+    }
+    Some(())
 }
 
 /// Keeps one successor of a branch: first the first of each, then the second, and so on.

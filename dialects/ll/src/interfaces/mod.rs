@@ -7,13 +7,14 @@ mod inline;
 mod linkage;
 mod notation;
 mod ranges;
+mod shrink;
 mod spelling;
 mod values;
 
 use phiral_sdk::dataflow::{IntBits, IntRanges};
 use phiral_sdk::interfaces::{
     Branch, Call, Callable, Constants, Inline, Jumps, Linkage, MemoryEffects, Notation, PhiRules,
-    Spelling,
+    Shrink, Spelling,
 };
 use phiral_sdk::memory::Memory;
 use phiral_sdk::{Attachment, Methods};
@@ -34,6 +35,7 @@ pub(crate) const ATTACHMENTS: &[Attachment] = &[
     Attachment::new("ll", &Methods::<dyn IntBits>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn Memory>::of(&Accesses)),
     Attachment::new("ll", &Methods::<dyn Inline>::of(&Ll)),
+    Attachment::new("ll", &Methods::<dyn Shrink>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn Spelling>::of(&Ll)),
     Attachment::new("ll", &Methods::<dyn Notation>::of(&Ll)),
     Attachment::new("ll.call", &Methods::<dyn Call>::of(&Ll)),

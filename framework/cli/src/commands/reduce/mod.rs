@@ -1,5 +1,6 @@
 //! `phiral reduce`: the smallest file on which a test still passes, or passes still fail.
 
+mod candidates;
 mod failure;
 mod search;
 mod trial;
@@ -12,8 +13,9 @@ use std::time::Duration;
 use clap::{ArgGroup, Args};
 use phiral_engine::Pipeline;
 
+use self::candidates::{Best, Size};
 use self::failure::Failing;
-use self::search::{Search, Size};
+use self::search::Search;
 use self::trial::{Test, Trials};
 use crate::arguments::{Plugins, seconds};
 use crate::failure::{Failure, Outcome};
@@ -71,7 +73,8 @@ impl Reduce {
         let options = self.input.options();
         let trials = Trials::start(test, &document, options.threads, self.timeout)?;
         let before = Size::of(document.text());
-        let (after, trials) = Search::new(document, options, trials, &self.output)?.run()?;
+        let (after, trials) =
+            Search::new(Best::new(document, options), trials, &self.output)?.run()?;
         say(format!(
             "reduced {} lines to {} in {} tries\n",
             before.lines, after.lines, trials.count
