@@ -74,4 +74,29 @@ impl Branch for Branches {
         let mut values = switch.case_values(ir)?.as_dense()?.elements();
         Some(values.position(|value| value == decider).map_or(0, |case| case + 1))
     }
+
+    fn set_many_successor_operands(
+        &self,
+        ir: &mut Ir,
+        op: Op,
+        changes: Vec<(usize, Vec<Value>)>,
+    ) -> bool {
+        let Some(switch) = ir.view::<SwitchOp>(op) else { return false };
+        let Some(mut cases) = switch.cases(ir) else { return false };
+        for (successor, values) in changes {
+            match successor.checked_sub(1) {
+                Some(case) => cases[case].arguments = values,
+                None => switch.set_default_arguments(ir, &values),
+            }
+        }
+        switch.set_cases(ir, &cases);
+        true
+    }
+
+    fn cases(&self, ir: &Ir, op: Op) -> Option<Vec<u64>> {
+        let switch = ir.view::<SwitchOp>(op)?;
+        let width = ir.type_of(switch.flag(ir)).int_width().filter(|it| (1..=64).contains(it))?;
+        let values = switch.case_values(ir)?.as_dense()?.integers()?;
+        Some(values.iter().map(|value| value.cast_unsigned() & u64::MAX >> (64 - width)).collect())
+    }
 }

@@ -1,9 +1,10 @@
 //! The cases of a `cf.switch`, which its operands, successors and two properties hold between them.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use phiral_sdk::builtin::*;
-use phiral_sdk::{Attr, Block, Ir, Type, Value};
+use phiral_sdk::{Attr, Block, Ir, Type, Value, memo, name};
 
 use super::SwitchOp;
 
@@ -55,9 +56,17 @@ impl SwitchOp {
         if passed == 0 {
             return Some(total..total);
         }
-        let sizes = self.case_operand_segments(ir);
-        let start =
-            total - passed + usize::try_from(sizes.get(..case)?.iter().sum::<i64>()).ok()?;
-        Some(start..start + usize::try_from(*sizes.get(case)?).ok()?).filter(|it| it.end <= total)
+        // Whoever asks for one case is about to ask for the next.
+        memo!(STARTS: Attr => Rc<[usize]>);
+        let starts = STARTS.get_or(ir.attr(self.into(), name!("case_operand_segments"))?, || {
+            let ends =
+                self.case_operand_segments(ir).into_iter().scan(0, |end: &mut usize, size| {
+                    *end = end.checked_add(usize::try_from(size).ok()?)?;
+                    Some(*end)
+                });
+            [0].into_iter().chain(ends).collect()
+        });
+        let (&start, &end) = starts.get(case).zip(starts.get(case + 1))?;
+        (end <= passed).then(|| total - passed + start..total - passed + end)
     }
 }

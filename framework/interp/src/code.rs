@@ -9,6 +9,7 @@ use phiral_sdk::semantics::{Routine, Scalar, Word, scalars_of};
 use phiral_sdk::{Attr, Block, HandleMap, Ir, Op, Role, Type, Value};
 use rustc_hash::FxHashMap;
 
+use crate::jump_table::JumpTable;
 use crate::module::{self, Unit};
 
 /// Where an operand's words are.
@@ -66,6 +67,7 @@ pub(crate) struct Instruction {
     pub(crate) results: Range<usize>,
     pub(crate) successors: Vec<Edge>,
     pub(crate) regions: Vec<Option<Edge>>,
+    pub(crate) table: Option<Box<JumpTable>>,
     pub(crate) action: OnceCell<Behaviour>,
 }
 
@@ -246,6 +248,7 @@ impl<'a> Layout<'a> {
             Some(Edge { phis, ..self.entrances.get(to)?.clone() })
         };
         instruction.successors = ir.block_refs(op).iter().map_while(edge).collect();
+        instruction.table = JumpTable::of(ir, op).map(Box::new);
         let entrance = |&region| self.entrances.get(ir.entry_block(region)?).cloned();
         instruction.regions = ir.regions(op).iter().map(entrance).collect();
     }
@@ -264,6 +267,7 @@ fn blank(op: Op, kind: Kind, results: Range<usize>) -> Instruction {
         results,
         successors: Vec::new(),
         regions: Vec::new(),
+        table: None,
         action: OnceCell::new(),
     }
 }

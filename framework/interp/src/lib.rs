@@ -6,6 +6,7 @@
 mod code;
 mod endless;
 mod halt;
+mod jump_table;
 mod machine;
 mod memory;
 mod module;

@@ -189,6 +189,9 @@ impl<'a> Machine<'a> {
                 return Err(Halt::Unsupported(format!("the type {}", code.ir.describe_type(ty))));
             }
         }
+        if let Some(flow) = self.jump_by_table(code, instruction, index)? {
+            return Ok(flow);
+        }
         let action = match instruction.action.get() {
             Some(action) => action,
             None => prepare(code, instruction)?,
@@ -224,6 +227,23 @@ impl<'a> Machine<'a> {
         };
         let flow = action.run(&code.ir, step, raw::Machine::new(&mut self.state));
         flow.ok_or_else(|| self.state.take_halt(&code.ir))
+    }
+
+    #[inline]
+    fn jump_by_table(
+        &mut self,
+        code: &Code<'a>,
+        instruction: &Instruction,
+        index: usize,
+    ) -> Result<Option<Flow>, Halt> {
+        let Some(table) = &instruction.table else { return Ok(None) };
+        let (base, operands) = (self.frames[index].base, &instruction.operands);
+        self.gather(code, operands.get(..1).unwrap_or_default(), base)?;
+        let Some((successor, passed)) = table.look_up(&self.operands) else { return Ok(None) };
+        self.gather(code, operands.get(passed).unwrap_or_default(), base)?;
+        self.state.count_steps(1 + (self.operands.len() / WORDS_PER_STEP) as u64)?;
+        self.state.passed.extend_from_slice(&self.operands);
+        Ok(Some(Flow::Jump(successor)))
     }
 
     /// Puts the words of `sources` into `self.operands`.

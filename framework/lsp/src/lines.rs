@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use line_index::{LineCol, LineIndex, TextSize, WideEncoding, WideLineCol};
+use line_index::LineIndex;
 use lsp_types::Position;
 
 /// A chunk ends at the first LF past this many bytes.
@@ -17,15 +17,57 @@ const CHUNK_BYTES: usize = if cfg!(test) { 8 } else { 64 << 10 };
 struct Chunk {
     start: usize,
     first_line: u32,
-    index: Arc<LineIndex>,
+    index: Arc<Index>,
 }
 
-impl Chunk {
-    fn line_and_column(&self, offset: usize) -> LineCol {
-        // An offset inside a character means its start.
-        let before = (0..=offset - self.start).rev().map(|it| TextSize::new(it as u32));
-        let found = before.filter_map(|offset| self.index.try_line_col(offset)).next();
-        found.unwrap_or(LineCol { line: 0, col: 0 })
+/// Each question takes logarithmic time, however long a line is.
+struct Index {
+    /// Made of ASCII alone, since it would search all other characters of a line one by one.
+    lines: LineIndex,
+    wide: Vec<WideCharacter>,
+}
+
+/// A character of several bytes.
+struct WideCharacter {
+    bytes: Range<u32>,
+    /// The same place, in units from the start of the chunk.
+    units: Range<u32>,
+}
+
+impl Index {
+    fn new(chunk: &[u8]) -> Self {
+        let (mut ascii, mut wide, mut unit) = (chunk.to_vec(), Vec::new(), 0);
+        // A `LineIndex` knows only LF.
+        for at in memchr::memchr_iter(b'\r', chunk).filter(|at| chunk.get(at + 1) != Some(&b'\n')) {
+            ascii[at] = b'\n';
+        }
+        if !chunk.is_ascii() {
+            for (at, character) in String::from_utf8_lossy(chunk).char_indices() {
+                let bytes = at as u32..(at + character.len_utf8()) as u32;
+                let units = unit..unit + character.len_utf16() as u32;
+                unit = units.end;
+                wide.extend((!character.is_ascii()).then_some(WideCharacter { bytes, units }));
+            }
+            ascii.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
+        }
+        Self { lines: LineIndex::new(&String::from_utf8_lossy(&ascii)), wide }
+    }
+
+    /// An offset inside a character means its start.
+    fn unit_at(&self, offset: u32) -> u32 {
+        match self.wide[..self.wide.partition_point(|it| it.bytes.start <= offset)].last() {
+            Some(last) if offset < last.bytes.end => last.units.start,
+            Some(last) => last.units.end + (offset - last.bytes.end),
+            None => offset,
+        }
+    }
+
+    fn offset_at(&self, unit: u32) -> u32 {
+        match self.wide[..self.wide.partition_point(|it| it.units.start <= unit)].last() {
+            Some(last) if unit < last.units.end => last.bytes.start + (unit - last.units.start),
+            Some(last) => last.bytes.end.saturating_add(unit - last.units.end),
+            None => unit,
+        }
     }
 }
 
@@ -33,18 +75,9 @@ impl Chunk {
 #[derive(Clone)]
 pub(crate) struct Lines(Vec<Chunk>);
 
-/// The index knows only LF.
-fn index_of(chunk: &[u8]) -> LineIndex {
-    let mut bytes = chunk.to_vec();
-    for at in memchr::memchr_iter(b'\r', chunk).filter(|at| chunk.get(at + 1) != Some(&b'\n')) {
-        bytes[at] = b'\n';
-    }
-    LineIndex::new(&String::from_utf8_lossy(&bytes))
-}
-
 impl Lines {
     pub(crate) fn new(text: &[u8]) -> Self {
-        let empty = Chunk { start: 0, first_line: 0, index: Arc::new(index_of(b"")) };
+        let empty = Chunk { start: 0, first_line: 0, index: Arc::new(Index::new(b"")) };
         let mut lines = Self(vec![empty]);
         lines.edit(text, &(0..0), text.len());
         lines
@@ -60,8 +93,8 @@ impl Lines {
         while start < end || fresh.is_empty() {
             let least = end.min(start + CHUNK_BYTES);
             let next = memchr::memchr(b'\n', &text[least..end]).map_or(end, |at| least + at + 1);
-            let index = Arc::new(index_of(&text[start..next]));
-            let lines = index.line_col(index.len()).line;
+            let index = Arc::new(Index::new(&text[start..next]));
+            let lines = index.lines.line_col(index.lines.len()).line;
             fresh.push(Chunk { start, first_line, index });
             (start, first_line) = (next, first_line + lines);
         }
@@ -79,8 +112,9 @@ impl Lines {
 
     pub(crate) fn position(&self, offset: usize) -> Position {
         let chunk = &self.0[self.chunk_at(offset)];
-        let place = chunk.line_and_column(offset);
-        let column = chunk.index.to_wide(WideEncoding::Utf16, place).map_or(0, |wide| wide.col);
+        let offset = u32::from(chunk.index.lines.len()).min((offset - chunk.start) as u32);
+        let place = chunk.index.lines.line_col(offset.into());
+        let column = chunk.index.unit_at(offset) - chunk.index.unit_at(offset - place.col);
         Position::new(chunk.first_line + place.line, column)
     }
 
@@ -93,12 +127,12 @@ impl Lines {
     pub(crate) fn offset(&self, text: &[u8], position: Position) -> usize {
         let chunk = &self.0[self.0.partition_point(|it| it.first_line <= position.line) - 1];
         let line = position.line - chunk.first_line;
-        let Some(range) = chunk.index.line(line) else { return text.len() };
+        let Some(range) = chunk.index.lines.line(line) else { return text.len() };
         let start = chunk.start + usize::from(range.start());
         let bytes = &text[start..][..usize::from(range.len())];
         let line_end = bytes.iter().rev().take_while(|byte| matches!(byte, b'\n' | b'\r')).count();
-        let wide = WideLineCol { line, col: position.character };
-        let column = chunk.index.to_utf8(WideEncoding::Utf16, wide).map_or(u32::MAX, |it| it.col);
+        let unit = chunk.index.unit_at(range.start().into()).saturating_add(position.character);
+        let column = chunk.index.offset_at(unit) - u32::from(range.start());
         start + (column as usize).min(bytes.len() - line_end)
     }
 }

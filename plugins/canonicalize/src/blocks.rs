@@ -26,11 +26,25 @@ pub(crate) fn simplify(ir: &mut Ir, region: Region) -> bool {
     }
     ir.count("blocks merged", merged);
     // The last of a chain first, so that each edge is redirected once.
-    let mut edges = Edges::default();
+    let (mut edges, mut later) = (Edges::default(), Vec::new());
     for &block in order[1..].iter().rev() {
-        has_changed |= ir.region_of(block).is_some() && bypass(ir, block, &mut edges).is_some();
+        has_changed |=
+            ir.region_of(block).is_some() && bypass(ir, block, &mut edges, &mut later).is_some();
+    }
+    later.sort_by_key(|it| it.edge.op);
+    for run in later.chunk_by(|one, next| one.edge.op == next.edge.op) {
+        let changes = run.iter().map(|it| (it.edge.index as usize, it.values.clone())).collect();
+        ir.set_many_successor_operands(run[0].edge.op, changes);
+        run.iter().for_each(|it| ir.set_block_ref(it.edge.op, it.edge.index as usize, it.target));
     }
     has_changed || removed + merged > 0
+}
+
+/// An edge of a switch that is to pass more or fewer values. All of one switch change in one edit.
+struct Redirection {
+    edge: Use,
+    target: Block,
+    values: Vec<Value>,
 }
 
 /// Where each branch keeps the operands for its successors, so that a wide one is asked once.
@@ -109,7 +123,12 @@ fn replace_fixed_arguments(
 }
 
 /// Points the edges into `block`, if it holds only a jump, at the target of that.
-fn bypass(ir: &mut Ir, block: Block, edges: &mut Edges) -> Option<()> {
+fn bypass(
+    ir: &mut Ir,
+    block: Block,
+    edges: &mut Edges,
+    later: &mut Vec<Redirection>,
+) -> Option<()> {
     let jump = ir.first_op(block).filter(|&op| ir.next_op(op).is_none() && is_jump(ir, op))?;
     let (target, arguments) = (ir.block_refs(jump)[0], ir.arguments(block).to_vec());
     let is_plain = ir.attrs(jump).iter().all(|it| ir.attr_role(jump, it.name) != Role::Meaning);
@@ -132,11 +151,16 @@ fn bypass(ir: &mut Ir, block: Block, edges: &mut Edges) -> Option<()> {
             offsets.get(value).map_or(*value, |at| ir.operand(edge.op, old.start + at))
         };
         let values: Vec<Value> = ir.operands(jump).iter().map(translate).collect();
-        if values != ir.operands(edge.op)[old.clone()] {
+        let moves_others = values.len() != old.len();
+        if moves_others && ir.block_refs(edge.op).len() > 2 {
+            later.push(Redirection { edge, target, values });
+        } else {
             ir.set_successor_operands(edge.op, edge.index as usize, old, values);
-            edges.0.remove(&edge.op);
+            ir.set_block_ref(edge.op, edge.index as usize, target);
+            if moves_others {
+                edges.0.remove(&edge.op);
+            }
         }
-        ir.set_block_ref(edge.op, edge.index as usize, target);
         ir.count("jumps bypassed", 1);
         has_changed = true;
     }

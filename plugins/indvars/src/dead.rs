@@ -44,7 +44,14 @@ impl Simplifier<'_> {
                     }
                     let may_go =
                         traits.contains(Traits::REMOVABLE) || traits.contains(Traits::DYNAMIC);
-                    (may_go && found.len() < CYCLE).then(|| found.push(user))?;
+                    if may_go && found.len() == CYCLE {
+                        let message = format_args!(
+                            "this value is taken to be needed: the limit is a dead cycle of {CYCLE} ops"
+                        );
+                        self.ir.remark(found[0], message);
+                        return None;
+                    }
+                    may_go.then(|| found.push(user))?;
                 }
             }
         }

@@ -40,8 +40,17 @@ impl Simplifier<'_> {
             for &value in self.ir.operands(phi) {
                 match (self.ir.defining_op(value), self.ir.constant_of(value)) {
                     (Some(op), _) if web.contains(&op) => {}
+                    (Some(op), _)
+                        if web.len() == WEB && self.ir.is_phi(op) && self.contains(op) =>
+                    {
+                        let message = format_args!(
+                            "this phi is taken to vary: the limit is a web of {WEB} phis"
+                        );
+                        self.ir.remark(web[0], message);
+                        return None;
+                    }
                     (Some(op), _) if self.contains(op) => {
-                        (self.ir.is_phi(op) && web.len() < WEB).then(|| web.push(op))?;
+                        self.ir.is_phi(op).then(|| web.push(op))?
                     }
                     (_, Some(constant)) if constant.is_undef_or_poison() => {
                         has_undef |= constant.is_undef()

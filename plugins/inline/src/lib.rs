@@ -19,6 +19,8 @@ phiral_sdk::register!(Pass::on_call_graph(
 
 /// How many more ops one call may grow by, through the calls in its callee.
 const MOST_NESTED_OPS: usize = 600;
+/// Through how many bodies a call may have come. Each function on a long cycle would take in all.
+const MOST_NESTED_CALLS: usize = 8;
 
 struct Site {
     call: Op,
@@ -37,6 +39,13 @@ fn run(ir: &mut Ir, caller: Op) {
                 continue;
             };
             let Some(mut limits) = limits(ir, call) else { continue };
+            if history.len() > MOST_NESTED_CALLS {
+                let message = format_args!(
+                    "`{callee}` is not inlined: the limit is {MOST_NESTED_CALLS} calls within calls"
+                );
+                ir.remark(call, message);
+                continue;
+            }
             limits.ops = limits.ops.min(spare.unwrap_or(usize::MAX));
             let Some(ops) = inliner.inline(ir, call, limits) else { continue };
             let size = 1 + ops.iter().filter(|&&op| !ir.is_debug(op)).count();

@@ -36,7 +36,7 @@ phiral_sdk::register!(
 
 fn run(ir: &mut Ir, root: Op) {
     let (mut hoisted, mut sunk, mut promoted) = (0, 0, 0);
-    for _ in 0..MOST_ROUNDS {
+    for round in 1..=MOST_ROUNDS {
         let (owners, reads) = (owners(ir, root), Reads::new(root));
         // Inner ones first, so that what leaves one loop may leave the next.
         for &owner in owners.iter().rev() {
@@ -56,6 +56,11 @@ fn run(ir: &mut Ir, root: Op) {
         }
         if sunk + promoted == before && !reads.has_moved() {
             break;
+        } else if round == MOST_ROUNDS {
+            ir.remark(
+                root,
+                format_args!("more might leave these loops: the limit is {round} rounds"),
+            );
         }
     }
     ir.count("ops hoisted", hoisted);

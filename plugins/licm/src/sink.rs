@@ -65,9 +65,11 @@ fn move_to_exit(
     };
     let can_move = is_first
         && ir.uses(result).filter(|site| !ir.is_debug(site.op)).all(is_after)
-        && passed.by_ref().take(MOST_OPS).all(|op| is_harmless(op) && !publishes(op))
-        && passed.next().is_none();
+        && passed.by_ref().take(MOST_OPS).all(|op| is_harmless(op) && !publishes(op));
     if !can_move {
+        return None;
+    } else if passed.next().is_some() {
+        ir.remark(read, format_args!("this read is not sunk: the limit is {MOST_OPS} ops to pass"));
         return None;
     }
     // A debug op inside the loop keeps the original, and so loses its value when that is erased.

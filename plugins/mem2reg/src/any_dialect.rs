@@ -13,6 +13,7 @@ use std::collections::{HashMap, HashSet};
 use phiral_sdk::interfaces::MemorySlot;
 use phiral_sdk::{Block, Ir, MergePoints, Op, PhiBuilder, Region, SsaUpdater, Traits, Type, Value};
 
+use crate::promote::MOST_READERS_MOVED;
 use crate::slot::order;
 
 struct Access {
@@ -21,6 +22,15 @@ struct Access {
     anchor: Op,
     block: Block,
     stored: Option<Value>,
+}
+
+/// A slot whose loads have values to take.
+struct Promoted {
+    slot: Op,
+    initial: Value,
+    accesses: Vec<Access>,
+    /// The result of each load, with its value.
+    loaded: Vec<(Value, Value)>,
 }
 
 pub(crate) fn run(ir: &mut Ir, function: Op) {
@@ -36,13 +46,30 @@ pub(crate) fn run(ir: &mut Ir, function: Op) {
             continue;
         }
         let merges = MergePoints::new(ir, region);
-        // The address of a slot may have been kept in one that is promoted now.
+        let addresses: HashSet<Type> = slots.iter().map(|&it| ir.type_of(ir.result(it))).collect();
+        // From the first busy load on, loads are replaced together, so that no reader moves twice.
+        let (mut waiting, mut promoted) = (Vec::new(), HashSet::new());
         while let Some(slot) = slots.pop() {
-            let uncovered = promote(ir, &merges, slot).unwrap_or_default();
+            let found = (!promoted.contains(&slot)).then(|| promote(ir, &merges, slot));
+            let Some(found) = found.flatten() else { continue };
+            promoted.insert(slot);
+            let is_busy =
+                |&(load, _): &(Value, Value)| ir.uses(load).nth(MOST_READERS_MOVED).is_some();
+            if !addresses.contains(&ir.type_of(found.initial))
+                && (!waiting.is_empty() || found.loaded.iter().any(is_busy))
+            {
+                waiting.push(found);
+                continue;
+            }
+            replace_loads(ir, std::slice::from_ref(&found));
+            // The address of a slot may have been kept in this one.
             let is_beside =
                 |&op: &Op| ir.block_of(op).and_then(|it| ir.region_of(it)) == Some(region);
-            slots.extend(uncovered.into_iter().filter(is_beside));
+            slots.extend(held_slots(ir, &found).filter(is_beside));
+            erase(ir, &found);
         }
+        replace_loads(ir, &waiting);
+        waiting.iter().for_each(|found| erase(ir, found));
     }
 }
 
@@ -82,8 +109,7 @@ fn accesses(ir: &Ir, slot: Value, ty: Type) -> Option<Vec<Access>> {
     Some(all)
 }
 
-/// Returns the slots whose addresses this one held.
-fn promote(ir: &mut Ir, merges: &MergePoints, op: Op) -> Option<Vec<Op>> {
+fn promote(ir: &mut Ir, merges: &MergePoints, op: Op) -> Option<Promoted> {
     let home = ir.block_of(op).filter(|_| !ir.is_erased(op))?;
     let ty = slot_type(ir, op)?;
     let accesses = accesses(ir, ir.result(op), ty)?;
@@ -106,30 +132,40 @@ fn promote(ir: &mut Ir, merges: &MergePoints, op: Op) -> Option<Vec<Op>> {
         }
     }
     ir.count("phis added", updater.inserted().len());
-    replace_loads(ir, &loaded, initial);
-    let held = accesses.iter().filter_map(|access| ir.defining_op(access.stored?));
+    Some(Promoted { slot: op, initial, accesses, loaded })
+}
+
+fn held_slots(ir: &Ir, promoted: &Promoted) -> impl Iterator<Item = Op> {
+    let held = promoted.accesses.iter().filter_map(|access| ir.defining_op(access.stored?));
     let mut seen = HashSet::new();
-    let uncovered =
-        held.filter(|&held| slot_type(ir, held).is_some() && seen.insert(held)).collect();
-    accesses.iter().for_each(|access| ir.erase(access.op));
-    ir.erase(op);
-    if let Some(unused) = ir.defining_op(initial) {
+    held.filter(move |&held| {
+        !ir.is_erased(held) && slot_type(ir, held).is_some() && seen.insert(held)
+    })
+}
+
+fn erase(ir: &mut Ir, promoted: &Promoted) {
+    promoted.accesses.iter().for_each(|access| ir.erase(access.op));
+    ir.erase(promoted.slot);
+    if let Some(unused) = ir.defining_op(promoted.initial).filter(|&it| !ir.is_erased(it)) {
         ir.erase_if_dead(unused);
     }
     ir.count("slots promoted", 1);
-    Some(uncovered)
 }
 
 /// A load may stand for another. In a block that never runs, it may even stand for itself.
-fn replace_loads(ir: &mut Ir, loaded: &[(Value, Value)], initial: Value) {
-    let mut values: HashMap<Value, Value> = loaded.iter().copied().collect();
-    for &(load, _) in loaded {
-        let (mut chain, mut value) = (Vec::new(), load);
-        while let Some(next) = values.get_mut(&value).map(|it| std::mem::replace(it, initial)) {
-            chain.push(std::mem::replace(&mut value, next));
+fn replace_loads(ir: &mut Ir, slots: &[Promoted]) {
+    let mut values: HashMap<Value, Value> =
+        slots.iter().flat_map(|it| &it.loaded).copied().collect();
+    for Promoted { loaded, initial, .. } in slots {
+        for &(load, _) in loaded {
+            let (mut chain, mut value) = (Vec::new(), load);
+            while let Some(next) = values.get_mut(&value).map(|it| std::mem::replace(it, *initial))
+            {
+                chain.push(std::mem::replace(&mut value, next));
+            }
+            chain.into_iter().for_each(|passed| _ = values.insert(passed, value));
+            ir.replace_uses(load, value);
         }
-        chain.into_iter().for_each(|passed| _ = values.insert(passed, value));
-        ir.replace_uses(load, value);
     }
 }
 

@@ -1,13 +1,20 @@
 //! Replacing the loads of one slot by the values that were stored.
 
+use std::iter::successors;
 use std::mem::take;
 
 use phiral_ll::prelude::*;
-use phiral_sdk::{Block, Ir, Label, MergePoints, Op, OpView, Region, SsaUpdater, Type, Value};
+use phiral_sdk::{
+    Block, InsertPoint, Ir, Label, MergePoints, Op, OpSpec, OpView, Region, SsaUpdater, Type, Value,
+};
+use rustc_hash::FxHashSet;
 
 use crate::debug::Descriptions;
 use crate::flow::{Orders, Phis};
 use crate::slot::{Access, Slot, respelled_address};
+
+/// A load with more readers than this hands them to no other load, which might hand them on again.
+pub(crate) const MOST_READERS_MOVED: usize = 32;
 
 pub(crate) struct Promoter {
     body: Region,
@@ -19,6 +26,8 @@ pub(crate) struct Promoter {
     exposed: Vec<Access>,
     /// For the slot at hand: the last store of each block.
     last_stores: Vec<Access>,
+    /// Until the round ends, each of these stands for its operand, in the place of a busy load.
+    relays: Vec<Op>,
 }
 
 /// What a round of promotions leaves to do.
@@ -32,8 +41,8 @@ pub(crate) struct Round {
 
 impl Promoter {
     pub(crate) fn new(body: Region, entry: Block) -> Self {
-        let (round, exposed, last_stores) = Default::default();
-        Self { body, entry, merges: None, orders: None, round, exposed, last_stores }
+        let (round, exposed, last_stores, relays) = Default::default();
+        Self { body, entry, merges: None, orders: None, round, exposed, last_stores, relays }
     }
 
     pub(crate) fn promote(&mut self, ir: &mut Ir, alloca: AllocaOp, slot: &Slot) {
@@ -60,7 +69,8 @@ impl Promoter {
         ir.erase(alloca.op());
     }
 
-    pub(crate) fn finish_round(&mut self, ir: &Ir) -> Round {
+    pub(crate) fn finish_round(&mut self, ir: &mut Ir) -> Round {
+        remove_relays(ir, take(&mut self.relays));
         let mut round = take(&mut self.round);
         round.uncovered.retain(|alloca| ir.block_of(alloca.op()) == Some(self.entry));
         round.uncovered.sort_unstable_by_key(|alloca| alloca.op());
@@ -76,7 +86,9 @@ impl Promoter {
             for &access in in_block {
                 match last_store {
                     _ if access.stores => last_store = Some(access),
-                    Some(store) => replace_load(ir, access.op, ir.operand(store.op, 0)),
+                    Some(store) => {
+                        forward(ir, access.op, ir.operand(store.op, 0), &mut self.relays)
+                    }
                     None => self.exposed.push(access),
                 }
             }
@@ -89,7 +101,10 @@ impl Promoter {
             return;
         }
         if let Some(value) = self.value_everywhere(ir, ty) {
-            return self.exposed.iter().for_each(|load| replace_load(ir, load.op, value));
+            return self
+                .exposed
+                .iter()
+                .for_each(|load| forward(ir, load.op, value, &mut self.relays));
         }
         let merges = self.merges.get_or_insert_with(|| MergePoints::new(ir, self.body));
         let (orders, dead_edges) = (&mut self.orders, &mut self.round.dead_edges);
@@ -106,7 +121,7 @@ impl Promoter {
         }
         self.round.phis.extend(updater.inserted().iter().filter_map(|&phi| ir.defining_op(phi)));
         for load in &self.exposed {
-            replace_load(ir, load.op, ir.operand(load.op, 0));
+            forward(ir, load.op, ir.operand(load.op, 0), &mut self.relays);
         }
     }
 
@@ -124,6 +139,35 @@ impl Promoter {
         let fits_undef =
             || ir.defining_op(value).is_none() && phiral_ll::is_never_poison(ir, value);
         (runs_first || fits_undef()).then_some(value)
+    }
+}
+
+fn forward(ir: &mut Ir, load: Op, mut value: Value, relays: &mut Vec<Op>) {
+    let result = ir.result(load);
+    if ir.uses(result).nth(MOST_READERS_MOVED).is_some()
+        && value != result
+        && ir.producer::<LoadOp>(value).is_some()
+    {
+        let (operands, results) = ([value], [ir.type_of(value)]);
+        let relay = OpSpec::new(Opcode::Freeze).operands(&operands).results(&results);
+        let relay = ir.create_op(InsertPoint::Before(load), relay);
+        relays.push(relay);
+        value = ir.result(relay);
+    }
+    replace_load(ir, load, value);
+}
+
+/// Each goes after the one that feeds it, so its readers move once.
+fn remove_relays(ir: &mut Ir, relays: Vec<Op>) {
+    let mut left: FxHashSet<Op> = relays.iter().copied().collect();
+    for relay in relays {
+        if !left.contains(&relay) {
+            continue;
+        }
+        let feeders =
+            successors(Some(relay), |&it| ir.defining_op(ir.operands(it).first().copied()?));
+        let chain: Vec<Op> = feeders.take_while(|it| left.remove(it)).collect();
+        chain.into_iter().rev().for_each(|it| replace_load(ir, it, ir.operand(it, 0)));
     }
 }
 

@@ -62,8 +62,14 @@ impl Address {
             && let Some(op) = ir.defining_op(address.base.pointer)
         {
             operands += ir.operands(op).len();
-            let longer = (operands <= MOST_OPERANDS).then(|| address.through(ir, op)).flatten();
-            match longer.filter(&holds) {
+            if operands > MOST_OPERANDS {
+                let message = format_args!(
+                    "an address is not traced past this op: the limit is {MOST_OPERANDS} operands"
+                );
+                ir.remark(op, message);
+                break;
+            }
+            match address.through(ir, op).filter(&holds) {
                 Some(longer) => address = longer,
                 None => break,
             }

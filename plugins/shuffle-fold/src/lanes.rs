@@ -1,7 +1,7 @@
 //! A shuffle as a list of where each of its lanes comes from.
 
 use phiral_ll::prelude::*;
-use phiral_sdk::{Ir, Rewriter, Type, Value};
+use phiral_sdk::{Ir, OpView, Rewriter, Type, Value};
 
 /// Wider vectors are left alone, as are scalable ones.
 const MOST_LANES: u32 = 1024;
@@ -37,6 +37,12 @@ fn lane_of(ir: &Ir, vector: Value, index: u32) -> Lane {
 impl Lanes {
     pub(crate) fn of(ir: &Ir, shuffle: ShuffleOp) -> Option<Self> {
         let (lhs, rhs, ty) = (shuffle.lhs(ir), shuffle.rhs(ir), shuffle.result_type(ir));
+        if ty.lanes().max(ir.type_of(lhs).lanes()) > Some(MOST_LANES) {
+            ir.remark(
+                shuffle.op(),
+                format_args!("this shuffle is not folded: the limit is {MOST_LANES} lanes"),
+            );
+        }
         let count = width(ty).and(width(ir.type_of(lhs)))?;
         let lane = |index: Option<u32>| match index {
             None => Lane::Poison,

@@ -42,8 +42,9 @@ fn local_folds<'a>() -> Patterns<'a> {
         .with("shuffle of a shuffle", local::combine)
 }
 
+const MOST_USERS: usize = 8;
+
 /// Whether all users of `value` pass `test`. Each of them may ask, so a crowd counts as failing.
 fn has_few_users_all(ir: &Ir, value: Value, test: impl Fn(Op) -> bool) -> bool {
-    const MOST_USERS: usize = 8;
     ir.users(value).enumerate().all(|(index, user)| index < MOST_USERS && test(user))
 }

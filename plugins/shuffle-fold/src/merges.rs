@@ -6,8 +6,8 @@
 use phiral_ll::prelude::*;
 use phiral_sdk::{Block, HandleMap, InsertPoint, Ir, Op, OpView, Rewriter, Value};
 
-use crate::has_few_users_all;
 use crate::lanes::{Lanes, Recipe};
+use crate::{MOST_USERS, has_few_users_all};
 
 const MOST_CROWDED_INCOMINGS: usize = 64;
 
@@ -147,6 +147,10 @@ pub(crate) fn push_into_phi(
     // Each user would go through all incomings, and get a phi of that size.
     let is_crowded = !has_few_users_all(rw, rw.result(push.merge), |_| true);
     if is_crowded && rw.operands(push.merge).len() > MOST_CROWDED_INCOMINGS {
+        let message = format_args!(
+            "this shuffle is not pushed into its phi: with more than {MOST_USERS} users, the limit is {MOST_CROWDED_INCOMINGS} incomings"
+        );
+        rw.remark(shuffle.op(), message);
         return None;
     }
     let arms = plan_incomings(rw, &push, order)?;

@@ -1,5 +1,7 @@
 //! Entering a function, leaving it, and `indirectbr`.
 
+use std::collections::HashMap;
+
 use phiral_ll::DataLayout;
 use phiral_ll::prelude::*;
 use phiral_sdk::semantics::{Action, Effects, Flow, Step, Stop, Storage, Word};
@@ -26,14 +28,23 @@ pub(crate) fn block_offset(ir: &Ir, function: Symbol, label: Label<'_>) -> Optio
 
 pub(crate) fn indirect_branch(ir: &Ir, op: Op) -> Result<Action, Stop> {
     let function = function_around(ir, op)?.symbol(ir);
-    let offset = |&block| block_offset(ir, function, ir.block_label(block));
-    let offsets: Vec<_> = ir.block_refs(op).iter().map(offset).collect();
+    let original = ir.definition(function);
+    let blocks =
+        original.iter().flat_map(|it| it.blocks(it.body(it.op())).map(|b| it.block_label(b)));
+    let mut offsets: HashMap<Label<'_>, u64> = HashMap::new();
+    blocks.zip(0..).for_each(|(label, offset)| _ = offsets.entry(label).or_insert(offset));
+    let (mut successors, mut has_new_block) = (HashMap::new(), false);
+    for (&block, successor) in ir.block_refs(op).iter().zip(0..) {
+        match offsets.get(&ir.block_label(block)) {
+            Some(&offset) => _ = successors.entry(offset).or_insert(successor),
+            None => has_new_block = true,
+        }
+    }
     Ok(Action::new(move |step| {
         let address = step.decide(step.operand(0)[0], "the address of an `indirectbr`")?;
-        let offset = address.wrapping_sub(step.address_of(function)?.bits);
-        match offsets.iter().position(|&known| known == Some(offset)) {
-            Some(successor) => Ok(Flow::Jump(successor as u32)),
-            None if offsets.contains(&None) => Err(Stop::unsupported("the address of a new block")),
+        match successors.get(&address.wrapping_sub(step.address_of(function)?.bits)) {
+            Some(&successor) => Ok(Flow::Jump(successor)),
+            None if has_new_block => Err(Stop::unsupported("the address of a new block")),
             None => Err(Stop::undefined("an `indirectbr` goes to none of its blocks")),
         }
     }))

@@ -8,7 +8,7 @@ use crate::FloatPredicate;
 use crate::prelude::*;
 
 /// Larger aggregates are not built, since a chain of insertions would copy one at each link.
-const MOST_MEMBERS: u64 = 64;
+pub(super) const MOST_MEMBERS: u64 = 64;
 
 pub(crate) fn evaluate(ir: &Ir, op: Op, operands: &[Option<Constant>]) -> Option<Constant> {
     let ty = ir.type_of(*ir.results(op).first()?);
@@ -45,6 +45,7 @@ pub(crate) fn evaluate(ir: &Ir, op: Op, operands: &[Option<Constant>]) -> Option
             vector.lane(index.as_u64()?.try_into().ok()?)
         }
         (Opcode::InsertElement, &[Some(vector), Some(element), Some(index)]) => {
+            ty.lanes().filter(|&count| u64::from(count) <= MOST_MEMBERS)?;
             let mut lanes = vector.lanes()?;
             *lanes.get_mut(usize::try_from(index.as_u64()?).ok()?)? = element;
             Some(Constant::aggregate(ty, &lanes))

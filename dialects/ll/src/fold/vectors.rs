@@ -2,6 +2,7 @@
 
 use phiral_sdk::{Ir, Value};
 
+use super::evaluate::MOST_MEMBERS;
 use super::{Folded, is_poison};
 use crate::prelude::*;
 
@@ -45,10 +46,32 @@ pub(super) fn insert_element(ir: &Ir, insert: InsertElementOp) -> Option<Folded>
             extract.vector(ir) == vector && ir.uint_of(extract.index(ir)) == Some(index);
         return puts_back.then_some(vector.into());
     }
-    let element = ir.constant_of(element)?;
-    let mut lanes = ir.constant_of(vector)?.lanes()?;
-    *lanes.get_mut(index as usize)? = element;
+    // Each step of a chain would make a constant of all lanes, so a wide one folds at its end.
+    let is_wide = u64::from(ty.lanes()?) > MOST_MEMBERS;
+    let is_link = |it: &InsertElementOp| {
+        let next = ir.sole_user(it.result(ir)).and_then(|next| ir.view(next));
+        is_wide && next.is_some_and(|next| constant_insertion(ir, next).is_some())
+    };
+    if is_link(&insert) {
+        return None;
+    }
+    let (mut chain, mut start) = (vec![(index, ir.constant_of(element)?)], vector);
+    while let Some(earlier) = ir.producer(start).filter(is_link) {
+        chain.push(constant_insertion(ir, earlier)?);
+        start = earlier.vector(ir);
+    }
+    let mut lanes = ir.constant_of(start)?.lanes()?;
+    for (index, element) in chain.into_iter().rev() {
+        *lanes.get_mut(index as usize)? = element;
+    }
     Some(Constant::aggregate(ty, &lanes).into())
+}
+
+/// The lane and the element, if both are constant and the lane exists.
+fn constant_insertion(ir: &Ir, insert: InsertElementOp) -> Option<(u64, Constant)> {
+    let lanes = insert.result_type(ir).lanes()?;
+    let index = ir.uint_of(insert.index(ir)).filter(|&index| index < lanes.into())?;
+    Some((index, ir.constant_of(insert.element(ir))?))
 }
 
 pub(super) fn shuffle(ir: &Ir, shuffle: ShuffleOp) -> Option<Folded> {

@@ -38,6 +38,14 @@ impl Branch for Ll {
             _ => None,
         }
     }
+
+    fn cases(&self, ir: &Ir, op: Op) -> Option<Vec<u64>> {
+        let (&selector, cases) = ir.operands(op).split_first()?;
+        if ir.opcode(op)? != Opcode::Switch || ir.type_of(selector).int_width()? > 64 {
+            return None;
+        }
+        cases.iter().map(|&case| ir.uint_of(case)).collect()
+    }
 }
 
 impl Jumps for Ll {

@@ -21,6 +21,7 @@ const LONGEST_RUN: usize = 16 << 10;
 const LONGEST_PLAIN_LINE: usize = 4 << 10;
 
 static DEFINE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("define"));
+static BLOCK_ADDRESS: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("blockaddress"));
 
 /// Measures the entity at the start of `text`.
 pub(super) fn split(text: &[u8], previous: u32) -> Piece {
@@ -124,7 +125,11 @@ impl Splitter<'_> {
             let item = &self.text[start..end];
             let is_cut = FxBuildHasher.hash_one(item) % USUAL_RUN < item.len() as u64;
             let is_full = sort != Sort::Header && is_cut || end >= LONGEST_RUN;
-            if is_full || next_sort != Some(sort) {
+            // An entity that names a block goes through that block's whole function, so such
+            // globals stay together.
+            let recent = || &self.text[end.saturating_sub(USUAL_RUN as usize)..end];
+            let names_blocks = || sort == Sort::Globals && BLOCK_ADDRESS.find(recent()).is_some();
+            if is_full && !names_blocks() || next_sort != Some(sort) {
                 return end;
             }
             start = next;

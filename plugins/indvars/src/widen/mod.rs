@@ -108,6 +108,12 @@ impl Simplifier<'_> {
                 }
             }
         }
+        if let Some(phi) = self.ir.defining_op(counter).filter(|_| uses.derived.len() == DERIVED) {
+            let message = format_args!(
+                "not all uses of this counter may be widened: the limit is {DERIVED} derived values"
+            );
+            self.ir.remark(phi, message);
+        }
         uses.comparisons.sort_unstable();
         uses.comparisons.dedup();
         uses

@@ -30,6 +30,13 @@ pub(crate) fn promote(ir: &mut Ir, root: Op, region: Region) -> usize {
     }
     let (mut preheaders, alias) = (Preheaders::new(ir, &loops), AliasAnalysis::new(root));
     let mut taken = HandleSet::default();
+    let lowest_unfit = loops.iter().filter(|it| heights[it] == MOST_LEVELS + 1);
+    for op in lowest_unfit.filter_map(|of| ir.first_op(loops.header(of))) {
+        let message = format_args!(
+            "no memory is promoted in this loop: the limit is a nest of {MOST_LEVELS} levels"
+        );
+        ir.remark(op, message);
+    }
     let fit = loops.iter().filter(|it| heights[it] <= MOST_LEVELS);
     let plans: Vec<_> = fit
         .filter_map(|of| {

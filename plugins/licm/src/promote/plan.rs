@@ -6,7 +6,9 @@
 
 use std::rc::Rc;
 
-use phiral_sdk::memory::{Alias, AliasAnalysis, Location, Memory, ModRef, Rounds, Tags, Transfer};
+use phiral_sdk::memory::{
+    Alias, AliasAnalysis, Footprint, Location, Memory, ModRef, Rounds, Tags, Transfer,
+};
 use phiral_sdk::{Block, DominatorTree, HandleSet, Ir, Loop, Loops, Op, Traits};
 
 use crate::edges::Exits;
@@ -45,6 +47,7 @@ struct Candidate {
     op: Op,
     transfer: Transfer,
     location: Location,
+    footprint: Option<Footprint>,
 }
 
 struct Planner<'a> {
@@ -55,7 +58,9 @@ struct Planner<'a> {
     entrance: Op,
     rounds: Rounds,
     /// The ops of the loop that touch memory or may not complete.
-    effects: Vec<Op>,
+    effects: Vec<(Op, Option<Footprint>)>,
+    /// Those of them that may leave the function.
+    escapes: Vec<Op>,
     sure: HandleSet<Op>,
     /// The deepest block that dominates all that exit; none if stores cannot go to the exits.
     before_exits: Option<Block>,
@@ -85,7 +90,8 @@ pub(super) fn plan(
         if !is_fixed || !transfer.is_plain || taken.contains(op) {
             return None;
         }
-        Some(Candidate { op, transfer, location: alias.locations(ir, op).first()?.clone() })
+        let location = alias.locations(ir, op).first()?.clone();
+        Some(Candidate { op, transfer, location, footprint: Footprint::of(ir, op, alias) })
     };
     let mut candidates: Vec<Candidate> = effects.iter().filter_map(candidate).collect();
     let dialect =
@@ -100,11 +106,17 @@ pub(super) fn plan(
     let exits = Exits::new(ir, loops, of, |block| dialect.first_free_op(ir, block).is_some());
     let exiting = loops.exit_edges(ir, of).into_iter().map(|(inside, _)| Some(inside));
     let before_exits = exiting.reduce(|one, other| tree.common_dominator(one?, other?)).flatten();
+    let may_leave = |&op: &Op| {
+        let behavior = alias.behavior(ir, op);
+        // A call that does not return may jump to a caller, as `longjmp` does.
+        behavior.may_unwind || behavior.may_stop && behavior.shared.reads
+    };
     let planner = Planner {
         ir,
         alias,
         entrance,
-        effects,
+        effects: effects.iter().map(|&op| (op, Footprint::of(ir, op, alias))).collect(),
+        escapes: effects.into_iter().filter(may_leave).collect(),
         rounds: Rounds::After(tree.parent(header)?),
         sure: sure_ops(ir, loops, of, alias),
         before_exits: before_exits.filter(|_| exits.is_some()),
@@ -113,17 +125,28 @@ pub(super) fn plan(
     let mut variables = Vec::new();
     for _ in 0..MOST_PLACES {
         let Some(seed) = candidates.iter().find(|it| it.transfer.is_store) else { break };
-        let (first, location) = (seed.op, seed.location.clone());
+        let (first, location, footprint) = (seed.op, seed.location.clone(), seed.footprint);
         let is_there = |it: &mut Candidate| {
             it.op == first
-                || alias.alias(ir, &location, &it.location, planner.rounds) == Alias::Must
+                || !are_apart(&footprint, &it.footprint)
+                    && alias.alias(ir, &location, &it.location, planner.rounds) == Alias::Must
         };
         let group: Vec<Candidate> = candidates.extract_if(.., is_there).collect();
         variables.extend(planner.variable(&group));
     }
+    if let Some(untried) = candidates.iter().find(|it| it.transfer.is_store) {
+        let message = format_args!(
+            "the place of this store is not tried in this round: the limit is {MOST_PLACES} in a loop"
+        );
+        ir.remark(untried.op, message);
+    }
     variables.iter().flat_map(|it| &it.accesses).for_each(|&op| _ = taken.insert(op));
     let exits = exits.filter(|_| variables.iter().any(|it| it.last.is_some())).unwrap_or_default();
     (!variables.is_empty()).then_some(Plan { of, exits, variables })
+}
+
+fn are_apart(first: &Option<Footprint>, second: &Option<Footprint>) -> bool {
+    first.as_ref().zip(second.as_ref()).is_some_and(|(first, second)| first.is_apart_from(second))
 }
 
 /// The different tags in `group`, or just empty ones if there are many.
@@ -194,22 +217,21 @@ impl Planner<'_> {
     /// What the rest of the loop may do to `location`; none if it may write to it.
     fn done_by_others(&self, accesses: &[Op], location: &Location) -> Option<ModRef> {
         let mut own = accesses.iter().peekable();
-        let mut others = self.effects.iter().filter(|op| own.next_if_eq(op).is_none());
-        others.try_fold(ModRef::NONE, |all, &op| {
-            Some(all | self.alias.mod_ref(self.ir, op, location, self.rounds))
-                .filter(|it| !it.writes)
-        })
+        let footprint = Footprint::of(self.ir, accesses[0], self.alias);
+        let others = self.effects.iter().filter(|(op, _)| own.next_if_eq(&op).is_none());
+        others.filter(|(_, its)| !are_apart(&footprint, its)).try_fold(
+            ModRef::NONE,
+            |all, &(op, _)| {
+                Some(all | self.alias.mod_ref(self.ir, op, location, self.rounds))
+                    .filter(|it| !it.writes)
+            },
+        )
     }
 
     /// Whether the exits are the only ways on to code that may look at `location`.
     fn can_store_late(&self, location: &Location) -> bool {
-        let is_harmless = |&op: &Op| {
-            let behavior = self.alias.behavior(self.ir, op);
-            // A call that does not return may jump to a caller, as `longjmp` does.
-            let may_leave = behavior.may_unwind || behavior.may_stop && behavior.shared.reads;
-            !may_leave || self.alias.dies_on_unwind(self.ir, location, op)
-        };
-        self.before_exits.is_some() && self.effects.iter().all(is_harmless)
+        let is_harmless = |&op: &Op| self.alias.dies_on_unwind(self.ir, location, op);
+        self.before_exits.is_some() && self.escapes.iter().all(is_harmless)
     }
 
     /// Whether a run of the loop that stores nothing may put back what it found. The tags of an

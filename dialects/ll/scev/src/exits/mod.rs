@@ -125,7 +125,16 @@ impl ScalarEvolution {
             }
             found.is_complete &= matches!(count, Count::Exactly(_) | Count::Never);
         }
-        found.is_complete &= by_block.next().is_none();
+        let has_more = by_block.next().is_some();
+        if (has_more || found.counted.len() == EXITS && edges.len() > EXITS)
+            && let Some(first) = ir.first_op(nest.loops().header(of))
+        {
+            let message = format_args!(
+                "not all exits of this loop are counted: the limit is {EXITS} among the first {EXITS_SEEN}"
+            );
+            ir.remark(first, message);
+        }
+        found.is_complete &= !has_more;
         found
     }
 

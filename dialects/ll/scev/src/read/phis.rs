@@ -8,6 +8,8 @@ use crate::{Expr, Node, ScalarEvolution};
 
 /// A phi with more incomings than this is a leaf.
 const INCOMINGS: usize = 8;
+/// How many loops in a row a counter is traced back through, each starting where the last ended.
+const RELAYS: usize = 3;
 
 impl ScalarEvolution {
     pub(super) fn read_phi(&mut self, ir: &Ir, phi: Op, width: u32, anchor: u32) -> Expr {
@@ -50,6 +52,23 @@ impl ScalarEvolution {
                 && self.node(expr).operands().any(|operand| self.contains(operand, leaf))
     }
 
+    /// Any sum with a recurrence rebuilds all the starts inside it, so a long relay is cut short.
+    fn read_start(&mut self, ir: &Ir, of: Loop, start: Value) -> Option<Expr> {
+        let expr = self.of(ir, start)?;
+        let earlier = |expr: Expr| match self.node(expr) {
+            Node::Recurrence(it) if !self.nest.loops().encloses(it.of, of) => Some(it.start),
+            _ => None,
+        };
+        if std::iter::successors(earlier(expr), |&it| earlier(it)).nth(RELAYS).is_none() {
+            return Some(expr);
+        }
+        let (anchor, bounds) = (self.block_anchor(ir.defining_block(start)?), self.bounds(expr));
+        let leaf = self.leaf(start, self.width(expr), anchor);
+        self.restrict(leaf, bounds);
+        self.values.insert(start, leaf);
+        Some(leaf)
+    }
+
     fn read_carried(
         &mut self,
         ir: &Ir,
@@ -58,7 +77,7 @@ impl ScalarEvolution {
         start: Value,
         next: Value,
     ) -> Option<Expr> {
-        let (start, next) = (self.of(ir, start)?, self.of(ir, next)?);
+        let (start, next) = (self.read_start(ir, of, start)?, self.of(ir, next)?);
         if !self.is_invariant(start, of) {
             return None;
         }

@@ -42,8 +42,17 @@ pub(super) fn fits(ir: &mut Ir, site: &Site) -> bool {
     // Nothing gives memory back on the way to a handler, so a loop through one would pile it up.
     let piles_up = site.call.opcode(ir) == Opcode::Invoke
         && site.each(ir, Opcode::Alloca).any(|it| !is_fixed(ir, site, it));
-    site.call.has_function_attr(ir, name!("alwaysinline"))
-        || slots.chain(copies).fold(0, u64::saturating_add) <= most && !piles_up
+    if site.call.has_function_attr(ir, name!("alwaysinline")) {
+        return true;
+    }
+    let is_small = slots.chain(copies).fold(0, u64::saturating_add) <= most;
+    if !is_small {
+        ir.remark(
+            site.call.op(),
+            format_args!("this call is not inlined: the limit is {most} bytes of stack"),
+        );
+    }
+    is_small && !piles_up
 }
 
 pub(super) fn move_to_caller(ir: &mut Ir, site: &Site) {

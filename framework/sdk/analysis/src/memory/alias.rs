@@ -83,6 +83,10 @@ impl AliasAnalysis {
         }
     }
 
+    pub(super) fn root(&self) -> Op {
+        self.root
+    }
+
     /// All that `op` may do, with the ops inside it.
     pub fn behavior(&self, ir: &Ir, op: Op) -> Rc<Behavior> {
         if let Some(known) = self.behaviors.borrow().get(op) {
@@ -206,8 +210,10 @@ impl AliasAnalysis {
         {
             found |= behavior.shared;
         }
-        let rounds = match (rounds, ir.block_of(op)) {
-            (Rounds::Same, Some(block)) if !ir.regions(op).is_empty() => Rounds::After(block),
+        let rounds = match rounds {
+            Rounds::Same if !ir.regions(op).is_empty() => {
+                ir.block_of(op).map_or(rounds, Rounds::After)
+            }
             _ => rounds,
         };
         for own in self.locations(ir, op).iter() {

@@ -90,6 +90,10 @@ impl Timeline {
             for site in ir.uses(pointer).filter(|site| !ir.is_debug(site.op)) {
                 budget -= usize::from(is_shared);
                 if budget == 0 {
+                    let message = format_args!(
+                        "this object is taken to escape: the limit is {MOST_SHARED_USES} uses past a phi or a select"
+                    );
+                    ir.remark(ir.defining_op(object).unwrap_or(self.root), message);
                     return Onset::Always;
                 }
                 let stated = ir.op_interface::<dyn Memory>(site.op);

@@ -3,11 +3,13 @@
 //! Building takes one walk. A question then steps back from state to state, past the writes that
 //! cannot matter to it, and gives a safe answer once it has taken a fixed number of steps.
 
+use std::cell::OnceCell;
+
 use phiral_views::{Block, HandleMap, Ir, Op, Region, Traits};
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::{AliasAnalysis, Location, Memory, Rounds};
+use super::{AliasAnalysis, Footprint, Location, Memory, Rounds};
 
 /// How many writes and edges one question looks at.
 const MOST_STEPS: usize = 256;
@@ -33,10 +35,34 @@ enum Node {
     Write {
         op: Op,
         previous: State,
+        /// Found when a walk first passes.
+        footprint: OnceCell<Option<Footprint>>,
     },
     Merge(Block),
     /// The start of a region that need not run as a part of this op.
     Detached(Op),
+}
+
+/// A question about one read.
+struct Walk {
+    read: Op,
+    footprint: Option<Footprint>,
+    steps_left: usize,
+}
+
+impl Walk {
+    /// Says whether that many steps were left.
+    fn spend(&mut self, ir: &Ir, steps: usize) -> bool {
+        let Some(left) = self.steps_left.checked_sub(steps) else {
+            let message = format_args!(
+                "this read is taken to see a write: the limit is {MOST_STEPS} writes and edges back"
+            );
+            ir.remark(self.read, message);
+            return false;
+        };
+        self.steps_left = left;
+        true
+    }
 }
 
 /// The states of memory in one function. Like its [`AliasAnalysis`], it stays right while values
@@ -85,7 +111,8 @@ impl<'a> MemorySsa<'a> {
             for op in ir.ops(block) {
                 let (touches, before) = (self.alias.touches(ir, op), state);
                 if touches.writes {
-                    state = self.add(Node::Write { op, previous: before });
+                    state =
+                        self.add(Node::Write { op, previous: before, footprint: OnceCell::new() });
                 }
                 if touches.reads || touches.writes {
                     self.around.insert(op, (before, state));
@@ -101,6 +128,22 @@ impl<'a> MemorySsa<'a> {
         }
     }
 
+    fn walk_from(&self, ir: &Ir, read: Op) -> Walk {
+        Walk { read, footprint: Footprint::of(ir, read, self.alias), steps_left: MOST_STEPS }
+    }
+
+    /// The state before `state`, if that is a write which cannot matter to the read.
+    #[inline]
+    fn pass_write(&self, ir: &Ir, state: State, walk: &mut Walk, rounds: Rounds) -> Option<State> {
+        let Node::Write { op, previous, ref footprint } = self.nodes[state] else { return None };
+        let is_apart = walk.footprint.as_ref().is_some_and(|read| {
+            let written = footprint.get_or_init(|| Footprint::of(ir, op, self.alias));
+            written.as_ref().is_some_and(|written| written.is_apart_from(read))
+        });
+        (walk.spend(ir, 1) && (is_apart || !self.alias.may_clobber(ir, op, walk.read, rounds)))
+            .then_some(previous)
+    }
+
     /// Which write `read` may see; none if it touches no memory or cannot be reached.
     pub fn last_write(&self, ir: &Ir, read: Op) -> Option<LastWrite> {
         let (mut state, _) = *self.around.get(read)?;
@@ -108,17 +151,15 @@ impl<'a> MemorySsa<'a> {
             return Some(LastWrite::Entry);
         }
         let promised = unchanged_since(ir, read);
-        let mut steps = MOST_STEPS;
+        let walk = &mut self.walk_from(ir, read);
         let found = loop {
             state = match self.nodes[state] {
                 Node::Entry => return Some(LastWrite::Entry),
-                Node::Write { op, previous } => {
-                    if !spend(&mut steps) || self.alias.may_clobber(ir, op, read, Rounds::Same) {
-                        break LastWrite::At(op);
-                    }
-                    previous
-                }
-                Node::Merge(block) => match self.step_over(ir, block, state, read, &mut steps) {
+                Node::Write { op, .. } => match self.pass_write(ir, state, walk, Rounds::Same) {
+                    Some(previous) => previous,
+                    None => break LastWrite::At(op),
+                },
+                Node::Merge(block) => match self.step_over(ir, block, state, walk) {
                     Ok(above) => above,
                     Err(found) => break found,
                 },
@@ -135,22 +176,24 @@ impl<'a> MemorySsa<'a> {
         Some(promised.filter(is_earlier).map_or(found, LastWrite::At))
     }
 
-    /// The state after the immediate dominator of `block`, if `read` sees no write since then.
+    /// The state after the immediate dominator of `block`, if the read sees no write since then.
     fn step_over(
         &self,
         ir: &Ir,
         block: Block,
         merged: State,
-        read: Op,
-        steps: &mut usize,
+        walk: &mut Walk,
     ) -> Result<State, LastWrite> {
         let tree = ir.dominators(ir.region_of(block).ok_or(LastWrite::Around(block))?);
         let dominator = tree.parent(block).ok_or(LastWrite::Around(block))?;
         let above = *self.at_end.get(dominator).ok_or(LastWrite::Around(block))?;
-        let (latches, entries): (Vec<Block>, Vec<Block>) =
-            ir.predecessors(block).take(*steps + 1).partition(|&from| tree.dominates(block, from));
-        *steps =
-            steps.checked_sub(latches.len() + entries.len()).ok_or(LastWrite::Around(block))?;
+        let (latches, entries): (Vec<Block>, Vec<Block>) = ir
+            .predecessors(block)
+            .take(walk.steps_left + 1)
+            .partition(|&from| tree.dominates(block, from));
+        if !walk.spend(ir, latches.len() + entries.len()) {
+            return Err(LastWrite::Around(block));
+        }
         let sides = [
             (latches, merged, LastWrite::Around(block)),
             (entries, above, LastWrite::Before(block)),
@@ -158,8 +201,7 @@ impl<'a> MemorySsa<'a> {
         for (sources, goal, found) in sides {
             let starts =
                 sources.into_iter().filter_map(|from| self.at_end.get(from).copied()).collect();
-            if !self.is_clear(ir, starts, (goal, dominator), read, Rounds::After(dominator), steps)
-            {
+            if !self.is_clear(ir, starts, (goal, dominator), Rounds::After(dominator), walk) {
                 return Err(found);
             }
         }
@@ -174,22 +216,28 @@ impl<'a> MemorySsa<'a> {
         else {
             return false;
         };
-        self.is_clear(ir, smallvec![start], (goal, block), read, Rounds::Same, &mut { MOST_STEPS })
-            || self.reads_only_constants(ir, read)
+        self.reads_only_constants(ir, read)
             || unchanged_since(ir, read)
                 .is_some_and(|it| it == earlier || dominates(ir, it, earlier))
+            || start == goal
+            || self.is_clear(
+                ir,
+                smallvec![start],
+                (goal, block),
+                Rounds::Same,
+                &mut self.walk_from(ir, read),
+            )
     }
 
-    /// Whether no write on any path from `goal` to one of the `pending` states matters to `read`.
+    /// Whether no write on any path from `goal` to one of the `pending` states matters to the read.
     /// No such path passes through `goal_block`.
     fn is_clear(
         &self,
         ir: &Ir,
         mut pending: SmallVec<[State; 8]>,
         (goal, goal_block): (State, Block),
-        read: Op,
         mut rounds: Rounds,
-        steps: &mut usize,
+        walk: &mut Walk,
     ) -> bool {
         let mut seen = FxHashSet::default();
         while let Some(state) = pending.pop() {
@@ -197,8 +245,8 @@ impl<'a> MemorySsa<'a> {
                 continue;
             }
             match self.nodes[state] {
-                Node::Write { op, previous }
-                    if spend(steps) && !self.alias.may_clobber(ir, op, read, rounds) =>
+                Node::Write { .. }
+                    if let Some(previous) = self.pass_write(ir, state, walk, rounds) =>
                 {
                     pending.push(previous);
                 }
@@ -206,7 +254,7 @@ impl<'a> MemorySsa<'a> {
                     rounds = Rounds::After(goal_block);
                     seen.insert(state);
                     for from in ir.predecessors(block) {
-                        if !spend(steps) {
+                        if !walk.spend(ir, 1) {
                             return false;
                         }
                         pending.extend(self.at_end.get(from).copied());
@@ -223,10 +271,6 @@ impl<'a> MemorySsa<'a> {
         !(behavior.shared | behavior.hidden | behavior.anywhere).reads
             && self.alias.locations(ir, read).iter().all(Location::is_constant)
     }
-}
-
-fn spend(steps: &mut usize) -> bool {
-    steps.checked_sub(1).map(|left| *steps = left).is_some()
 }
 
 fn unchanged_since(ir: &Ir, read: Op) -> Option<Op> {

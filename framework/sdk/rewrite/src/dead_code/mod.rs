@@ -39,18 +39,13 @@ fn drop_operands(ir: &mut Ir, op: Op, positions: &[usize]) {
             .collect()
     };
     if ir.op_interface::<dyn Branch>(op).is_some() && !ir.block_refs(op).is_empty() {
-        let mut ranges: Vec<_> = (ir.successor_operands(op).into_iter().enumerate())
-            .filter_map(|(successor, range)| Some((successor, range?)))
-            .collect();
-        // From the back, so that the positions of the others still hold.
-        ranges.sort_by_key(|(_, range)| std::cmp::Reverse(range.start));
-        for (successor, range) in ranges {
-            let values = kept(ir, range.clone());
-            if values.len() < range.len() {
-                ir.set_successor_operands(op, successor, range, values);
-            }
-        }
-        return;
+        let change = |(successor, range): (usize, Option<std::ops::Range<usize>>)| {
+            let values = kept(ir, range.clone()?);
+            (values.len() < range?.len()).then_some((successor, values))
+        };
+        let changes =
+            ir.successor_operands(op).into_iter().enumerate().filter_map(change).collect();
+        return ir.set_many_successor_operands(op, changes);
     }
     let stated = ir.op_interface::<dyn RegionBranch>(op).filter(|_| !ir.regions(op).is_empty());
     if !stated.is_some_and(|it| it.drop_operands(ir, op, positions.to_vec())) {

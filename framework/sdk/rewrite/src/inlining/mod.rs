@@ -102,7 +102,9 @@ fn prepare(ir: &Ir, call: Op, limits: InlineLimits) -> Option<(Plan, RegionCopy)
     };
     let constants: Vec<Option<Attr>> = arguments.iter().enumerate().map(constant).collect();
     let callee = ir.definition(symbol)?;
-    let plan = Plan::of(&callee, callee.op(), &constants, limits)?;
+    let plan = Plan::of(&callee, callee.op(), &constants, limits, |limit| {
+        ir.remark(call, format_args!("`{symbol}` is not inlined: the limit is {limit}"));
+    })?;
     let parameters = callee.arguments(plan.blocks[0]).iter().map(|&it| callee.type_of(it));
     let returns_alike = |&exit: &Op| {
         let returned = callee.operands(exit).iter().map(|&it| callee.type_of(it));

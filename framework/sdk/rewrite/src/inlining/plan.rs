@@ -3,6 +3,8 @@
 //! An op that the call's constant arguments decide is free, and so is a block that they rule out.
 //! The walk stops at the limit, so a large callee costs no more time than a small one.
 
+use std::fmt::Arguments;
+
 use phiral_views::interfaces::{Branch, Call, Callable, Constants, Exit};
 use phiral_views::{Attr, Block, HandleMap, HandleSet, Ir, Op, Traits, Value};
 use rustc_hash::FxHashSet;
@@ -44,10 +46,14 @@ impl Plan {
         function: Op,
         arguments: &[Option<Attr>],
         limits: InlineLimits,
+        on_limit: impl FnOnce(Arguments<'_>),
     ) -> Option<Self> {
         let body = ir.op_interface::<dyn Callable>(function)?.body(ir, function)?;
-        let entry =
-            ir.entry_block(body).filter(|_| ir.blocks(body).nth(limits.ops / 2).is_none())?;
+        let entry = ir.entry_block(body)?;
+        if ir.blocks(body).nth(limits.ops / 2).is_some() {
+            on_limit(format_args!("{} blocks", limits.ops / 2));
+            return None;
+        }
         let mut planner = Planner {
             ir,
             function,
@@ -62,8 +68,13 @@ impl Plan {
         planner.learn(ir.arguments(entry), arguments.iter().copied());
         planner.reached.insert(entry);
         for block in ir.reverse_postorder(body) {
-            if planner.reached.contains(block) {
-                planner.visit(block)?;
+            if planner.reached.contains(block) && planner.visit(block).is_none() {
+                if planner.cost > limits.cost {
+                    on_limit(format_args!("a cost of {}", limits.cost));
+                } else if planner.plan.size > limits.ops {
+                    on_limit(format_args!("{} ops", limits.ops));
+                }
+                return None;
             }
             planner.passed.insert(block);
         }

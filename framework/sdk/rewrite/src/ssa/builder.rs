@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use phiral_views::{Block, InsertPoint, Ir, Op, OpSpec, Origin, Type, Value};
+use phiral_views::interfaces::Branch;
+use phiral_views::{Block, HandleSet, InsertPoint, Ir, Op, OpSpec, Origin, Type, Value};
 
 /// Builds what an [`SsaUpdater`](crate::SsaUpdater) needs. Every method has a default that asks
 /// the function's dialect, so override only what differs.
@@ -60,16 +61,25 @@ fn add_passed_argument(ir: &mut Ir, to: Block, ty: Type) -> Value {
             report(ir, from, "this terminator cannot pass on a new block argument");
             continue;
         };
-        for (successor, passed) in edges {
-            let values = [&ir.operands(branch)[passed.clone()], &[argument]].concat();
-            ir.set_successor_operands(branch, successor, passed, values);
+        let longer = |ir: &Ir, passed: &Range<usize>| {
+            [&ir.operands(branch)[passed.clone()], &[argument]].concat()
+        };
+        let changes =
+            edges.iter().map(|(successor, passed)| (*successor, longer(ir, passed))).collect();
+        let stated = ir.op_interface::<dyn Branch>(branch);
+        if !stated.is_some_and(|it| it.set_many_successor_operands(ir, branch, changes)) {
+            for (successor, passed) in edges {
+                let values = longer(ir, &passed);
+                ir.set_successor_operands(branch, successor, passed, values);
+            }
         }
     }
     argument
 }
 
 fn pass_as_last_argument(ir: &mut Ir, to: Block, incomings: &[(Value, Block)]) {
-    for &(value, from) in incomings {
+    let mut done = HandleSet::default();
+    for &(value, from) in incomings.iter().filter(|(_, from)| done.insert(*from)) {
         let Some((branch, edges)) = edges(ir, from, to) else { continue };
         edges.into_iter().for_each(|(_, passed)| ir.set_operand(branch, passed.end - 1, value));
     }

@@ -90,32 +90,45 @@ impl Frontier {
         })
     }
 
-    /// Expands enough blocks to pay for indexing the marks again.
+    /// Expands the deepest pending block, and then enough others to pay for indexing the marks
+    /// again. No question may ever need those, so one with many edges is put back.
     fn grow(&mut self, merges: &MergePoints) {
         let known = self.marks.len();
-        for _ in 0..known + 4 {
-            let Some((_, at)) = self.pending.pop() else { break };
-            self.expand(merges, at);
+        if let Some((_, deepest)) = self.pending.pop() {
+            self.expand(merges, deepest, &mut { usize::MAX });
+        }
+        let mut budget = 4 * known + 16;
+        while let Some((depth, at)) = self.pending.pop() {
+            if self.expand(merges, at, &mut budget).is_none() {
+                self.pending.push((depth, at));
+                break;
+            }
         }
         if self.marks.len() > known {
             self.index_marks(merges);
         }
     }
 
-    /// Marks the frontier of `at`. Subtrees that were searched from deeper blocks hold no news.
-    fn expand(&mut self, merges: &MergePoints, at: u32) {
+    /// Marks the frontier of `at`, or a part of it if the budget runs out. Subtrees that were
+    /// searched from deeper blocks hold no news.
+    fn expand(&mut self, merges: &MergePoints, at: u32, budget: &mut usize) -> Option<()> {
         let node = merges.node(at);
         let mut from = at;
         while from < node.end {
+            *budget = budget.checked_sub(1)?;
             let inner = self.searched.range(from..node.end).next();
             let (start, end) = inner.map_or((node.end, node.end), |(&start, &end)| (start, end));
+            merges.targets(from..start, node.depth, |to| {
+                self.mark(merges, to).merges = true;
+                budget.checked_sub(1).map(|left| *budget = left)
+            })?;
             if start < end {
                 self.searched.remove(&start);
             }
-            merges.targets(from..start, node.depth, |to| self.mark(merges, to).merges = true);
+            self.searched.insert(at, end);
             from = end;
         }
-        self.searched.insert(at, node.end);
+        Some(())
     }
 
     fn index_marks(&mut self, merges: &MergePoints) {

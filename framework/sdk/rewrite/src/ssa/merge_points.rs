@@ -78,8 +78,14 @@ impl MergePoints {
         self.nodes[position as usize]
     }
 
-    /// Calls `found` with the target of each edge from `sources` that is no deeper than `depth`.
-    pub(super) fn targets(&self, sources: Range<u32>, depth: u32, mut found: impl FnMut(u32)) {
+    /// Calls `found` with the target of each edge from `sources` that is no deeper than `depth`,
+    /// until it gives none.
+    pub(super) fn targets(
+        &self,
+        sources: Range<u32>,
+        depth: u32,
+        mut found: impl FnMut(u32) -> Option<()>,
+    ) -> Option<()> {
         let leaves = self.targets.len();
         let leaf = |source: u32| leaves + self.first_edges[source as usize] as usize;
         let (mut low, mut high) = (leaf(sources.start), leaf(sources.end));
@@ -92,10 +98,11 @@ impl MergePoints {
         while let Some(index) = pending.pop() {
             if self.least_depths[index] <= depth {
                 match index.checked_sub(leaves) {
-                    Some(edge) => found(self.targets[edge]),
+                    Some(edge) => found(self.targets[edge])?,
                     None => pending.extend([2 * index, 2 * index + 1]),
                 }
             }
         }
+        Some(())
     }
 }

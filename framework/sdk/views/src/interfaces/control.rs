@@ -33,6 +33,21 @@ crate::define_interface! {
         fn taken_successor(&self, ir: &Ir, op: Op, constants: Vec<Option<Attr>>) -> Option<usize> {
             None
         }
+
+        /// Of a switch on its first operand, an integer of at most 64 bits: the unsigned value
+        /// that leads to each successor but the first, which takes all others.
+        fn cases(&self, ir: &Ir, op: Op) -> Option<Vec<u64>> { None }
+
+        /// As [`set_successor_operands`](Self::set_successor_operands), for many successors in
+        /// one edit, which a wide branch needs to stay linear.
+        fn set_many_successor_operands(
+            &self,
+            ir: &mut Ir,
+            op: Op,
+            changes: Vec<(usize, Vec<Value>)>,
+        ) -> bool {
+            false
+        }
     }
 }
 
@@ -137,6 +152,9 @@ impl Ir {
         old: Range<usize>,
         values: Vec<Value>,
     ) {
+        if old.len() == values.len() {
+            return old.zip(values).for_each(|(at, value)| self.set_operand(branch, at, value));
+        }
         let stated = self.op_interface::<dyn Branch>(branch);
         if !stated
             .is_some_and(|it| it.set_successor_operands(self, branch, successor, values.clone()))
@@ -144,6 +162,26 @@ impl Ir {
             let mut operands = self.operands(branch).to_vec();
             operands.splice(old, values);
             self.set_operands(branch, &operands);
+        }
+    }
+
+    /// The same for several successors, each of which has [operands](Self::successor_operands).
+    pub fn set_many_successor_operands(
+        &mut self,
+        branch: Op,
+        mut changes: Vec<(usize, Vec<Value>)>,
+    ) {
+        let stated = self.op_interface::<dyn Branch>(branch);
+        if stated.is_some_and(|it| it.set_many_successor_operands(self, branch, changes.clone())) {
+            return;
+        }
+        let ranges = self.successor_operands(branch);
+        // From the back, so that the positions of the others still hold.
+        changes.sort_by_key(|&(at, _)| (ranges[at].as_ref().map(|range| range.start), at));
+        for (successor, values) in changes.into_iter().rev() {
+            if let Some(old) = ranges[successor].clone() {
+                self.set_successor_operands(branch, successor, old, values);
+            }
         }
     }
 
