@@ -13,6 +13,8 @@ mod interpreter;
 mod lane_masks;
 mod language_server;
 #[cfg(feature = "passes")]
+mod large_shapes;
+#[cfg(feature = "passes")]
 mod launcher;
 mod ll_rules;
 #[cfg(feature = "passes")]

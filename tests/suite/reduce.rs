@@ -45,9 +45,83 @@ fn all_goes_but_what_the_test_needs_whatever_the_threads() {
     for threads in ["-j1", "-j3"] {
         let (ran, left) = reduce("in.ll", LL, &["--test=grep -q '= srem'", threads]);
         ran.ok();
-        let wanted = "define i32 @f(i32 %n, i1 %early) {\nentry:\n  %rest = srem i32 undef, %n\n  ret i32 undef\n}\n";
+        let wanted = "define void @f() {\nentry:\n  %rest = srem i32 0, 0\n  ret void\n}\n";
         assert_eq!(left, wanted);
     }
+}
+
+#[test]
+fn a_callee_becomes_a_declaration_and_loses_what_it_does_not_need() {
+    let (ran, left) = reduce("in.ll", LL, &["--test=grep -q 'call.*@helper'"]);
+    ran.ok();
+    let wanted = "declare void @helper()\n\ndefine void @f() {\nentry:\n  call void @helper()\n  ret void\n}\n";
+    assert_eq!(left, wanted);
+}
+
+#[test]
+fn initializers_types_attributes_and_metadata_shrink() {
+    let text = r#"%inner = type { i64, i64 }
+%outer = type { i32, %inner }
+@other = global i32 1
+@kept = global %outer { i32 7, %inner { i64 1, i64 2 } }, align 8, !note !0
+declare void @g(ptr noundef align 4, i32 signext) nounwind cold
+!0 = !{!1, !"wanted", ptr @other}
+!1 = !{!"unwanted"}
+"#;
+    for (pattern, wanted) in [
+        ("'kept = global'", "@kept = global i8 0\n"),
+        ("'kept.*outer'", "%outer = type {}\n\n@kept = external global %outer\n"),
+        ("'align 4'", "declare void @g(ptr align 4)\n"),
+        (r#"'"wanted'"#, "!0 = !{!\"wanted\"}\n"),
+    ] {
+        let (ran, left) = reduce("in.ll", text, &[&format!("--test=grep -q {pattern}")]);
+        ran.ok();
+        assert_eq!(left, wanted);
+    }
+}
+
+#[test]
+fn cases_and_unwinding_edges_go() {
+    let text = "declare i32 @g()
+define void @f(i32 %x) personality ptr @g {
+entry:
+  %y = invoke i32 @g() to label %next unwind label %pad
+next:
+  switch i32 %y, label %pad2 [ i32 1, label %one  i32 2, label %two ]
+one:
+  ret void
+two:
+  br label %one
+pad2:
+  unreachable
+pad:
+  %caught = landingpad i32 cleanup
+  ret void
+}
+";
+    let (ran, left) = reduce("in.ll", text, &["--test=grep -q 'switch i32 %y'"]);
+    ran.ok();
+    let wanted = "define void @f(i32 %y) {\nentry:\n  switch i32 %y, label %pad2 [\n  ]\n";
+    assert!(left.starts_with(wanted) && left.lines().count() == 8, "{left}");
+}
+
+#[test]
+fn values_become_parameters_in_mlir() {
+    let text = "func.func private @make() -> memref<2xf32> {
+  %m = memref.alloc() : memref<2xf32>
+  return %m : memref<2xf32>
+}
+func.func @f(%unused: i1) -> f32 {
+  %m = call @make() : () -> memref<2xf32>
+  %i = arith.constant 1 : index
+  %v = memref.load %m[%i] : memref<2xf32>
+  return %v : f32
+}
+";
+    let (ran, left) = reduce("in.mlir", text, &["--test=grep -q memref.load"]);
+    ran.ok();
+    let wanted = "func.func @f(%i: index, %m: memref<2xf32>) {\n  %v = memref.load %m[%i] : memref<2xf32>\n  return\n}\n";
+    assert_eq!(left, wanted);
 }
 
 #[test]

@@ -4,9 +4,8 @@ use crate::each;
 
 /// Adds to what each of `callees` makes of its argument, in turn.
 fn caller(name: &str, callees: &[String]) -> String {
-    let calls = each(callees.len(), |i| {
-        format!("  %v{} = call i32 @{}(i32 %v{i})\n", i + 1, callees[i])
-    });
+    let calls =
+        each(callees.len(), |i| format!("  %v{} = call i32 @{}(i32 %v{i})\n", i + 1, callees[i]));
     let last = callees.len();
     format!("define i32 @{name}(i32 %v0) {{\n{calls}  %r = add i32 %v{last}, 3\n  ret i32 %r\n}}\n")
 }

@@ -40,7 +40,8 @@ done:
 /// A switch whose N edges each pass a value to a block that only passes it on.
 pub(crate) fn mlir_switch(n: usize) -> String {
     let case = |i: usize| {
-        let store = if i.is_multiple_of(2) { "  memref.store %y, %slot[] : memref<i32>\n" } else { "" };
+        let store =
+            if i.is_multiple_of(2) { "  memref.store %y, %slot[] : memref<i32>\n" } else { "" };
         format!("^case{i}(%v{i}: i32):\n{store}  cf.br ^join(%v{i} : i32)\n")
     };
     format!(

@@ -28,8 +28,7 @@ pub(crate) fn accesses(n: usize) -> String {
   store i32 %v{i}, ptr %q{i}\n"
         )
     };
-    let again =
-        |i: usize| format!("  %w{i} = load i32, ptr %p{i}\n  store i32 %w{i}, ptr %out\n");
+    let again = |i: usize| format!("  %w{i} = load i32, ptr %p{i}\n  store i32 %w{i}, ptr %out\n");
     in_a_loop("", &(each(n, copy) + &each(n, again)))
 }
 
