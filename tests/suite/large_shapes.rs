@@ -79,14 +79,17 @@ fn a_wide_switch_runs_its_case_or_its_default() {
 fn a_wide_struct_is_measured_anew_for_another_module() {
     let module = |inner: &str| {
         format!(
-            "%inner = type {{ {inner} }}\n%wide = type {{ {}i8 }}\ndefine i64 @f() {{\n  %p = getelementptr %wide, ptr null, i32 0, i32 40\n  %n = ptrtoint ptr %p to i64\n  ret i64 %n\n}}\n",
+            "%inner = type {{ {inner} }}\n%wide = type {{ {}i8 }}\n@g = external global i8\ndefine ptr @f() {{\n  %p = getelementptr %wide, ptr @g, i32 0, i32 40\n  ret ptr %p\n}}\n",
             "%inner, ".repeat(40)
         )
     };
     let text = [module("i8"), module("i32")].join("; -----\n");
     let output = phiral("opt -x ll -j1 -passes=sccp --split-input-file", &text).ok();
     let returned: Vec<&str> = output.lines().filter(|line| line.contains("ret ")).collect();
-    assert_eq!(returned, ["  ret i64 40", "  ret i64 160"]);
+    assert_eq!(
+        returned,
+        [40, 160].map(|it| format!("  ret ptr getelementptr (i8, ptr @g, i64 {it})"))
+    );
 }
 
 #[test]

@@ -70,7 +70,7 @@ declare void @g(ptr noundef align 4, i32 signext) nounwind cold
 "#;
     for (pattern, wanted) in [
         ("'kept = global'", "@kept = global i8 0\n"),
-        ("'kept.*outer'", "%outer = type {}\n\n@kept = external global %outer\n"),
+        ("'kept.*outer'", "%outer = type opaque\n\n@kept = external global %outer\n"),
         ("'align 4'", "declare void @g(ptr align 4)\n"),
         (r#"'"wanted'"#, "!0 = !{!\"wanted\"}\n"),
     ] {
@@ -120,7 +120,7 @@ func.func @f(%unused: i1) -> f32 {
 ";
     let (ran, left) = reduce("in.mlir", text, &["--test=grep -q memref.load"]);
     ran.ok();
-    let wanted = "func.func @f(%i: index, %m: memref<2xf32>) {\n  %v = memref.load %m[%i] : memref<2xf32>\n  return\n}\n";
+    let wanted = "func.func @f(%m: memref<2xf32>, %i: index) {\n  %v = memref.load %m[%i] : memref<2xf32>\n  return\n}\n";
     assert_eq!(left, wanted);
 }
 

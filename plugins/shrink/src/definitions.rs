@@ -90,6 +90,20 @@ pub(crate) fn drop_functions_with_their_needs(ir: &mut Ir, choice: &Choice) {
     let gone: FxHashSet<Symbol> = chosen.iter().filter_map(|&op| ir.symbol_of(op)).collect();
     let holds_one = |&op: &Op| !has_body(ir, op) && names(ir, op).any(|it| gone.contains(&it));
     chosen.extend(definitions.parts(ir).filter(holds_one));
+    erase_with_needs(ir, &definitions, chosen);
+}
+
+/// The same for what has no body and is named by nothing.
+pub(crate) fn drop_roots_with_their_needs(ir: &mut Ir, choice: &Choice) {
+    let definitions = Definitions::new(ir);
+    let named: FxHashSet<Symbol> = definitions.all.iter().flat_map(|&op| names(ir, op)).collect();
+    let is_root =
+        |&op: &Op| !has_body(ir, op) && ir.symbol_of(op).is_none_or(|it| !named.contains(&it));
+    let chosen = choice.among(ir, definitions.parts(ir).filter(is_root));
+    erase_with_needs(ir, &definitions, chosen);
+}
+
+fn erase_with_needs(ir: &mut Ir, definitions: &Definitions, chosen: Vec<Op>) {
     let (may_declare, mut doomed) = (set_of(&chosen), set_of(&chosen));
     definitions.follow(ir, chosen, |ir, op| (!has_body(ir, op) && doomed.insert(op)).then_some(op));
     definitions.spare_named(ir, &mut doomed, &may_declare);

@@ -40,6 +40,7 @@ type Kind = fn(&mut Ir, &Choice);
 /// The coarsest come first, since each makes all later tries cheaper.
 const SYMBOL_KINDS: &[Kind] = &[
     definitions::drop_functions_with_their_needs,
+    definitions::drop_roots_with_their_needs,
     definitions::erase_unnamed,
     definitions::erase_unnamed_bodies,
     definitions::declare,

@@ -156,6 +156,7 @@ fn make_plain_call(ir: &mut Ir, invoke: Op) -> Option<()> {
     let call = ir.create_op(InsertPoint::Before(invoke), spec);
     ir.remove_attr(call, name!("!prof"));
     if let Some(old) = result {
+        ir.name_after(ir.result(call), old, "");
         ir.replace_uses(old, ir.result(call));
     }
     ir.erase(invoke);

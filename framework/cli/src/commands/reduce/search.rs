@@ -18,7 +18,7 @@ use crate::progress::Progress;
 const PASSES: [(&str, usize); 2] = [("shrink-symbols", 16), ("shrink", 8)];
 
 /// The definitions that nothing names, of which any gain may leave more.
-const UNNAMED: Kind = Kind { pass: "shrink-symbols", number: 1 };
+const UNNAMED: Kind = Kind { pass: "shrink-symbols", number: 2 };
 
 pub(super) struct Search<'a> {
     best: Best,
