@@ -10,5 +10,11 @@ fn main() {
     println!("cargo::rerun-if-changed=plugins/build.rs");
     if is("CARGO_CFG_TARGET_OS", "linux") && !is("CARGO_CFG_TARGET_FEATURE", "crt-static") {
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        if is("CARGO_CFG_TARGET_ENV", "gnu") {
+            // One library less to load. No unwind crosses a plugin, so each may have its own unwinder.
+            println!(
+                "cargo::rustc-link-arg-bins=-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive"
+            );
+        }
     }
 }

@@ -27,6 +27,7 @@ mod mir;
 mod mlir;
 #[cfg(feature = "passes")]
 mod mve;
+mod one_shot;
 #[cfg(target_os = "linux")]
 mod output_files;
 mod pipelines;

@@ -60,7 +60,9 @@ impl<'db> Lookup<'db> {
             asker: None,
             height: None,
             graphs: None,
-            analysed: None, questions: None }
+            analysed: None,
+            questions: None,
+        }
     }
 
     /// The module as it was read.

@@ -9,8 +9,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 const PAGE_BUCKETS: usize = 64;
+/// Enough for what plugins register, and no more for a short run to touch.
+const FIRST_PAGES: usize = 8;
 /// Each later level has four times as many. Together they have more than there are handles.
-const FIRST_PAGES: usize = 32;
+const SECOND_PAGES: usize = 128;
 const LEVELS: usize = 12;
 
 /// A slot holds a hash and a handle, or 0.
@@ -45,7 +47,9 @@ impl Table {
         levels.for_each(|level| _ = std::hint::black_box(level.peek(hash)));
         let mut created = None;
         for (depth, level) in self.0.iter().enumerate() {
-            let level = level.get_or_init(|| Level::new(FIRST_PAGES << (2 * depth)));
+            let pages =
+                depth.checked_sub(1).map_or(FIRST_PAGES, |later| SECOND_PAGES << (2 * later));
+            let level = level.get_or_init(|| Level::new(pages));
             for bucket in level.buckets_from(hash) {
                 let mut has_twin = false;
                 for slot in bucket {

@@ -16,7 +16,7 @@ use crate::text::syntax::Rule;
 
 const MOST_TEXTS: usize = 1 << 15;
 const LONGEST_TEXT: usize = 256;
-const NAME_SLOTS: usize = 1 << 11;
+const NAME_SLOTS: usize = 1 << 10;
 const FEWEST_SLOTS: usize = 1 << 8;
 const MOST_INTEGERS: usize = 1 << 12;
 const MOST_NODES: usize = 1 << 13;
@@ -74,11 +74,11 @@ impl Caches {
 }
 
 /// Most keywords, fields and kinds of metadata are short. Each has one slot, which others share.
-struct ShortNames(Box<[Option<(ShortText, Name)>; NAME_SLOTS]>);
+struct ShortNames(Vec<Option<(ShortText, Name)>>);
 
 impl Default for ShortNames {
     fn default() -> Self {
-        Self(Box::new([None; _]))
+        Self(vec![None; NAME_SLOTS])
     }
 }
 

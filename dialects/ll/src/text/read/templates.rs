@@ -45,17 +45,12 @@ pub(super) struct Template {
     pub(super) is_named: bool,
 }
 
-/// A hash that has been seen, and the index of its template if it has one.
-#[derive(Clone, Copy)]
-struct Slot {
-    hash: u16,
-    template: u16,
-}
-
-const EMPTY: Slot = Slot { hash: 0, template: u16::MAX };
+/// A hash that has been seen, and the index of its template plus one, or 0. As plain numbers, the
+/// slots that a small file never uses are never written.
+type Slot = [u16; 2];
 
 pub(super) struct Templates {
-    slots: Box<[Slot; SLOTS]>,
+    slots: Vec<Slot>,
     templates: Vec<Template>,
     words: Vec<u64>,
     steps: Vec<Step>,
@@ -82,7 +77,7 @@ pub(super) struct Example<'a> {
 impl Default for Templates {
     fn default() -> Self {
         let (templates, words, steps) = Default::default();
-        Self { slots: Box::new([EMPTY; _]), templates, words, steps }
+        Self { slots: vec![[0; 2]; SLOTS], templates, words, steps }
     }
 }
 
@@ -90,12 +85,12 @@ impl Templates {
     #[inline(always)]
     pub(super) fn look_up(&mut self, line: &Line) -> Lookup<'_> {
         let (index, hash) = slot_of(line);
-        let slot = &mut self.slots[index];
-        if slot.hash != hash {
-            *slot = Slot { hash, ..EMPTY };
+        let [seen, template] = self.slots[index];
+        if seen != hash {
+            self.slots[index] = [hash, 0];
             return Lookup::New;
         }
-        match self.templates.get(usize::from(slot.template)) {
+        match self.templates.get(usize::from(template).wrapping_sub(1)) {
             Some(found)
                 if found.gaps == line.gaps
                     && part(&self.words, &found.words).iter().eq(line.words()) =>
@@ -123,7 +118,7 @@ impl Templates {
         }
         self.words.extend_from_slice(line.words());
         let (index, hash) = slot_of(line);
-        self.slots[index] = Slot { hash, template: self.templates.len() as u16 };
+        self.slots[index] = [hash, self.templates.len() as u16 + 1];
         self.templates.push(Template {
             words: first_word..self.words.len() as u32,
             gaps: line.gaps,

@@ -1,0 +1,119 @@
+//! A document that is built once takes short cuts, which must never show.
+#![cfg(feature = "passes")]
+
+use std::sync::Mutex;
+
+use phiral_engine::{Document, Job, Options, Pipeline, Registry};
+use phiral_ll::keys;
+use phiral_sdk::{Attr, Ir, Op, Pass, Symbol};
+
+phiral_sdk::register!(
+    Pass::on_functions("notice-spare", "Marks each function if there is a `@spare`", notice_spare),
+    Pass::on_symbols("make-constant", "Makes `@cell` a constant", make_constant),
+    Pass::on_functions("log-function", "Logs that it ran", |ir, function| {
+        LOG.lock().unwrap().push(ir.symbol_of(function).unwrap().to_string());
+    }),
+    Pass::on_symbols("log-symbols", "Logs that it ran", |_| {
+        LOG.lock().unwrap().push("symbols".to_owned());
+    }),
+);
+
+static LOG: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+fn notice_spare(ir: &mut Ir, function: Op) {
+    if ir.symbol(Symbol::new("spare")).is_some() {
+        ir.set_attr(function, &keys::SECTION, Attr::string("spare"));
+    }
+}
+
+fn make_constant(ir: &mut Ir) {
+    let cell = ir.ops(ir.top()).find(|&op| ir.symbol_of(op) == Some(Symbol::new("cell")));
+    ir.set_attr(cell.unwrap(), &keys::CONSTANT, Attr::unit());
+}
+
+const MODULE: &str = "\
+@cell = global i32 1
+@spare = internal global i32 2
+@resume = global ptr blockaddress(@jumps, %there)
+declare void @opaque()
+define i32 @entry() {
+  %first = load i32, ptr @cell
+  call void @opaque()
+  %second = load i32, ptr @cell
+  %sum = call i32 @helper(i32 %first, i32 %second)
+  ret i32 %sum
+}
+define internal i32 @helper(i32 %a, i32 %b) {
+  %slot = alloca i32
+  store i32 %a, ptr %slot
+  %again = load i32, ptr %slot
+  ret i32 %again
+}
+define internal void @dead() {
+  ret void
+}
+define void @jumps() {
+  indirectbr ptr blockaddress(@jumps, %there), [label %there]
+there:
+  ret void
+}
+";
+
+fn open(text: &str, passes: &str, single_use: bool, threads: usize) -> Document {
+    let (registry, mut options, mut job) =
+        (Registry::bundled().unwrap(), Options::default(), Job::default());
+    (options.single_use, options.threads) = (single_use, threads);
+    job.pipeline = Pipeline::parse(passes, &registry).unwrap();
+    let mut document = Document::new(&registry, "ll", text.into(), &options).unwrap();
+    document.set_job(job).unwrap();
+    document
+}
+
+fn result(document: &Document) -> String {
+    let build = document.build();
+    let output = String::from_utf8(build.output()).unwrap();
+    format!("{output}{}{:?}", document.render("file", &build.diagnostics), build.statistics)
+}
+
+#[test]
+fn functions_that_go_ahead_of_a_pass_on_symbols_come_out_as_if_they_had_waited() {
+    for (passes, shows, lacks) in [
+        ("symbol-dce,mem2reg,cse", "ret i32 %a", "@dead"),
+        ("mem2reg,symbol-dce", "ret i32 %a", "@dead"),
+        ("mem2reg,symbol-dce,notice-spare", "@entry() {", "spare"),
+        ("make-constant,notice-spare,cse", "section \"spare\"", "%second"),
+        ("symbol-dce,tally", "!tally", "@dead"),
+        ("tally,symbol-dce,cse", "!tally", "@dead"),
+    ] {
+        let waited = result(&open(MODULE, passes, false, 1));
+        assert!(waited.contains(shows) && !waited.contains(lacks), "{passes}:\n{waited}");
+        for threads in [0, 3] {
+            assert_eq!(result(&open(MODULE, passes, true, threads)), waited, "{passes}");
+        }
+    }
+}
+
+#[test]
+fn only_functions_that_something_needs_go_ahead() {
+    let text = &MODULE[MODULE.find("declare").unwrap()..MODULE.find("define void @jumps").unwrap()];
+    result(&open(&format!("@cell = global i32 1\n{text}"), "log-symbols,log-function", true, 1));
+    assert_eq!(*LOG.lock().unwrap(), ["@entry", "@helper", "symbols", "@dead"]);
+}
+
+#[test]
+fn it_is_still_right_after_edits() {
+    let (passes, mut text) = ("mem2reg,symbol-dce,notice-spare,cse", MODULE.to_owned());
+    let mut document = open(&text, passes, true, 0);
+    result(&document);
+    for (old, new) in [
+        ("@cell = global", "@cell = constant"),
+        ("@spare = internal", "@spare ="),
+        ("declare void @opaque()", "declare void @renamed()"),
+        ("declare void @renamed()", "declare void @opaque() memory(none)"),
+        ("@dead", "@helper"),
+    ] {
+        text = text.replacen(old, new, 1);
+        document.set_text(text.clone().into()).unwrap();
+        assert_eq!(result(&document), result(&open(&text, passes, false, 1)), "{new}");
+    }
+}
