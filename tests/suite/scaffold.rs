@@ -75,3 +75,22 @@ fn nothing_is_written_for_a_bad_name_or_over_a_folder() {
     std::fs::create_dir(folder.path().join("demo")).unwrap();
     assert!(new(folder.path(), &["pass", "demo"]).failed(1).contains("exists already"));
 }
+
+#[test]
+fn a_crate_around_a_dialect_file_overwrites_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (home, around) = (folder.path().join("mine"), ["dialect", "mine/fx.pest"]);
+    assert!(new(folder.path(), &around).failed(1).contains("there is no dialect file"));
+    std::fs::create_dir(&home).unwrap();
+    for file in ["fx.pest", "build.rs", ".gitignore"] {
+        std::fs::write(home.join(file), "kept").unwrap();
+    }
+    assert!(new(folder.path(), &around).failed(1).contains("build.rs` exists already"));
+    assert_eq!(home.read_dir().unwrap().count(), 3);
+
+    std::fs::remove_file(home.join("build.rs")).unwrap();
+    new(folder.path(), &around).ok();
+    let text = |file: &str| std::fs::read_to_string(home.join(file)).unwrap();
+    assert!(text("build.rs").contains("compile_dialect(\"fx.pest\")"));
+    assert_eq!([text("fx.pest"), text(".gitignore")], ["kept", "kept"]);
+}

@@ -17,6 +17,8 @@ pub struct Registry {
     pub(crate) catalog: Catalog,
     pub(crate) outside_passes: BTreeMap<String, Arc<dyn OutsidePass>>,
     pub(crate) libraries: Vec<PathBuf>,
+    /// The names of the dialects that the libraries have brought.
+    compiled_dialects: Vec<String>,
     places: HashMap<String, (String, Range<usize>)>,
 }
 
@@ -72,8 +74,8 @@ impl Registry {
     pub fn bundled() -> Result<Self, Error> {
         let mut catalog = Catalog::default();
         catalog.add_bundled().map_err(Error)?;
-        let (outside_passes, libraries, places) = Default::default();
-        Ok(Self { catalog, outside_passes, libraries, places })
+        let (outside_passes, libraries, compiled_dialects, places) = Default::default();
+        Ok(Self { catalog, outside_passes, libraries, compiled_dialects, places })
     }
 
     /// Adds all that a plugin library offers, or on an error nothing. The library runs with this
@@ -85,6 +87,9 @@ impl Registry {
                 Error(format!("cannot load the plugin `{}`: {cause}", path.display()))
             })?;
             self.libraries.push(identity);
+            let origin = path.display().to_string();
+            let brought = self.catalog.dialects().iter().filter(|it| it.origin == origin);
+            self.compiled_dialects.extend(brought.map(|it| it.name.clone()));
         }
         Ok(())
     }
@@ -96,12 +101,16 @@ impl Registry {
 
     /// Adds the dialect of a dialect file, or on an error nothing. It runs no native code.
     /// `origin` is what listings call the file, and the diagnostics are about `text`.
+    ///
+    /// If a loaded library has that dialect, it is the compiled form of the file, and stays.
     pub fn load_dialect(&mut self, origin: &str, text: &str) -> Result<(), Vec<Diagnostic>> {
         let file = read_dialect(text)?;
         let definitions: Vec<_> = file.entries.iter().map(|entry| entry.definition).collect();
-        let dialect = Dialect::loaded(file.name, file.summary, &definitions);
-        let added = self.catalog.add_loaded(dialect, origin);
-        added.map_err(|cause| vec![Diagnostic::error(file.range, cause)])?;
+        if !self.compiled_dialects.iter().any(|name| *name == file.name) {
+            let dialect = Dialect::loaded(file.name, file.summary, &definitions);
+            let added = self.catalog.add_loaded(dialect, origin);
+            added.map_err(|cause| vec![Diagnostic::error(file.range, cause)])?;
+        }
         let places = file.entries.into_iter().map(|entry| {
             (format!("{}{}", entry.definition.sort.sigil(), entry.definition.name), entry.range)
         });

@@ -15,7 +15,8 @@ pub(crate) struct New {
     /// What the plugin offers
     kind: Kind,
 
-    /// The name of the pass or dialect, and of its crate and folder or its files
+    /// The name of the pass or dialect, and of its crate and folder or its files. For a dialect
+    /// file that exists, its path, NAME.pest: the crate is then written around it
     name: String,
 
     /// phiral's source: a checkout, or a git URL [default: where this executable was built from]
@@ -52,6 +53,8 @@ const RULES: Template = template!("rules": "mine.rules", "mine.ll");
 const DIALECT: Template = template!("dialect":
     "Cargo.toml" from "manifest.toml", "README.md", "build.rs", "src/lib.rs", "demo.pest", "example.mlir",
     "tests/cases/first.mlir", "tests/cases/first.out");
+/// With [`DIALECT`]'s manifest and build script, what makes a crate of a dialect file's folder.
+const AROUND_FILE: Template = template!("crate": "src/lib.rs");
 
 /// The crates that a template may depend on, and where they are in a checkout.
 const CRATES: [(&str, &str); 4] = [
@@ -84,6 +87,11 @@ const RESERVED: [&str; 18] = [
 
 impl New {
     pub(crate) fn run(&self) -> Outcome {
+        let path = Path::new(&self.name);
+        if self.kind == Kind::Dialect && path.extension() == Some("pest".as_ref()) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            return Self { kind: self.kind, name, sdk: self.sdk.clone() }.write_around(path);
+        }
         self.check_name()?;
         if self.kind == Kind::Rules {
             return self.write_rules();
@@ -107,19 +115,26 @@ impl New {
         let files = RULES
             .iter()
             .map(|(path, text)| (path.replace("mine", name), text.replace("mine", name)));
-        if let Some((path, _)) =
-            files.clone().find(|(path, _)| Path::new(path).symlink_metadata().is_ok())
-        {
-            return Err(Failure::Error(format!("`{path}` exists already")));
-        }
-        for (path, text) in files {
-            let written =
-                fs::File::create_new(&path).and_then(|mut it| it.write_all(text.as_bytes()));
-            written.map_err(|error| Failure::Error(format!("cannot write `{path}`: {error}")))?;
-        }
+        create_all(Path::new(""), files.collect())?;
         say(format!(
             "created {name}.rules and {name}.ll; next: phiral opt --load-rules={name}.rules -passes={name} {name}.ll\n"
         ));
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn write_around(&self, file: &Path) -> Outcome {
+        self.check_name()?;
+        if !file.is_file() {
+            return Err(Failure::Error(format!("there is no dialect file `{}`", file.display())));
+        }
+        let (folder, source) = (file.parent().unwrap_or(file), Source::find(self.sdk.as_deref())?);
+        let building = DIALECT.iter().filter(|(path, _)| ["Cargo.toml", "build.rs"].contains(path));
+        let failure = |error| Failure::Error(format!("cannot write the crate: {error}"));
+        let mut files = self.filled(building.chain(AROUND_FILE), &source).map_err(failure)?;
+        files.retain(|(path, _)| path != ".gitignore" || !folder.join(path).exists());
+        create_all(folder, files)?;
+        fs::create_dir_all(folder.join("tests/cases")).map_err(failure)?;
+        say(format!("created a crate around {}; next: cargo build\n", file.display()));
         Ok(ExitCode::SUCCESS)
     }
 
@@ -150,8 +165,22 @@ impl New {
     fn write(&self, folder: &Path, source: &Source) -> io::Result<()> {
         let draft = tempfile::Builder::new().prefix(".phiral-").tempdir_in(".")?;
         let root = draft.path().join("crate");
-        let (files, old_name) =
-            if self.kind == Kind::Pass { (PASS, "mul-to-shl") } else { (DIALECT, "demo") };
+        let files = if self.kind == Kind::Pass { PASS } else { DIALECT };
+        for (path, text) in self.filled(files.iter(), source)? {
+            let path = root.join(path);
+            fs::create_dir_all(path.parent().unwrap_or(&root))?;
+            fs::write(path, text)?;
+        }
+        fs::rename(root, folder)
+    }
+
+    /// The paths and texts of `files` and of those that every crate has, with this crate's name.
+    fn filled(
+        &self,
+        files: impl Iterator<Item = &'static (&'static str, &'static str)>,
+        source: &Source,
+    ) -> io::Result<Vec<(String, String)>> {
+        let old_name = if self.kind == Kind::Pass { "mul-to-shl" } else { "demo" };
         let library = |name: &str| format!("lib{}", name.replace('-', "_"));
         let fill = |text: &str| {
             let parts: Vec<_> =
@@ -169,13 +198,24 @@ impl New {
         let config = format!(
             "# The executable that the tests run, unless the environment names another.\n[env]\nPHIRAL = {executable}\n"
         );
-        for (path, text) in files.chain([(".cargo/config.toml".to_owned(), config)]) {
-            let path = root.join(path);
-            fs::create_dir_all(path.parent().unwrap_or(&root))?;
-            fs::write(path, text)?;
-        }
-        fs::rename(root, folder)
+        Ok(files.chain([(".cargo/config.toml".to_owned(), config)]).collect())
     }
+}
+
+/// Writes `files` in `folder`, unless one of them exists.
+fn create_all(folder: &Path, files: Vec<(String, String)>) -> Outcome<()> {
+    let files = Vec::from_iter(files.into_iter().map(|(path, text)| (folder.join(path), text)));
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Err(Failure::Error(format!("`{}` exists already", path.display())));
+    }
+    for (path, text) in files {
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| fs::File::create_new(&path)?.write_all(text.as_bytes()))
+            .map_err(|error| {
+                Failure::Error(format!("cannot write `{}`: {error}", path.display()))
+            })?;
+    }
+    Ok(())
 }
 
 /// Where a new crate finds phiral's crates.
