@@ -1,5 +1,8 @@
 //! The commands of the book's page on finding a fault, with the output that it shows.
 
+#[cfg(target_os = "linux")]
+mod dialect;
+
 use std::fs;
 use std::process::Command;
 
