@@ -22,6 +22,7 @@ mod ll_templates;
 mod ll_text;
 #[cfg(feature = "passes")]
 mod loops;
+mod lowering;
 mod memory;
 mod mir;
 mod mlir;
@@ -35,6 +36,7 @@ mod plugins;
 mod prove;
 #[cfg(feature = "passes")]
 mod reduce;
+mod rules;
 mod scaffold;
 mod scalar_like_llvm;
 mod shuffle_fold;

@@ -131,9 +131,7 @@ fn a_dialect_without_a_meaning_gets_that_of_its_lowering() {
         toy.func @tgt(%x: i32) -> i32 {
           toy.return %x
         }";
-    let prove = |options: &[&str]| phiral(&[&["prove", "-x", "mlir"], options].concat(), text);
-    assert_eq!(prove(&[]).status, Some(4));
-    assert_eq!(prove(&["--lower=toy-to-ll"]).ok(), "proved: @tgt refines @src\n");
+    assert_eq!(phiral(&["prove", "-x", "mlir"], text).ok(), "proved: @tgt refines @src\n");
 }
 
 #[test]

@@ -187,3 +187,20 @@ fn it_starts_afresh_once_old_versions_have_left_much_behind() {
     };
     assert!((1..30).position(is_cold).is_some_and(|warm_builds| warm_builds > 10));
 }
+
+#[test]
+fn a_rule_file_is_loaded_again_when_it_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    let rule = |after: &str| format!("dialect ll\nrule r\n%r = add $T %x, 1\nto %r = {after}\n");
+    fs::write(folder.path().join("mine.rules"), rule("sub $T %x, -1")).unwrap();
+    let watch = Watch::start(folder, &["--load-rules=mine.rules", "-passes=mine"]);
+    assert!(watch.output().contains("%y = sub i32 %x, -1"));
+    let save = |text: String| {
+        fs::write(watch.path("draft"), text).unwrap();
+        fs::rename(watch.path("draft"), watch.path("mine.rules")).unwrap();
+        watch.next()
+    };
+    assert!(save(rule("%y")).contains("mine.rules:4:9: error:"));
+    assert!(save(rule("xor $T %x, 1")).starts_with("rebuilt"));
+    assert!(watch.output().contains("%y = xor i32 %x, 1"));
+}

@@ -2,9 +2,10 @@
 //! goes in their regions.
 
 use phiral_sdk::interfaces::{Constants, LoopLike, RegionBranch, RegionEdge};
+use phiral_sdk::semantics::arithmetic::IntOp;
 use phiral_sdk::{Attachment, Attr, Ir, Methods, Op, Region, Type, Value};
 
-use crate::{AddOp, ConstantOp, LessOp, MulOp, SubOp, wrapped};
+use crate::{AddOp, ConstantOp, LessOp, MulOp, SubOp, compute};
 
 pub(crate) const ATTACHMENTS: &[Attachment] = &[
     Attachment::new("toy", &Methods::<dyn Constants>::of(&Numbers)),
@@ -25,14 +26,14 @@ impl Numbers {
             return constant.number(ir).map(Attr::int);
         }
         let (lhs, rhs) = (number(constants, 0)?, number(constants, 1)?);
-        let exact = match () {
+        let operation = match () {
             () if ir.view::<LessOp>(op).is_some() => return Some(Attr::bool(lhs < rhs)),
-            () if ir.view::<AddOp>(op).is_some() => lhs.wrapping_add(rhs),
-            () if ir.view::<SubOp>(op).is_some() => lhs.wrapping_sub(rhs),
-            () if ir.view::<MulOp>(op).is_some() => lhs.wrapping_mul(rhs),
+            () if ir.view::<AddOp>(op).is_some() => IntOp::Add,
+            () if ir.view::<SubOp>(op).is_some() => IntOp::Sub,
+            () if ir.view::<MulOp>(op).is_some() => IntOp::Mul,
             () => return None,
         };
-        Some(Attr::int(wrapped(exact, ir.type_of(ir.result(op)))))
+        compute(operation, lhs, rhs, ir.type_of(ir.result(op))).map(Attr::int)
     }
 }
 

@@ -7,6 +7,7 @@ mod verify;
 
 use phiral_sdk::builtin::BuiltinAttr;
 use phiral_sdk::semantics::SemanticsTable;
+use phiral_sdk::semantics::arithmetic::{Int, IntFlags, IntOp};
 use phiral_sdk::{Dialect, Ir, Type};
 
 // ANCHOR: dialect
@@ -39,7 +40,12 @@ impl FuncOp {
     }
 }
 
-/// `number` cut to the width of `ty`, with its sign.
-fn wrapped(number: i64, ty: Type) -> i64 {
-    if ty.int_width() == Some(32) { (number as i32).into() } else { number }
+/// `number` at the width of `ty`.
+fn sized(number: i64, ty: Type) -> Int {
+    Int::new(ty.int_width().unwrap_or(64), number)
+}
+
+/// `lhs` and `rhs` combined as numbers of type `ty`, for folding and for running alike.
+fn compute(operation: IntOp, lhs: i64, rhs: i64, ty: Type) -> Option<i64> {
+    operation.fold(&sized(lhs, ty), &sized(rhs, ty), IntFlags::empty()).ok()?.to_i64()
 }

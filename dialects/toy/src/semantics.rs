@@ -1,9 +1,10 @@
 //! What toy ops do, for `phiral run` and `--validate`.
 
+use phiral_sdk::semantics::arithmetic::IntOp;
 use phiral_sdk::semantics::{Action, Flow, Scalar, Semantics, Step, Stop, Word};
 use phiral_sdk::{Ir, Op, Symbol, Type};
 
-use crate::{Bool, CallOp, ConstantOp, IfOp, wrapped};
+use crate::{Bool, CallOp, ConstantOp, IfOp, compute, sized};
 
 pub(crate) struct Toy;
 
@@ -26,17 +27,20 @@ impl Semantics for Toy {
             return Ok(Action::new(move |step| if_else(step, has_else)));
         }
         let ty = ir.operands(op).first().map_or(Type::int(64), |&first| ir.type_of(first));
-        let binary = |compute: fn(i64, i64) -> i64| {
+        let binary = |operation: IntOp| {
             Action::new(move |step| {
-                let result = compute(number(step, 0, ty)?, number(step, 1, ty)?);
-                step.produce(&[word(result, ty)])
+                let result = compute(operation, number(step, 0, ty)?, number(step, 1, ty)?, ty);
+                step.produce(&[word(result.expect("these ops only wrap"), ty)])
             })
         };
         Ok(match ir.op_name(op).as_str() {
-            "toy.add" => binary(i64::wrapping_add),
-            "toy.sub" => binary(i64::wrapping_sub),
-            "toy.mul" => binary(i64::wrapping_mul),
-            "toy.less" => binary(|lhs, rhs| (lhs < rhs).into()),
+            "toy.add" => binary(IntOp::Add),
+            "toy.sub" => binary(IntOp::Sub),
+            "toy.mul" => binary(IntOp::Mul),
+            "toy.less" => Action::new(move |step| {
+                let is_less = number(step, 0, ty)? < number(step, 1, ty)?;
+                step.produce(&[Word::new(is_less.into())])
+            }),
             "toy.print" => Action::new(move |step| print(step, ty)),
             "toy.for" => Action::new(move |step| for_loop(step, ty)),
             "toy.yield" => Action::new(|step| step.forward(0.., Flow::Yield)),
@@ -48,11 +52,11 @@ impl Semantics for Toy {
 // ANCHOR_END: prepare
 
 fn word(number: i64, ty: Type) -> Word {
-    Word::new(if ty.int_width() == Some(32) { (number as u32).into() } else { number as u64 })
+    Word::new(sized(number, ty).digit(0))
 }
 
 fn number(step: &mut Step<'_>, operand: usize, ty: Type) -> Result<i64, Stop> {
-    Ok(wrapped(step.integer(operand)?, ty))
+    Ok(sized(step.integer(operand)?, ty).resize(64, true).digit(0).cast_signed())
 }
 
 fn print(step: &mut Step<'_>, ty: Type) -> Result<Flow, Stop> {

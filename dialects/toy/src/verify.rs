@@ -2,7 +2,7 @@
 
 use phiral_sdk::{Ir, Op, Type, Value};
 
-use crate::{CallOp, ConstantOp, FuncOp, IfOp, wrapped};
+use crate::{CallOp, ConstantOp, FuncOp, IfOp, sized};
 
 fn types(ir: &Ir, values: &[Value]) -> Vec<Type> {
     values.iter().map(|&value| ir.type_of(value)).collect()
@@ -21,7 +21,9 @@ fn expect(ir: &Ir, op: impl Into<Op>, what: &str, values: &[Value], wanted: &[Ty
 pub(crate) fn constant(ir: &Ir, op: ConstantOp) {
     let ty = ir.type_of(op.result(ir));
     let is_typed_alike = op.value(ir).as_typed().is_none_or(|(_, own)| own == ty);
-    if !is_typed_alike || op.number(ir).is_none_or(|number| wrapped(number, ty) != number) {
+    if !is_typed_alike
+        || op.number(ir).is_none_or(|number| sized(number, ty).to_i64() != Some(number))
+    {
         ir.error(op, format_args!("the value must be a signed `{}`", ir.describe_type(ty)));
     }
 }

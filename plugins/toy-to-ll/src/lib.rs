@@ -15,6 +15,7 @@ fn run(ir: &mut Ir) {
     to_ll(ir, Goal { is_complete: false, has_debug_lines: false });
 }
 
+// ANCHOR: conversion
 fn conversion() -> Conversion<'static> {
     Conversion::new()
         .illegal_dialect("toy")
@@ -33,6 +34,7 @@ fn conversion() -> Conversion<'static> {
         .with(rename::<toy::CallOp>(func::CallOp::name()))
         .with(rename::<toy::ReturnOp>(func::ReturnOp::name()))
 }
+// ANCHOR_END: conversion
 
 /// The pattern for an op that the core dialects have under another name.
 fn rename<V: OpView>(name: Name) -> impl Fn(&mut Lowering<'_>, V) -> bool {

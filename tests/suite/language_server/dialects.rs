@@ -98,3 +98,18 @@ fn declarations_are_completed_shown_and_found() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs z3"]
+fn a_wrong_rule_shows_its_counterexample_on_its_line() {
+    let text = fs::read_to_string(root().join("tests/examples/rules/hasty.rules")).unwrap();
+    let mut editor = Editor::open("rules", &text, &[]);
+    let is_finding = |message: &Value| !message["params"]["diagnostics"][0].is_null();
+    let found = &editor.wait_for(is_finding)["params"]["diagnostics"][0];
+    assert_eq!(found["range"]["start"]["line"], 2);
+    assert!(found["message"].as_str().unwrap().contains("$c = i"), "{found}");
+
+    editor.replace("ashr $T %x", "ashr $T %y");
+    let found = &editor.wait_for(is_finding)["params"]["diagnostics"][0];
+    assert!(found["message"].as_str().unwrap().contains("`%y` is no operand"), "{found}");
+}

@@ -4,7 +4,9 @@
 use phiral_builtin_terms::BuiltinAttr;
 use phiral_semantics::arithmetic::{Int, Lane, Term, Terms};
 use phiral_semantics::{Builder, Formula, Meaning, Stop};
-use phiral_views::{Attr, Block, Field, InsertPoint, Ir, Label, Op, OpSpec, Type, Value};
+use phiral_views::{
+    Attr, Block, Dispatch, Field, InsertPoint, Ir, Label, Methods, Op, OpSpec, Type, Value,
+};
 
 use crate::RuleSet;
 use crate::expression::{Expression, Fact, Scope, fitted};
@@ -61,7 +63,7 @@ impl RuleSet {
                     WIDTHS.into_iter().map(Type::int).chain(self.language.index).collect()
                 }
                 TypeRange::Float => self.language.floats.iter().copied().take(3).collect(),
-                TypeRange::Like(samples) => samples.clone(),
+                TypeRange::Listed { types, .. } => types.clone(),
             };
             multiply(choices.len(), &|it, choice| it.types.push(choices[choice]))?;
         }
@@ -117,6 +119,7 @@ impl RuleSet {
         }
         let function =
             ir.create_op(InsertPoint::End(ir.top()), OpSpec::new("rule.function").regions(1));
+        ir.set_attr(function, "language", self.language.owner.as_attr());
         let body = ir.body(function);
         let block = ir.append_block(body);
         let end = ir.create_op(InsertPoint::End(block), OpSpec::new("rule.return"));
@@ -310,6 +313,15 @@ pub struct ClaimMeaning;
 pub const UNMET_GUARD: &str = "the rule does not apply";
 
 impl Meaning for ClaimMeaning {
+    fn of_constant(&self, ir: &Ir, ty: Type, value: Attr) -> Formula {
+        let owner =
+            ir.first_op(ir.top()).and_then(|function| ir.attr(function, "language")?.as_name());
+        match owner.and_then(|owner| ir.interface::<Methods<dyn Meaning>>(owner)) {
+            Some(table) => <dyn Meaning>::caller(table).of_constant(ir, ty, value),
+            None => Formula::unsupported("this constant"),
+        }
+    }
+
     fn of_op(&self, ir: &Ir, op: Op) -> Formula {
         Formula::of(ir, op, |this| {
             let exclude = |condition: Term<'_>| this.terms().undefined_if(condition, UNMET_GUARD);

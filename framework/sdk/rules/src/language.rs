@@ -12,7 +12,7 @@ pub(crate) const INDEX_WIDTHS: [u32; 2] = [64, 32];
 
 pub(crate) struct Language {
     /// The dialect that answers, by name, since each registry has a table of its own.
-    owner: Name,
+    pub(crate) owner: Name,
     pub(crate) frame: Frame,
     pub(crate) floats: Vec<Type>,
     pub(crate) index: Option<Type>,

@@ -29,7 +29,9 @@ impl TypeRange {
         match self {
             Self::Integer => language.is_integer(ty),
             Self::Float => language.format(ty).is_some(),
-            Self::Like(samples) => samples.iter().any(|sample| sample.head() == ty.head()),
+            Self::Listed { types, is_open } => {
+                types.iter().any(|&it| it == ty || *is_open && it.head() == ty.head())
+            }
         }
     }
 }
@@ -192,9 +194,11 @@ impl<'r> Match<'r> {
                 return fitted(literal, width);
             }
             let terms = Terms::default();
-            expression
-                .number(&Known { ir, found: self, terms: &terms, index_width }, width)?
-                .as_constant()
+            let scope = Known { ir, found: self, terms: &terms, index_width };
+            let at = |width: u32| expression.number(&scope, width)?.as_constant();
+            // An attribute with no type is like a literal: it takes any width that it fits.
+            let has_plain = || self.numbers.iter().flatten().any(|(_, ty)| ty.is_none());
+            at(width).or_else(|| fitted(at(64).filter(|_| has_plain())?.to_i128()?, width))
         };
         let is_index = ty.is_some() && ty == self.language.index;
         let others = if is_index { &INDEX_WIDTHS } else { self.index_widths() };

@@ -60,8 +60,11 @@ pub(crate) struct TypeVariable {
 pub(crate) enum TypeRange {
     Integer,
     Float,
-    /// Any type with the name of one of these, which the prover tries.
-    Like(Vec<Type>),
+    /// These, which the prover tries. If the list is open, also any type with the name of one.
+    Listed {
+        types: Vec<Type>,
+        is_open: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

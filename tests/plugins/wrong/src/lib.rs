@@ -1,7 +1,9 @@
 //! Passes that miscompile on purpose, for `--validate` to catch.
 
 use phiral_ll::prelude::*;
-use phiral_sdk::{InsertPoint, Ir, Op, Pass};
+use phiral_mlir::arith::{MinsiOp, MinuiOp};
+use phiral_mlir_lowering::{Goal, to_ll};
+use phiral_sdk::{Conversion, InsertPoint, Ir, Op, Pass};
 
 phiral_sdk::register!(
     Pass::on_functions("swap-sub", "Swaps the operands of each sub", swap_sub),
@@ -14,6 +16,7 @@ phiral_sdk::register!(
         "Takes the other edge of the entry's branch",
         second_version
     ),
+    Pass::on_module("lower-unsigned", "Lowers to LLVM IR, and forgets a sign", lower_unsigned),
 );
 
 fn all(ir: &Ir, function: Op, is_wanted: impl Fn(Opcode) -> bool) -> Vec<Op> {
@@ -58,4 +61,13 @@ fn second_version(ir: &mut Ir, function: Op) {
         let never = ir.int(types::i1(), 0);
         ir.set_operand(branch, 0, never);
     }
+}
+
+fn lower_unsigned(ir: &mut Ir) {
+    let conversion = Conversion::new().illegal::<MinsiOp>().with(|lowering, op: MinsiOp| {
+        lowering.rename(op, MinuiOp::name());
+        true
+    });
+    conversion.apply_to_module(ir);
+    to_ll(ir, Goal { is_complete: true, has_debug_lines: false });
 }

@@ -75,10 +75,18 @@ fn add_twin(ir: &mut Ir, function: FuncOp) -> Option<()> {
     let parameters: Vec<Type> =
         stores_results.then(types::ptr).into_iter().chain(by_pointer).collect();
     let returned = if stores_results { &[] } else { results };
-    let fields = [
+    let mut fields = vec![
         Field::new("sym_name", Attr::string(twin.text())),
         Field::new("function_type", Type::function(&parameters, returned)),
     ];
+    // They say how a narrow integer is extended, which C relies on.
+    fields.extend(function.arg_attrs(ir).map(|each| {
+        let first = stores_results.then(|| Attr::dict(&[]));
+        let all = first.into_iter().chain(each.items().iter().copied());
+        Field::new("arg_attrs", Attr::list(&Vec::from_iter(all)))
+    }));
+    let of_result = function.res_attrs(ir).filter(|_| !stores_results);
+    fields.extend(of_result.map(|each| Field::new("res_attrs", each)));
     let new = ir.after(function).create(OpSpec::new(FuncOp::name()).attrs(&fields).regions(1));
     let is_defined = ir.entry_block(function.body(ir)).is_some();
     let (region, types) =

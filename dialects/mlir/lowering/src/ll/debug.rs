@@ -1,18 +1,24 @@
-//! The last step: MLIR's locations go, and become debug lines if those are wanted.
+//! The last step: MLIR's locations become debug lines, if those are wanted.
 
 use phiral_ll::prelude::*;
 use phiral_ll::{Metadata, symbols};
 use phiral_sdk::builtin::Location;
 use phiral_sdk::{Attr, Field, InsertPoint, Ir, NESTING_LIMIT, Name, Op, OpSpec, Symbol, name};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Goal;
 
 type Position = (Name, u32, u32);
 
 pub(super) fn finish(ir: &mut Ir, goal: Goal) {
-    let mut lines = Lines::default();
-    for top in ir.ops(ir.top()).collect::<Vec<_>>() {
+    let tops: Vec<Op> = ir.ops(ir.top()).collect();
+    let taken = tops.iter().filter_map(|&op| ir.symbol_of(op)?.number()).collect();
+    let mut lines = Lines { nodes: Nodes { taken, next: 0 }, ..Lines::default() };
+    let is_spent = |field: &&Field| match field.name.as_bytes().strip_prefix(b"builtin.") {
+        Some(b"loc") => goal.has_debug_lines,
+        other => other.is_some(),
+    };
+    for top in tops {
         let ops = ir.walk(top);
         let is_new =
             ir.opcode(top) == Some(Opcode::Func) && ir.attr(top, &keys::ATTACHMENTS).is_none();
@@ -21,9 +27,7 @@ pub(super) fn finish(ir: &mut Ir, goal: Goal) {
         }
         for op in [top].into_iter().chain(ops) {
             if ir.opcode(op).is_some() {
-                while let Some(field) =
-                    ir.attrs(op).iter().find(|it| it.name.as_bytes().starts_with(b"builtin."))
-                {
+                while let Some(field) = ir.attrs(op).iter().find(is_spent) {
                     ir.remove_attr(op, field.name);
                 }
             } else if goal.is_complete
@@ -46,7 +50,7 @@ pub(super) fn finish(ir: &mut Ir, goal: Goal) {
             ir.symbol(Symbol::named(symbols::metadata_space(), "llvm.dbg.cu")).is_some();
         add_to_list(ir, "llvm.dbg.cu", unit);
         if !has_units {
-            let flag = node(ir, Attr::list(&version), false);
+            let flag = lines.nodes.add(ir, Attr::list(&version), false);
             add_to_list(ir, "llvm.module.flags", flag);
         }
     }
@@ -75,13 +79,25 @@ fn position(ir: &Ir, op: Op) -> Option<Position> {
         .or_else(|| ir.position(op))
 }
 
-fn node(ir: &mut Ir, value: Attr, is_distinct: bool) -> Attr {
-    let symbol = ir.fresh_symbol(Symbol::numbered(symbols::metadata_space(), 0));
-    let mut fields = vec![Field::new(&keys::SYM_NAME, symbol)];
-    fields.extend(is_distinct.then(|| Field::new(&keys::DISTINCT, Attr::unit())));
-    fields.push(Field::new(&keys::VALUE, value));
-    ir.create_op(InsertPoint::End(ir.top()), OpSpec::new(Opcode::Metadata).attrs(&fields));
-    symbol.as_attr()
+/// Numbers metadata itself, since a fresh symbol would have each location interned twice.
+#[derive(Default)]
+struct Nodes {
+    taken: FxHashSet<u32>,
+    next: u32,
+}
+
+impl Nodes {
+    fn add(&mut self, ir: &mut Ir, value: Attr, is_distinct: bool) -> Attr {
+        while !self.taken.insert(self.next) {
+            self.next += 1;
+        }
+        let symbol = Symbol::numbered(symbols::metadata_space(), self.next);
+        let mut fields = vec![Field::new(&keys::SYM_NAME, symbol)];
+        fields.extend(is_distinct.then(|| Field::new(&keys::DISTINCT, Attr::unit())));
+        fields.push(Field::new(&keys::VALUE, value));
+        ir.create_op(InsertPoint::End(ir.top()), OpSpec::new(Opcode::Metadata).attrs(&fields));
+        symbol.as_attr()
+    }
 }
 
 fn add_to_list(ir: &mut Ir, name: &str, item: Attr) {
@@ -101,6 +117,7 @@ fn add_to_list(ir: &mut Ir, name: &str, item: Attr) {
 struct Lines {
     files: FxHashMap<Name, Attr>,
     unit: Option<Attr>,
+    nodes: Nodes,
 }
 
 fn word(text: &str) -> Attr {
@@ -113,7 +130,7 @@ impl Lines {
         *self
             .files
             .entry(name)
-            .or_insert_with(|| node(ir, Attr::record("ll.DIFile", &fields), false))
+            .or_insert_with(|| self.nodes.add(ir, Attr::record("ll.DIFile", &fields), false))
     }
 
     fn describe(&mut self, ir: &mut Ir, function: Op, ops: &[Op]) -> Option<()> {
@@ -125,9 +142,9 @@ impl Lines {
             Field::new("producer", "phiral"),
             Field::new("emissionKind", word("LineTablesOnly")),
         ];
-        let unit = *self
-            .unit
-            .get_or_insert_with(|| node(ir, Attr::record("ll.DICompileUnit", &unit), true));
+        let unit = *self.unit.get_or_insert_with(|| {
+            self.nodes.add(ir, Attr::record("ll.DICompileUnit", &unit), true)
+        });
         let fields = [
             Field::new("name", Attr::string(symbol.text())),
             Field::new("scope", file),
@@ -141,7 +158,7 @@ impl Lines {
             Field::new("spFlags", word("DISPFlagDefinition")),
             Field::new("unit", unit),
         ];
-        let subprogram = node(ir, Attr::record("ll.DISubprogram", &fields), true);
+        let subprogram = self.nodes.add(ir, Attr::record("ll.DISubprogram", &fields), true);
         ir.set_attr(
             function,
             &keys::ATTACHMENTS,

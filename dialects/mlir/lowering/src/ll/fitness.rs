@@ -20,6 +20,8 @@ pub(super) fn all_fit(ir: &Ir, is_complete: bool) -> bool {
             misplacement(ir, op)
                 .map(str::to_owned)
                 .or_else(|| foreign_type(ir, op, &mut good_types))
+        } else if is_complete && name.as_str() == "builtin.module" && !may_stay(ir, op) {
+            Some("LLVM IR has no module inside a module".to_owned())
         } else {
             (is_complete && !may_stay(ir, op))
                 .then(|| format!("the `{}` dialect offers no lowering for it", name.dialect()))

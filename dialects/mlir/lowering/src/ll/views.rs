@@ -3,7 +3,7 @@
 
 use phiral_ll::prelude::*;
 use phiral_mlir::memref::{self, Arithmetic, Descriptor};
-use phiral_sdk::builtin::{BuiltinType, DYNAMIC, Shaped};
+use phiral_sdk::builtin::{BuiltinAttr, BuiltinType, DYNAMIC, Shaped};
 use phiral_sdk::{Conversion, Lowering, Op, OpView, Rewriter, Type, Value};
 
 use super::arithmetic::{resize, result_type};
@@ -31,13 +31,20 @@ pub(super) fn patterns(conversion: Conversion<'_>) -> Conversion<'_> {
 /// Builds instructions, and leaves out those whose result is plain.
 pub(super) struct Instructions<'a, 'ir>(pub(super) &'a mut Rewriter<'ir>);
 
+impl Instructions<'_, '_> {
+    /// A constant may not have been lowered yet.
+    fn known(&self, value: Value) -> Option<i64> {
+        self.0.int_of(value).or_else(|| self.0.constant_value(value)?.integer_value())
+    }
+}
+
 impl Arithmetic<Value> for Instructions<'_, '_> {
     fn constant(&mut self, number: i64) -> Value {
         self.0.int(types::i64(), number)
     }
 
     fn add(&mut self, a: Value, b: Value) -> Value {
-        match (self.0.int_of(a), self.0.int_of(b)) {
+        match (self.known(a), self.known(b)) {
             (Some(a), Some(b)) => self.constant(a.wrapping_add(b)),
             (Some(0), _) => b,
             (_, Some(0)) => a,
@@ -46,7 +53,7 @@ impl Arithmetic<Value> for Instructions<'_, '_> {
     }
 
     fn multiply(&mut self, a: Value, b: Value) -> Value {
-        match (self.0.int_of(a), self.0.int_of(b)) {
+        match (self.known(a), self.known(b)) {
             (Some(a), Some(b)) => self.constant(a.wrapping_mul(b)),
             (Some(1), _) | (_, Some(0)) => b,
             (Some(0), _) | (_, Some(1)) => a,
@@ -59,7 +66,7 @@ impl Arithmetic<Value> for Instructions<'_, '_> {
     }
 
     fn if_equal(&mut self, a: Value, b: i64, then: Value, otherwise: Value) -> Value {
-        if let Some(a) = self.0.int_of(a) {
+        if let Some(a) = self.known(a) {
             return if a == b { then } else { otherwise };
         }
         let b = self.constant(b);

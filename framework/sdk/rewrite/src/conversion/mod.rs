@@ -11,14 +11,17 @@ mod offers;
 mod signatures;
 mod types;
 
-use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::iter::successors;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub use casts::{Parts, cast};
 pub use lowering::Lowering;
 pub use offers::{Offer, lower_dialects};
 
-use phiral_views::{HandleMap, Ir, Name, Op, OpView, Type};
+use phiral_views::{HandleMap, Ir, Name, Op, OpView, Traits, Type};
 
 use crate::Outcome;
 use lowering::Merges;
@@ -179,19 +182,29 @@ impl<'a> Conversion<'a> {
             }
             let changed = SmallVec::<[Op; 16]>::from_slice(ir.take_changes());
             ir.locate_new_ops(&changed, op);
+            let first_new = pending.len();
             for new in changed {
                 if steps.get(new).is_none() && !ir.is_erased(new) && is_illegal(ir, new) {
                     steps.insert(new, step + 1);
                     pending.push(new);
                 }
             }
+            let is_new = |op: &Op| steps.get(*op) == Some(&(step + 1));
+            let outer = |&op: &Op| ir.parent_op(op).filter(is_new);
+            pending[first_new..].sort_by_key(|&op| Reverse(successors(Some(op), outer).count()));
         }
         ir.watch_changes(false);
         let mut ops = all_ops(ir);
         merges.finish(ir, &ops);
         casts::remove_needless(ir, &ops);
         ops.retain(|&op| !ir.is_erased(op) && is_illegal(ir, op));
+        let left: FxHashSet<Op> = ops.iter().copied().collect();
         for &op in &ops {
+            // A terminator goes with the op around it, whose error says why both stay.
+            let around = ir.parent_op(op).filter(|_| ir.has(op, Traits::TERMINATOR));
+            if around.is_some_and(|outer| left.contains(&outer)) {
+                continue;
+            }
             ir.error(op, format_args!("no pattern has lowered this `{}`", ir.op_name(op)));
             refusals.remove(&op).into_iter().flatten().for_each(|reason| ir.attach_note(reason));
         }
@@ -211,13 +224,22 @@ impl<'a> Conversion<'a> {
                 }
                 Outcome::Declined => {}
             }
-            let name = path.rsplit("::").find(|it| !it.starts_with('{')).unwrap_or(path);
+            let pattern = describe(path);
             reasons.push(match lowering.take_reason() {
-                Some(reason) => format!("the pattern `{name}` declined: {reason}"),
-                None => format!("the pattern `{name}` declined"),
+                Some(reason) => format!("{pattern} declined: {reason}"),
+                None => format!("{pattern} declined"),
             });
         }
         Err(reasons)
+    }
+}
+
+/// What a message calls the pattern whose function has this path.
+fn describe(path: &str) -> String {
+    let name = path.split('<').next().and_then(|plain| plain.rsplit("::").next());
+    match name.filter(|name| !name.is_empty() && !path.ends_with('}')) {
+        Some(name) => format!("the pattern `{name}`"),
+        None => "a pattern".to_owned(),
     }
 }
 

@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
     /// Gives the variable `name` the first of `probes` that nothing else in the statement is.
     fn declare(&mut self, name: Piece<'_>, range: TypeRange, probes: Vec<Type>) -> Read<Type> {
         let listed = |ty: Type| match &range {
-            TypeRange::Like(_) => self
+            TypeRange::Listed { .. } => self
                 .text
                 .lines()
                 .next()
@@ -135,8 +135,15 @@ impl<'a> Reader<'a> {
                         samples.push(self.ty(first)?);
                         range = others;
                     }
-                    samples.push(self.ty(range)?);
-                    self.declare(name, TypeRange::Like(samples.clone()), samples)
+                    let is_open = range.text == ".." && !samples.is_empty();
+                    if !is_open {
+                        samples.push(self.ty(range)?);
+                    }
+                    self.declare(
+                        name,
+                        TypeRange::Listed { types: samples.clone(), is_open },
+                        samples,
+                    )
                 }
             }?;
             rest = next;

@@ -1,0 +1,6 @@
+// run: run
+func.func @main() {
+  %no = arith.constant false
+  cf.assert %no, "it is not so"
+  return
+}
