@@ -6,9 +6,10 @@ use std::path::Path;
 
 /// A document holds no more.
 const MOST_BYTES: u64 = u32::MAX as u64;
-/// From these sizes on, huge pages are worth asking for, and a second thread is worth starting.
-const LARGE: u64 = 2 << 20;
-const HUGE: u64 = 8 << 20;
+/// From this size on, a second thread is worth starting.
+const LARGE: u64 = 1 << 20;
+/// From this size on, huge pages are worth asking for.
+const HUGE: usize = 8 << 20;
 
 fn too_large() -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than the limit of 4 GiB")
@@ -32,7 +33,7 @@ pub(crate) fn read_file(path: &Path, may_use_threads: bool) -> io::Result<Vec<u8
 
 /// Zeros that are about to be overwritten, in huge pages if the system has them. Handing out small
 /// ones would take four times as long as reading a file into them.
-fn room(length: usize) -> Vec<u8> {
+fn in_huge_pages(length: usize) -> Vec<u8> {
     const HUGE_PAGE: usize = 2 << 20;
     let mut bytes = vec![0_u8; length + HUGE_PAGE];
     #[cfg(target_os = "linux")]
@@ -53,8 +54,9 @@ fn read_large(
     found: &std::fs::Metadata,
     may_use_threads: bool,
 ) -> io::Result<Vec<u8>> {
-    let mut bytes = room(found.len() as usize);
-    let middle = if may_use_threads && found.len() >= HUGE { bytes.len() / 2 } else { bytes.len() };
+    let length = found.len() as usize;
+    let mut bytes = if length >= HUGE { in_huge_pages(length) } else { vec![0; length] };
+    let middle = if may_use_threads { length / 2 } else { length };
     let (head, tail) = bytes.split_at_mut(middle);
     let read = |start: usize, part: &mut [u8]| {
         let mut file = File::open(path)?;

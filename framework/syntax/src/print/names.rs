@@ -105,6 +105,7 @@ impl<'a> Names<'a> {
     pub(super) fn declare(&mut self, blocks: &[Block], ops: &[Op]) -> Vec<(Value, Attr)> {
         let ir = self.ir;
         self.declare_blocks(blocks);
+        self.space.taken.reserve(ops.len());
         let arguments = blocks.iter().flat_map(|&block| ir.arguments(block).chunks(1));
         let joins = |_: &Value, &next: &Value| ir.label(next) == Label::None;
         let results = ops.iter().flat_map(|&op| ir.results(op).chunk_by(joins));

@@ -24,6 +24,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::declared::{DeclaredOps, USUAL_NAMES};
 use crate::grammar::Rule;
 
+/// A rough guess.
+const BYTES_PER_LINE: usize = 80;
+
 type Match<'a> = Node<'a, Rule>;
 
 struct Reader<'a> {
@@ -51,14 +54,16 @@ struct Reader<'a> {
 }
 
 pub(crate) fn entity(ir: &mut Ir, source: Source<'_>) {
+    // Tables that are made large enough at once need not grow step by step.
+    let lines = if source.outline { 0 } else { (source.text.len() / BYTES_PER_LINE).min(1 << 12) };
     let mut reader = Reader {
         text: source.text,
         outline: source.outline,
         allows_unregistered: ir.setting(name!("allow-unregistered-dialect")).is_some(),
         wants_mentions: ir.wants_mentions(),
-        names: names::Names::default(),
+        names: names::Names::with_capacity(lines),
         parsers: Vec::new(),
-        known: FxHashMap::default(),
+        known: FxHashMap::with_capacity_and_hasher(lines / 8, FxBuildHasher),
         aliases: aliases::Aliases::default(),
         lines: locations::Lines::if_wanted(ir, source.text),
         distinct: FxHashMap::default(),

@@ -25,6 +25,13 @@ pub(super) struct Names<'a> {
     blocks: FxHashMap<&'a [u8], (Block, Option<Span>)>,
 }
 
+impl Names<'_> {
+    pub(super) fn with_capacity(values: usize) -> Self {
+        let visible = FxHashMap::with_capacity_and_hasher(values, Default::default());
+        Self { visible, history: Vec::with_capacity(values), ..Self::default() }
+    }
+}
+
 /// What the end of a region restores.
 pub(super) struct Outer<'a> {
     history: usize,
