@@ -94,7 +94,7 @@ fn a_wide_struct_is_measured_anew_for_another_module() {
 
 #[test]
 fn a_pass_says_when_it_stops_at_a_limit() {
-    let stores = each(300, |i| {
+    let stores = each(520, |i| {
         format!("  %p{i} = getelementptr i8, ptr %out, i64 {i}\n  store i8 %a, ptr %p{i}\n")
     });
     let memory = format!(
@@ -114,7 +114,7 @@ fn a_pass_says_when_it_stops_at_a_limit() {
     );
     for (pass, text, limit) in [
         ("cse", &memory, "256 writes and edges back"),
-        ("licm", &memory, "64 in a loop"),
+        ("licm", &memory, "512 in a loop"),
         ("inline", &ring, "8 calls within calls"),
         ("shuffle-fold", &shuffles, "64 incomings"),
     ] {

@@ -19,6 +19,7 @@ mod sure;
 use phiral_sdk::memory::AliasAnalysis;
 use phiral_sdk::{Ir, Op, Pass, Region, Traits};
 
+use promote::Promoted;
 use reads::Reads;
 
 /// A read that has left one loop may be sure to run in the next, or show that more can go.
@@ -35,7 +36,7 @@ phiral_sdk::register!(
 );
 
 fn run(ir: &mut Ir, root: Op) {
-    let (mut hoisted, mut sunk, mut promoted) = (0, 0, 0);
+    let (mut hoisted, mut sunk, mut promoted) = (0, 0, Promoted::default());
     for round in 1..=MOST_ROUNDS {
         let (owners, reads) = (owners(ir, root), Reads::new(root));
         // Inner ones first, so that what leaves one loop may leave the next.
@@ -47,14 +48,15 @@ fn run(ir: &mut Ir, root: Op) {
                 hoisted += structured::hoist(ir, owner, &reads);
             }
         }
-        let before = sunk + promoted;
+        // A loop with too many places would go through all rounds, for a few more in each.
+        let before = sunk + promoted.within_limit;
         for &owner in &owners {
             for region in branching_regions(ir, owner) {
                 sunk += sink::sink(ir, region, &AliasAnalysis::new(root));
-                promoted += promote::promote(ir, root, region);
+                promote::promote(ir, root, region, &mut promoted);
             }
         }
-        if sunk + promoted == before && !reads.has_moved() {
+        if sunk + promoted.within_limit == before && !reads.has_moved() {
             break;
         } else if round == MOST_ROUNDS {
             ir.remark(
@@ -65,7 +67,7 @@ fn run(ir: &mut Ir, root: Op) {
     }
     ir.count("ops hoisted", hoisted);
     ir.count("reads sunk", sunk);
-    ir.count("locations promoted", promoted);
+    ir.count("locations promoted", promoted.all);
 }
 
 /// `root` and the ops with regions inside it, each before those that it holds.

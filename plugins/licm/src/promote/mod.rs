@@ -15,11 +15,18 @@ use plan::{Model, Variable};
 /// A loop is searched with all the loops inside it, so only this many levels of a nest are.
 const MOST_LEVELS: usize = 8;
 
-/// Returns how many places were promoted.
-pub(crate) fn promote(ir: &mut Ir, root: Op, region: Region) -> usize {
+/// How many places were promoted.
+#[derive(Default)]
+pub(crate) struct Promoted {
+    pub(crate) all: usize,
+    /// Those in loops of which every place was tried.
+    pub(crate) within_limit: usize,
+}
+
+pub(crate) fn promote(ir: &mut Ir, root: Op, region: Region, promoted: &mut Promoted) {
     let loops = ir.loops(region);
     if loops.iter().len() == 0 {
-        return 0;
+        return;
     }
     let mut heights = FxHashMap::default();
     for each in loops.iter().rev() {
@@ -47,15 +54,17 @@ pub(crate) fn promote(ir: &mut Ir, root: Op, region: Region) -> usize {
     // An edge may leave one loop and enter the next. Its stores must come before the loads.
     let ends: Vec<_> = plans.iter().map(|plan| preheaders.end_of(ir, plan.of)).collect();
     let exits: Vec<_> = plans.iter().map(|plan| plan.exits.make_blocks(ir)).collect();
-    let (mut merges, mut promoted) = (None, 0);
+    let mut merges = None;
     for ((plan, end), exits) in plans.iter().zip(ends).zip(exits) {
         let Some((end, exits)) = end.zip(exits) else { continue };
         let merges = merges.get_or_insert_with(|| MergePoints::new(ir, region));
         for variable in &plan.variables {
-            promoted += usize::from(rewrite(ir, variable, merges, end, &exits).is_some());
+            if rewrite(ir, variable, merges, end, &exits).is_some() {
+                promoted.all += 1;
+                promoted.within_limit += usize::from(!plan.is_cut_short);
+            }
         }
     }
-    promoted
 }
 
 fn copy(ir: &mut Ir, model: Model, stored: Option<Value>, before: Op) -> Option<Op> {

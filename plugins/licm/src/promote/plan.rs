@@ -15,7 +15,7 @@ use crate::edges::Exits;
 use crate::sure::sure_ops;
 
 /// How many places are tried in one loop, each against all that the loop does.
-const MOST_PLACES: usize = 64;
+const MOST_PLACES: usize = 512;
 
 /// With how many different tags the accesses to one place are tried.
 const MOST_TAGS: usize = 4;
@@ -40,6 +40,8 @@ pub(super) struct Plan {
     pub(super) of: Loop,
     pub(super) exits: Exits,
     pub(super) variables: Vec<Variable>,
+    /// Whether the loop has places that were not tried.
+    pub(super) is_cut_short: bool,
 }
 
 /// A plain load or store at an address that the loop does not change.
@@ -134,15 +136,21 @@ pub(super) fn plan(
         let group: Vec<Candidate> = candidates.extract_if(.., is_there).collect();
         variables.extend(planner.variable(&group));
     }
-    if let Some(untried) = candidates.iter().find(|it| it.transfer.is_store) {
+    let untried = candidates.iter().find(|it| it.transfer.is_store);
+    if let Some(untried) = untried {
         let message = format_args!(
-            "the place of this store is not tried in this round: the limit is {MOST_PLACES} in a loop"
+            "the place of this store is not tried: the limit is {MOST_PLACES} in a loop"
         );
         ir.remark(untried.op, message);
     }
     variables.iter().flat_map(|it| &it.accesses).for_each(|&op| _ = taken.insert(op));
     let exits = exits.filter(|_| variables.iter().any(|it| it.last.is_some())).unwrap_or_default();
-    (!variables.is_empty()).then_some(Plan { of, exits, variables })
+    (!variables.is_empty()).then_some(Plan {
+        of,
+        exits,
+        variables,
+        is_cut_short: untried.is_some(),
+    })
 }
 
 fn are_apart(first: &Option<Footprint>, second: &Option<Footprint>) -> bool {
