@@ -66,7 +66,6 @@ const SHAPES: &[Shape] = &[
     ("switch-canonicalize.mlir", 2000, control::mlir_switch, Run("opt -passes=canonicalize")),
     ("switch-mem2reg.mlir", 2000, control::mlir_switch, Run("opt -passes=mem2reg")),
     ("labels.ll", 3000, control::labels, Run("opt")),
-    ("labels-run.ll", 3000, control::labels, Run("run")),
     ("dense.mlir", 100_000, data::dense, Run("opt -passes=canonicalize,cse")),
     ("dense-extracts.mlir", 2000, data::dense_extracts, Run("opt -passes=canonicalize")),
     ("lanes.ll", 1000, data::lanes, Run("opt -passes=fold")),

@@ -97,6 +97,8 @@ impl Branch for Branches {
         let switch = ir.view::<SwitchOp>(op)?;
         let width = ir.type_of(switch.flag(ir)).int_width().filter(|it| (1..=64).contains(it))?;
         let values = switch.case_values(ir)?.as_dense()?.integers()?;
-        Some(values.iter().map(|value| value.cast_unsigned() & u64::MAX >> (64 - width)).collect())
+        Some(
+            values.iter().map(|value| value.cast_unsigned() & (u64::MAX >> (64 - width))).collect(),
+        )
     }
 }

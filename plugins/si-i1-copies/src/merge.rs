@@ -94,7 +94,7 @@ impl Lowering<'_> {
     }
 
     fn bits(&self, mut mask: Register) -> Bits {
-        for _ in 0..LONGEST_COPY_CHAIN {
+        for copies in 0.. {
             let whole = mask.value().filter(|_| mask.subregister.is_none());
             let Some(definer) = whole.and_then(|value| self.ir.producer::<Instruction>(value))
             else {
@@ -102,6 +102,12 @@ impl Lowering<'_> {
             };
             let is_move = |opcode| opcode == self.wave.pick("S_MOV_B32", "S_MOV_B64");
             match (definer.opcode(self.ir), as_copy(self.ir, definer)) {
+                (_, Some(_)) if copies == LONGEST_COPY_CHAIN => {
+                    let message =
+                        format_args!("this mask is taken to vary: the limit is {copies} copies");
+                    self.ir.remark(definer.op(), message);
+                    break;
+                }
                 (_, Some((_, source))) if self.is_mask(source) => mask = source,
                 ("IMPLICIT_DEF", _) => return Bits::Undefined,
                 (opcode, _) if is_move(opcode) => match definer.operand(self.ir, 1) {

@@ -26,9 +26,15 @@ pub(crate) fn subprogram(attachments: Option<Attr>) -> Option<Attr> {
 pub(super) fn fits(ir: &Ir, site: &Site) -> bool {
     let mut seen = FxHashSet::default();
     let calls = site.ops.iter().filter_map(|&op| inlined_at(ir, ir.attr(op, &keys::DBG)?));
-    calls
+    let fits = calls
         .filter(|&call| seen.insert(call))
-        .all(|call| successors(Some(call), |&it| inlined_at(ir, it)).nth(DEEPEST).is_none())
+        .all(|call| successors(Some(call), |&it| inlined_at(ir, it)).nth(DEEPEST).is_none());
+    if !fits {
+        let message =
+            format_args!("this call is not inlined: the limit is {DEEPEST} nested debug locations");
+        ir.remark(site.call, message);
+    }
+    fits
 }
 
 pub(super) fn relocate(ir: &mut Ir, site: &Site) {
