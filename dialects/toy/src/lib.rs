@@ -10,7 +10,6 @@ use phiral_sdk::semantics::SemanticsTable;
 use phiral_sdk::semantics::arithmetic::{Int, IntFlags, IntOp};
 use phiral_sdk::{Dialect, Ir, Type};
 
-// ANCHOR: dialect
 mod declared {
     use crate::{fold, verify};
 
@@ -22,7 +21,6 @@ pub use declared::*;
 pub const DIALECT: Dialect = declared::DIALECT
     .interfaces(interfaces::ATTACHMENTS)
     .implements(&SemanticsTable::of::<semantics::Toy>());
-// ANCHOR_END: dialect
 
 pub use BoolType as Bool;
 

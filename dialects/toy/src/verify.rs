@@ -40,7 +40,6 @@ pub(crate) fn func(ir: &Ir, op: FuncOp) {
     }
 }
 
-// ANCHOR: call
 pub(crate) fn call(ir: &Ir, op: CallOp) {
     let signature = || {
         let callee = ir.symbol(op.callee(ir).as_symbol()?)?;
@@ -53,4 +52,3 @@ pub(crate) fn call(ir: &Ir, op: CallOp) {
     expect(ir, op, "its arguments", op.arguments(ir), inputs);
     expect(ir, op, "its results", op.outputs(ir), results);
 }
-// ANCHOR_END: call

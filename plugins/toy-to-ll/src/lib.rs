@@ -3,7 +3,7 @@
 use phiral_mlir::{arith, func, scf, vector};
 use phiral_mlir_lowering::{Goal, to_ll};
 use phiral_sdk::builtin::BuiltinAttr;
-use phiral_sdk::{Attr, Conversion, Ir, Lowering, Name, OpView, Pass, Type, Value};
+use phiral_sdk::{Attr, Conversion, Ir, Lowering, Pass, Type, Value};
 use phiral_toy as toy;
 
 phiral_sdk::register!(
@@ -22,27 +22,19 @@ fn conversion() -> Conversion<'static> {
         .convert_types(|ty| toy::Bool::is(ty).then(|| Type::int(1)))
         .convert_signatures()
         .with(constant)
-        .with(rename::<toy::AddOp>(arith::AddiOp::name()))
-        .with(rename::<toy::SubOp>(arith::SubiOp::name()))
-        .with(rename::<toy::MulOp>(arith::MuliOp::name()))
+        .rename::<toy::AddOp>(arith::AddiOp::name())
+        .rename::<toy::SubOp>(arith::SubiOp::name())
+        .rename::<toy::MulOp>(arith::MuliOp::name())
         .with(less)
-        .with(rename::<toy::PrintOp>(vector::PrintOp::name()))
-        .with(rename::<toy::IfOp>(scf::IfOp::name()))
+        .rename::<toy::PrintOp>(vector::PrintOp::name())
+        .rename::<toy::IfOp>(scf::IfOp::name())
         .with(for_loop)
-        .with(rename::<toy::YieldOp>(scf::YieldOp::name()))
-        .with(rename::<toy::FuncOp>(func::FuncOp::name()))
-        .with(rename::<toy::CallOp>(func::CallOp::name()))
-        .with(rename::<toy::ReturnOp>(func::ReturnOp::name()))
+        .rename::<toy::YieldOp>(scf::YieldOp::name())
+        .rename::<toy::FuncOp>(func::FuncOp::name())
+        .rename::<toy::CallOp>(func::CallOp::name())
+        .rename::<toy::ReturnOp>(func::ReturnOp::name())
 }
 // ANCHOR_END: conversion
-
-/// The pattern for an op that the core dialects have under another name.
-fn rename<V: OpView>(name: Name) -> impl Fn(&mut Lowering<'_>, V) -> bool {
-    move |lowering, op| {
-        lowering.rename(op, name);
-        true
-    }
-}
 
 fn constant(lowering: &mut Lowering<'_>, op: toy::ConstantOp) -> Option<Value> {
     let value = Attr::integer(op.number(lowering)?, lowering.type_of(op.result(lowering)));

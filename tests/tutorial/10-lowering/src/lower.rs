@@ -1,7 +1,7 @@
 // ANCHOR: conversion
 use phiral_mlir::{arith, math, scf, vector};
 use phiral_sdk::builtin::BuiltinAttr;
-use phiral_sdk::{Attr, Conversion, InsertPoint, Lowering, Name, OpView, Region, Type, Value};
+use phiral_sdk::{Attr, Conversion, InsertPoint, Lowering, Region, Type, Value};
 
 use crate::*;
 
@@ -10,20 +10,13 @@ pub fn conversion() -> Conversion<'static> {
         .illegal_dialect("cells")
         .convert_types(|ty| RowType::is(ty).then(|| Type::int(64)))
         .with(|to, op: ConstantOp| Some(number(to, op.bits(to))))
-        .with(rename::<OrOp>(arith::OriOp::name()))
-        .with(rename::<XorOp>(arith::XoriOp::name()))
-        .with(rename::<CountOp>(math::CtpopOp::name()))
-        .with(rename::<YieldOp>(scf::YieldOp::name()))
+        .rename::<OrOp>(arith::OriOp::name())
+        .rename::<XorOp>(arith::XoriOp::name())
+        .rename::<CountOp>(math::CtpopOp::name())
+        .rename::<YieldOp>(scf::YieldOp::name())
         .with(shift)
         .with(evolve)
         .with(show)
-}
-
-fn rename<V: OpView>(name: Name) -> impl Fn(&mut Lowering<'_>, V) -> bool {
-    move |to, op| {
-        to.rename(op, name);
-        true
-    }
 }
 
 fn number(to: &mut Lowering<'_>, value: i64) -> Value {

@@ -126,6 +126,14 @@ impl<'a> Conversion<'a> {
         self
     }
 
+    /// Adds the pattern for ops that only change their name, as by [`Lowering::rename`].
+    pub fn rename<V: OpView>(self, name: Name) -> Self {
+        self.with(move |lowering, op: V| {
+            lowering.rename(op, name);
+            true
+        })
+    }
+
     /// Converts all that is inside `function`. Reports each illegal op that is left, and returns
     /// whether there is none.
     pub fn apply(&self, ir: &mut Ir, function: Op) -> bool {
