@@ -12,6 +12,8 @@ mod control;
 mod data;
 #[path = "growth/memory.rs"]
 mod memory;
+#[path = "growth/rules.rs"]
+mod rules;
 #[path = "growth/server.rs"]
 mod server;
 
@@ -20,7 +22,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 use wait4::Wait4;
 
-use Job::{Ask, Run};
+use Job::{Apply, Ask, Run};
 
 /// Linear growth gives 10, somewhat more once the caches are outgrown. Quadratic growth gives 100.
 const MOST_GROWTH: f64 = 25.0;
@@ -30,6 +32,8 @@ const LEAST_SECONDS: f64 = 0.02;
 enum Job {
     /// The arguments before the file.
     Run(&'static str),
+    /// Loading the file as rules, and running them on this text, which has the same N.
+    Apply(fn(usize) -> String),
     /// A request to the language server about the file, once that has its diagnostics.
     Ask(&'static str),
 }
@@ -71,6 +75,8 @@ const SHAPES: &[Shape] = &[
     ("lanes.ll", 1000, data::lanes, Run("opt -passes=fold")),
     ("fields.ll", 2000, data::fields, Run("run")),
     ("fields-cse.ll", 2000, data::fields, Run("opt -passes=cse")),
+    ("many.rules", 1000, rules::many, Apply(rules::one_function_for_each)),
+    ("lowered-loops.mlir", 1000, rules::loops_in_a_row, Run("opt -passes=lower-to-ll --emit=ll")),
     ("line-symbols.ll", 3000, server::long_line, Ask("documentSymbol")),
     ("line-symbols.mlir", 2000, server::long_mlir_line, Ask("documentSymbol")),
     ("line-errors.ll", 3000, server::long_wrong_line, Ask("foldingRange")),
@@ -84,11 +90,17 @@ fn each(n: usize, piece: impl Fn(usize) -> String) -> String {
 }
 
 /// The processor time that `job` takes on the file at `path`.
-fn seconds(job: &Job, path: &Path) -> Result<f64, String> {
+fn seconds(job: &Job, path: &Path, n: usize) -> Result<f64, String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_phiral"));
     let child = match job {
         Run(arguments) => {
             command.args(arguments.split(' ')).arg(path).stdout(Stdio::null()).spawn()
+        }
+        Apply(generate) => {
+            let (input, pass) = (path.with_extension("ll"), path.file_stem().unwrap_or_default());
+            std::fs::write(&input, generate(n)).map_err(|error| error.to_string())?;
+            command.args(["opt", "--load-rules"]).arg(path).arg("-passes").arg(pass);
+            command.arg(input).stdout(Stdio::null()).spawn()
         }
         Ask(method) => server::ask(command, method, path),
     };
@@ -109,7 +121,7 @@ fn main() -> ExitCode {
         }
         let measure = |n: usize| {
             std::fs::write(folder.join(name), generate(n)).unwrap();
-            seconds(job, &folder.join(name))
+            seconds(job, &folder.join(name), n)
         };
         let n = n / shrink;
         match measure(n).and_then(|small| Ok((small, measure(10 * n)?))) {

@@ -5,7 +5,6 @@ use phiral_sdk::{Ir, Op, Value};
 
 use crate::{AddOp, ConstantOp, MulOp, SubOp, compute};
 
-// ANCHOR: add
 fn number(ir: &Ir, value: Value) -> Option<i64> {
     ir.producer::<ConstantOp>(value)?.number(ir)
 }
@@ -24,7 +23,6 @@ pub(crate) fn add(ir: &mut Ir, op: AddOp) -> Option<Value> {
         _ => None,
     }
 }
-// ANCHOR_END: add
 
 pub(crate) fn sub(ir: &mut Ir, op: SubOp) -> Option<Value> {
     match (number(ir, op.lhs(ir)), number(ir, op.rhs(ir))) {

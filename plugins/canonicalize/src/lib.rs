@@ -26,6 +26,7 @@ const MOST_ROUNDS: usize = 32;
 
 fn run(ir: &mut Ir, root: Op) {
     let patterns = Patterns::new()
+        .with_rules(|ir, op| ir.op_interface::<dyn CanonicalizeByRules>(op)?.apply_rules(ir, op))
         .with("constants moved right", move_constant_right)
         .with("own patterns applied", apply_own_patterns)
         .with("regions dissolved", |rw, AnyOp(op)| regions::dissolve(rw, op))
@@ -84,5 +85,4 @@ fn move_constant_right(rw: &mut Rewriter<'_>, AnyOp(op): AnyOp) -> bool {
 
 fn apply_own_patterns(rw: &mut Rewriter<'_>, AnyOp(op): AnyOp) -> bool {
     rw.op_interface::<dyn Canonicalize>(op).is_some_and(|own| own.canonicalize(rw, op))
-        || rw.op_interface::<dyn CanonicalizeByRules>(op).is_some_and(|it| it.apply_rules(rw, op))
 }

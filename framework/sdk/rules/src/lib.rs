@@ -72,38 +72,37 @@ impl RuleSet {
         self.rules.iter().map(|rule| (rule.name.as_str(), rule.place.clone()))
     }
 
-    /// The first rule that applies to `op` and `is_wanted`, with its position.
-    fn find(&self, ir: &Ir, op: Op, is_wanted: fn(&Rule) -> bool) -> Option<(usize, Match<'_>)> {
+    /// The first rule that applies to `op` and `is_wanted`.
+    fn find(&self, ir: &Ir, op: Op, is_wanted: fn(&Rule) -> bool) -> Option<Match<'_>> {
         let candidates = self.tree.candidates(ir, &self.language, op);
         candidates.into_iter().find_map(|(index, swaps)| {
             let rule = Some(&self.rules[index as usize]).filter(|rule| is_wanted(rule))?;
-            Some((index as usize, Match::of(ir, &self.language, rule, swaps, op)?))
+            Match::of(ir, &self.language, rule, swaps, op)
         })
     }
 
     /// What the only result of `op` equals, by the rules that build no op but a constant.
     pub fn fold(&self, ir: &mut Ir, op: Op) -> Option<Value> {
-        let (_, found) =
-            self.find(ir, op, |rule| rule.after.is_empty() && rule.results.len() == 1)?;
+        let found = self.find(ir, op, |rule| rule.after.is_empty() && rule.results.len() == 1)?;
         found.build(ir, op)?.pop()
     }
 
-    /// Replaces `op` by the first rule that applies, and gives that rule's position.
-    pub fn rewrite(&self, ir: &mut Ir, op: Op) -> Option<usize> {
-        let (index, found) = self.find(ir, op, |_| true)?;
-        found.replace(ir, op).map(|()| index)
+    /// Replaces `op` by the first rule that applies, and gives that rule's name.
+    pub fn rewrite(&self, ir: &mut Ir, op: Op) -> Option<Name> {
+        let found = self.find(ir, op, |_| true)?;
+        let name = found.rule.name;
+        found.replace(ir, op).map(|()| name)
     }
 
     /// Rewrites all inside `root` until no rule applies, as [`Patterns::apply`] does.
     pub fn apply(&self, ir: &mut Ir, root: Op) -> bool {
-        let names = self.names().map(|(name, _)| name).collect();
-        Patterns::new().with_rules(names, |ir, op| self.rewrite(ir, op)).apply(ir, root)
+        Patterns::new().with_rules(|ir, op| self.rewrite(ir, op)).apply(ir, root)
     }
 }
 
 impl CanonicalizeByRules for RuleSet {
-    fn apply_rules(&self, ir: &mut Ir, op: Op) -> bool {
-        self.rewrite(ir, op).is_some()
+    fn apply_rules(&self, ir: &mut Ir, op: Op) -> Option<Name> {
+        self.rewrite(ir, op)
     }
 }
 

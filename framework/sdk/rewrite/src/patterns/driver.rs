@@ -1,10 +1,12 @@
 //! Running [`Patterns`]: sweeps over all ops, each following up its own changes at once, until a
 //! sweep changes nothing.
 
+use rustc_hash::FxHashMap;
+
 use super::worklist::Worklist;
 use super::{Outcome, Patterns};
 use crate::fold_op;
-use phiral_views::{Ir, Label, Op, Value};
+use phiral_views::{Ir, Label, Name, Op, Value};
 
 const REWRITES_PER_OP: usize = 64;
 const SPARE_REWRITES: usize = 1024;
@@ -14,8 +16,9 @@ const BLAME_WINDOW: usize = 256;
 struct Driver<'a> {
     patterns: &'a Patterns<'a>,
     root: Op,
-    /// One for each pattern, then for each rule, and a last one for the dialects' folders.
-    tallies: Vec<Tally>,
+    /// One for each pattern, one for the dialects' folders, and one for each rule that has fired.
+    tallies: Vec<(&'static str, Tally)>,
+    rules: FxHashMap<Name, usize>,
     rewrites: usize,
     erased: usize,
 }
@@ -28,15 +31,16 @@ struct Tally {
 }
 
 pub(super) fn run(patterns: &Patterns<'_>, ir: &mut Ir, root: Op) -> bool {
-    let rules = patterns.rules.as_ref().map_or(0, |(names, _)| names.len());
-    let tallies = vec![Tally::default(); patterns.patterns.len() + rules + 1];
-    let mut driver = Driver { patterns, root, tallies, rewrites: 0, erased: 0 };
+    let names = patterns.patterns.iter().map(|pattern| pattern.name).chain(["ops folded"]);
+    let (tallies, rules) =
+        (names.map(|name| (name, Tally::default())).collect(), FxHashMap::default());
+    let mut driver = Driver { patterns, root, tallies, rules, rewrites: 0, erased: 0 };
     ir.watch_changes(true);
     if let Err(last) = driver.reach_fixed_point(ir) {
         driver.blame(ir, last);
     }
     ir.watch_changes(false);
-    for (name, tally) in driver.named_tallies() {
+    for (name, tally) in &driver.tallies {
         ir.count(name, tally.fired);
     }
     ir.count("dead ops erased", driver.erased);
@@ -73,16 +77,19 @@ impl Driver<'_> {
             self.erased += ir.erase_if_dead(op);
             return true;
         }
-        let by_rule = self.patterns.rules.as_ref().and_then(|(_, rewrite)| rewrite(ir, op));
+        let by_rule = self.patterns.rules.as_ref().and_then(|rewrite| rewrite(ir, op));
         let fired = match by_rule {
-            Some(rule) => Some(self.patterns.patterns.len() + rule),
-            None if fold_op(ir, op) => Some(self.tallies.len() - 1),
+            Some(rule) => Some(*self.rules.entry(rule).or_insert_with(|| {
+                self.tallies.push((rule.as_str(), Tally::default()));
+                self.tallies.len() - 1
+            })),
+            None if fold_op(ir, op) => Some(self.patterns.patterns.len()),
             None => self.rewrite(ir, op),
         };
         if let Some(index) = fired {
             self.rewrites += 1;
-            self.tallies[index].fired += 1;
-            self.tallies[index].latest = self.rewrites;
+            let (_, tally) = &mut self.tallies[index];
+            (tally.fired, tally.latest) = (tally.fired + 1, self.rewrites);
         }
         fired.is_some()
     }
@@ -104,14 +111,8 @@ impl Driver<'_> {
         None
     }
 
-    fn named_tallies(&self) -> impl Iterator<Item = (&'static str, &Tally)> {
-        let names = self.patterns.patterns.iter().map(|pattern| pattern.name);
-        let rules = self.patterns.rules.iter().flat_map(|(names, _)| names).copied();
-        names.chain(rules).chain(["ops folded"]).zip(&self.tallies)
-    }
-
     fn blame(&self, ir: &Ir, at: Op) {
-        let firing = self.named_tallies().filter(|(_, t)| t.latest + BLAME_WINDOW > self.rewrites);
+        let firing = self.tallies.iter().filter(|(_, t)| t.latest + BLAME_WINDOW > self.rewrites);
         let names: Vec<String> = firing.map(|(name, _)| format!("`{name}`")).collect();
         let (count, names) = (self.rewrites, names.join(", "));
         let cause = "they may be undoing each other";

@@ -40,7 +40,7 @@ impl From<bool> for Outcome {
 
 type Rewrite<'a> = dyn Fn(&mut Rewriter<'_>, Op) -> Outcome + 'a;
 
-type Rules<'a> = dyn Fn(&mut Ir, Op) -> Option<usize> + 'a;
+type Rules<'a> = dyn Fn(&mut Ir, Op) -> Option<Name> + 'a;
 
 struct Pattern<'a> {
     name: &'static str,
@@ -72,8 +72,7 @@ pub struct Patterns<'a> {
     by_op: FxHashMap<Name, SmallVec<[u32; 4]>>,
     /// The patterns whose views list no names. Each list in `by_op` has them too.
     for_any_op: SmallVec<[u32; 4]>,
-    /// Rules that are matched together: their names, and what says which of them has fired.
-    rules: Option<(Vec<&'static str>, Box<Rules<'a>>)>,
+    rules: Option<Box<Rules<'a>>>,
     bottom_up: bool,
 }
 
@@ -107,14 +106,9 @@ impl<'a> Patterns<'a> {
         self
     }
 
-    /// Has `rewrite` try its rules on each op first, and answer with a position in `names`.
-    #[doc(hidden)]
-    pub fn with_rules(
-        self,
-        names: Vec<&'static str>,
-        rewrite: impl Fn(&mut Ir, Op) -> Option<usize> + 'a,
-    ) -> Self {
-        Self { rules: Some((names, Box::new(rewrite))), ..self }
+    /// Has `rewrite` try a set of rules on each op first, and name the one that it has applied.
+    pub fn with_rules(self, rewrite: impl Fn(&mut Ir, Op) -> Option<Name> + 'a) -> Self {
+        Self { rules: Some(Box::new(rewrite)), ..self }
     }
 
     /// Visits users before what they use. That suits patterns that push an op up into its

@@ -49,10 +49,10 @@ crate::define_interface! {
 }
 
 crate::define_interface! {
-    /// The rules of a loaded file, which `canonicalize` tries after a dialect's own patterns.
+    /// The rules of a loaded file, which `canonicalize` tries before a dialect's own patterns.
     pub trait CanonicalizeByRules = "phiral.canonicalize-by-rules" {
-        /// As [`Canonicalize::canonicalize`].
-        fn apply_rules(&self, ir: &mut Ir, op: Op) -> bool { false }
+        /// Replaces `op` by the first rule that applies, and names that rule.
+        fn apply_rules(&self, ir: &mut Ir, op: Op) -> Option<Name> { None }
     }
 }
 
