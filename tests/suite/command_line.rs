@@ -201,5 +201,5 @@ fn the_first_command_of_the_readme_prints_what_it_shows() {
     let arguments = blocks.next().unwrap().strip_prefix("sh\ncargo run -- ").unwrap();
     let mut command = Command::new(PHIRAL);
     let printed = run(command.current_dir(root()).args(arguments.split_whitespace()), "").ok();
-    assert_eq!(Some(printed.as_str()), blocks.next().unwrap().strip_prefix("llvm\n"));
+    assert_eq!(Some(printed.as_str()), blocks.next().unwrap().strip_prefix("mlir\n"));
 }
