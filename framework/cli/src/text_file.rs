@@ -8,8 +8,6 @@ use std::path::Path;
 const MOST_BYTES: u64 = u32::MAX as u64;
 /// From this size on, a second thread is worth starting.
 const LARGE: u64 = 1 << 20;
-/// From this size on, huge pages are worth asking for.
-const HUGE: usize = 8 << 20;
 
 fn too_large() -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than the limit of 4 GiB")
@@ -26,37 +24,15 @@ pub(crate) fn read_file(path: &Path, may_use_threads: bool) -> io::Result<Vec<u8
     match std::fs::metadata(path)? {
         found if !found.is_file() => read_stream(File::open(path)?),
         found if found.len() > MOST_BYTES => Err(too_large()),
-        found if found.len() >= LARGE => read_large(path, &found, may_use_threads),
+        found if found.len() >= LARGE && may_use_threads => read_in_halves(path, &found),
         _ => std::fs::read(path),
     }
 }
 
-/// Zeros that are about to be overwritten, in huge pages if the system has them. Handing out small
-/// ones would take four times as long as reading a file into them.
-fn in_huge_pages(length: usize) -> Vec<u8> {
-    const HUGE_PAGE: usize = 2 << 20;
-    let mut bytes = vec![0_u8; length + HUGE_PAGE];
-    #[cfg(target_os = "linux")]
-    #[allow(unsafe_code)]
-    if let Some(pages) = bytes.get(bytes.as_ptr().align_offset(HUGE_PAGE)..) {
-        // SAFETY: the range is ours, and this advice changes none of its contents.
-        unsafe {
-            libc::madvise(pages.as_ptr().cast_mut().cast(), pages.len(), libc::MADV_HUGEPAGE)
-        };
-    }
-    bytes.truncate(length);
-    bytes
-}
-
-/// Reads a large file, half of it on a second thread if it may.
-fn read_large(
-    path: &Path,
-    found: &std::fs::Metadata,
-    may_use_threads: bool,
-) -> io::Result<Vec<u8>> {
-    let length = found.len() as usize;
-    let mut bytes = if length >= HUGE { in_huge_pages(length) } else { vec![0; length] };
-    let middle = if may_use_threads { length / 2 } else { length };
+/// Reads a large file on two threads. Most of the time goes to the kernel handing out memory.
+fn read_in_halves(path: &Path, found: &std::fs::Metadata) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; found.len() as usize];
+    let middle = bytes.len() / 2;
     let (head, tail) = bytes.split_at_mut(middle);
     let read = |start: usize, part: &mut [u8]| {
         let mut file = File::open(path)?;
@@ -69,10 +45,8 @@ fn read_large(
         })
     };
     let is_whole = std::thread::scope(|scope| {
-        let other = (!tail.is_empty())
-            .then(|| std::thread::Builder::new().spawn_scoped(scope, || read(middle, tail)));
-        is_unchanged(read(0, head))
-            && other.is_none_or(|it| it.is_ok_and(|it| it.join().is_ok_and(is_unchanged)))
+        let other = std::thread::Builder::new().spawn_scoped(scope, || read(middle, tail));
+        is_unchanged(read(0, head)) && other.is_ok_and(|other| other.join().is_ok_and(is_unchanged))
     });
     if is_whole { Ok(bytes) } else { std::fs::read(path) }
 }

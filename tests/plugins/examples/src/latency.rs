@@ -2,7 +2,6 @@
 
 use phiral_sdk::{Attachment, Dialect, Ir, Methods, Op, Pass, Type, define_interface, register};
 
-// ANCHOR: interface
 define_interface! {
     /// An op that takes time.
     trait Latency = "timing.latency" {
@@ -27,7 +26,6 @@ impl Latency for Division {
 }
 
 register!(Attachment::new("ll.udiv", &Methods::<dyn Latency>::of(&Division)));
-// ANCHOR_END: interface
 
 define_interface! {
     /// The same interface, as it was before it gained a method.
@@ -76,12 +74,10 @@ const TIMING: Dialect = Dialect::new("timing", "What ops cost", &[]).interfaces(
 
 fn run(ir: &mut Ir, function: Op) {
     for op in ir.walk(function) {
-        // ANCHOR: ask
         if let Some(latency) = ir.op_interface::<dyn Latency>(op) {
             let manner = if latency.is_pipelined(ir, op) { "pipelined" } else { "blocking" };
             ir.count(&format!("{manner} cycles"), latency.cycles(ir, op) as usize);
         }
-        // ANCHOR_END: ask
         for ty in ir.results(op).iter().map(|&result| ir.type_of(result)) {
             let registers = ir.type_interface::<dyn Registers>(ty);
             ir.count("registers", registers.map_or(0, |it| it.count(ir, ty)) as usize);

@@ -16,7 +16,8 @@ phiral_sdk::register!(
         "Takes the other edge of the entry's branch",
         second_version
     ),
-    Pass::on_module("lower-unsigned", "Lowers to LLVM IR, and forgets a sign", lower_unsigned),
+    Pass::on_module("lower-unsigned", "Lowers to LLVM IR, and forgets a sign", lower_unsigned)
+        .required(),
 );
 
 fn all(ir: &Ir, function: Op, is_wanted: impl Fn(Opcode) -> bool) -> Vec<Op> {

@@ -10,7 +10,13 @@ use super::outlines::{OutlinedOp, outline};
 use crate::db::Db;
 use crate::entity::{Entity, Place};
 use crate::pipeline::Step;
+use crate::queries::stage::release;
 use crate::version::{Item, Unit, Version};
+
+/// Room for a pass that makes each op several times over, as a lowering does. Room that is never
+/// touched takes no memory, while a table that grows is there twice.
+const BYTES_FOR_EACH_OP: usize = 10;
+const MOST_OPS_RESERVED: usize = 1 << 22;
 
 /// Spans in a joined body are made up, so that it does not depend on where its entities stand.
 /// Those from `start` up to the next stretch are those of `entity` from `offset` on.
@@ -42,8 +48,26 @@ pub(crate) struct Joined<'db> {
 
 impl<'db> Joined<'db> {
     pub(crate) fn bodies(db: &'db dyn Db, version: Version, items: &[Item]) -> Self {
+        Self::bodies_then(db, version, items, 0, |_| ())
+    }
+
+    /// The same for a pass that makes all units anew, so that their old IR need not stay.
+    pub(super) fn taking_bodies(db: &'db dyn Db, version: Version, items: &[Item]) -> Self {
+        let entities = db.controls().items(db).iter().filter_map(|item| item.unit()?.entity());
+        let bytes: usize = entities.map(|entity| entity.source(db).range.len()).sum();
+        let room = (bytes / BYTES_FOR_EACH_OP).min(MOST_OPS_RESERVED);
+        Self::bodies_then(db, version, items, room, |unit| _ = release(db, version, unit))
+    }
+
+    fn bodies_then(
+        db: &'db dyn Db,
+        version: Version,
+        items: &[Item],
+        room: usize,
+        done: impl Fn(Unit),
+    ) -> Self {
         let mut starts = FxHashMap::default();
-        Self::new(items, |joined, unit, block| {
+        Self::new(items, room, |joined, unit, block| {
             let start = *starts.entry(unit.entity()).or_insert_with(|| {
                 let length = unit.entity().map_or(0, |entity| entity.source(db).range.len());
                 joined.stretch(unit.entity(), 0, length as u32)
@@ -53,11 +77,12 @@ impl<'db> Joined<'db> {
             let moved = |span: Span| Span { start: shift(span.start), end: shift(span.end) };
             let ops: Vec<Op> = source.ops_in(Body::TOP).collect();
             joined.body.append(&source, &ops, block, moved);
+            done(unit);
         })
     }
 
     pub(super) fn outlines(db: &'db dyn Db, version: Version, items: &[Item]) -> Self {
-        Self::new(items, |joined, unit, block| {
+        Self::new(items, 0, |joined, unit, block| {
             let mut add = |outlined: &'db OutlinedOp| {
                 let start = joined.stretch(unit.entity(), outlined.start, 0);
                 let op = joined.body.add_shell(&outlined.shell, block, Span { start, end: start });
@@ -69,9 +94,9 @@ impl<'db> Joined<'db> {
         })
     }
 
-    fn new(items: &[Item], mut add: impl FnMut(&mut Self, Unit, Block)) -> Self {
+    fn new(items: &[Item], room: usize, mut add: impl FnMut(&mut Self, Unit, Block)) -> Self {
         let (containers, outlined, uses, stretches) = Default::default();
-        let body = Body::with_capacity(0);
+        let body = Body::with_capacity(room);
         let mut joined = Self { body, containers, outlined, uses, stretches, next_start: 0 };
         // The spans of new ops are zero.
         joined.stretch(None, 0, 0);

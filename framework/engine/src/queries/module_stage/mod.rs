@@ -41,7 +41,7 @@ fn module_query(db: &dyn Db, plan: Plan, stages: usize) -> Module {
     let items = all_items(db, before);
     let mut joined = match step.pass.kind {
         PassKind::SYMBOLS => Joined::outlines(db, before, &items),
-        _ => Joined::bodies(db, before, &items),
+        _ => Joined::taking_bodies(db, before, &items),
     };
 
     let tables = joined.tables_for(step);
