@@ -8,6 +8,7 @@ use phiral_sdk::Name;
 use crate::outside::OutsidePass;
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "a pipeline has few, and most are passes")]
 pub(crate) enum Action {
     Pass(Step),
     Outside(OutsideStep),

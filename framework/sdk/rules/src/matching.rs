@@ -10,6 +10,9 @@ use crate::expression::{Expression, Fact, Scope, fitted};
 use crate::language::{INDEX_WIDTHS, Language};
 use crate::rule::{AttrPattern, Operand, Rule, Source, TypePattern, TypeRange};
 
+/// A constant with its type, unless it is a plain integer in an attribute.
+type Number = (Int, Option<Type>);
+
 pub(crate) struct Match<'r> {
     pub(crate) language: &'r Language,
     pub(crate) rule: &'r Rule,
@@ -18,8 +21,7 @@ pub(crate) struct Match<'r> {
     /// before any has been seen.
     pub(crate) shape: Option<Option<Type>>,
     pub(crate) values: SmallVec<[Option<Value>; 8]>,
-    /// Each with its type, unless it is a plain integer in an attribute.
-    pub(crate) numbers: SmallVec<[Option<(Int, Option<Type>)>; 2]>,
+    pub(crate) numbers: SmallVec<[Option<Number>; 2]>,
     /// The constants that are computed from others, which may be found later.
     postponed: Vec<(Expression, Int, Option<Type>)>,
 }

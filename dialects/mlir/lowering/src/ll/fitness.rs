@@ -86,7 +86,7 @@ fn foreign_type(ir: &Ir, op: Op, good: &mut FxHashSet<Type>) -> Option<String> {
     let mut types =
         values.map(|&value| ir.type_of(value)).chain(inputs.iter().chain(outputs).copied());
     let foreign = types.find(|&ty| {
-        !good.contains(&ty) && !(converted_types(ir, ty).is_some() && good.insert(ty))
+        !(good.contains(&ty) || converted_types(ir, ty).is_some() && good.insert(ty))
     })?;
     Some(format!("the type `{}` has no form there", ir.describe_type(foreign)))
 }
