@@ -43,7 +43,7 @@ fn the_bundled_rules_are_proved() {
 #[ignore = "needs z3"]
 fn the_books_proofs_come_out_as_it_shows() {
     let lowered = [FX, "--load-rules=fx-lower.rules"];
-    for (name, more, status) in [("tidy", &[][..], 0), ("hasty", &[], 3), ("fx-fold", &lowered, 0)]
+    for (name, more, status) in [("tidy", &[][..], 0), ("hasty", &[], 3), ("fx-fold", &lowered, 4)]
     {
         let ran = prove(&[more, &[&format!("{name}.rules")]].concat());
         assert_eq!(ran.status, Some(status), "{ran:?}");
@@ -77,7 +77,7 @@ fn a_rule_that_is_wrong_in_a_corner_is_refuted() {
     ] {
         let ran =
             prove_text(&format!("dialect ll\nrule r {heading}\n{before}\n{guard}\nto {after}"));
-        assert!(ran.status == Some(3) && ran.stderr.contains("input:"), "{before}: {ran:?}");
+        assert!(ran.status == Some(3) && ran.stdout.contains("input:"), "{before}: {ran:?}");
     }
 }
 

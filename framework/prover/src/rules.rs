@@ -89,6 +89,9 @@ impl<'a> RuleProver<'a> {
                 "it holds for each number that was tried, but an attribute cannot be left open"
                     .to_owned(),
             ),
+            _ if self.rules.has_open_list(position) => RuleVerdict::Undecided(
+                "it holds for each type that it lists, but `..` admits others".to_owned(),
+            ),
             _ => RuleVerdict::Proved(proved),
         })
     }

@@ -629,6 +629,13 @@ typedef struct PhiralPlacement {
   PhiralPart part;
 } PhiralPlacement;
 
+// A place in a file. Both numbers count from 1, and are 0 if it is not known.
+typedef struct PhiralRawPosition {
+  PhiralName file;
+  uint32_t line;
+  uint32_t column;
+} PhiralRawPosition;
+
 // Every service of the host. Each slot does what the method of the same name on
 // `Ir` documents.
 typedef struct PhiralHostTable {
@@ -746,6 +753,14 @@ typedef struct PhiralHostTable {
   PhiralAttr (*surveyed)(PhiralCx, PhiralSymbol, PhiralName key);
   // `output` for the bytes of a string, as hexadecimal digits in upper case.
   void (*output_hex)(PhiralCx, PhiralAttr string);
+  // Where a span starts in the file. Only a module pass gets an answer.
+  struct PhiralRawPosition (*position)(PhiralCx, struct PhiralSpan);
+  // Parses a text on its own, with undefined values left as labelled placeholders. Each error is
+  // a list of its offset and its message. The context lasts as long as the asker's.
+  struct PhiralRawDefinition (*read_fragment)(PhiralCx,
+                                              PhiralName format,
+                                              PhiralText,
+                                              PhiralAttr *errors);
 } PhiralHostTable;
 
 // Borrowed items. `data` may be null when `length` is 0.

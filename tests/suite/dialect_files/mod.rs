@@ -120,10 +120,14 @@ fn a_project_names_its_dialects_in_a_folder_above() {
     let (fx, line) = (root().join("book/src/fx/fx.pest"), "%a = fx.constant 1 : !fx.q<8, 4>\n");
     fs::create_dir(folder.path().join("deep")).unwrap();
     write("deep/in.mlir", line);
-    write("fx.pest", &format!("\u{feff}{}", fs::read_to_string(fx).unwrap().replace('\n', "\r\n")));
+    write(
+        "fx.pest",
+        &format!("\u{feff}{}", fs::read_to_string(&fx).unwrap().replace('\n', "\r\n")),
+    );
     assert!(opt(&[]).failed(1).contains("not loaded"));
     write("phiral.toml", "dialects = [\"fx.pest\"]\n");
     assert_eq!(opt(&[]).ok(), line);
+    write("fx.pest", &fs::read_to_string(fx).unwrap().replace('\n', "\r"));
     assert_eq!(opt(&["--load-dialect=./fx.pest"]).ok(), line);
     write("phiral.toml", "dialects = []\nplugins = [\"libx.so\"]\n");
     assert!(opt(&[]).failed(1).contains("phiral.toml:2:1: error: there is no key `plugins`"));

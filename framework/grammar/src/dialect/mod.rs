@@ -145,6 +145,8 @@ impl DialectFile {
         // Spaces keep the offsets.
         let text =
             text.strip_prefix('\u{feff}').map_or(text.to_owned(), |rest| format!("   {rest}"));
+        let text =
+            text.split("\r\n").map(|it| it.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
         let source = Source::read(&text).map_err(|mistake| vec![mistake])?;
         let declarations =
             all(source.declarations.iter().map(|raw| Declaration::parse(&text, raw)))?;

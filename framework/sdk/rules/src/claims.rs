@@ -84,6 +84,12 @@ impl RuleSet {
         Some([all, vectors].concat())
     }
 
+    /// Whether the rule at `position` also matches types that it does not list.
+    pub fn has_open_list(&self, position: usize) -> bool {
+        let mut ranges = self.rules[position].types.iter().map(|it| &it.range);
+        ranges.any(|range| matches!(range, TypeRange::Listed { is_open: true, .. }))
+    }
+
     /// `$T = i8, $S = i4`.
     pub fn describe(&self, ir: &Ir, position: usize, instance: &Instance) -> String {
         let rule = &self.rules[position];
