@@ -95,6 +95,16 @@ fn what_is_not_modelled_is_undecided() {
 
 #[test]
 #[ignore = "needs z3"]
+fn a_read_that_nothing_observes_is_no_fault() {
+    let ran = prove(
+        "define void @src(ptr dereferenceable(1) %p) memory(write) {\n ret void\n}
+         define void @tgt(ptr dereferenceable(1) %p) memory(write) {\n %a = load i8, ptr %p\n ret void\n}",
+    );
+    assert!(ran.status == Some(4) && ran.stdout.contains("promises not to observe"), "{ran:?}");
+}
+
+#[test]
+#[ignore = "needs z3"]
 fn a_counterexample_shows_every_value_and_is_replayed() {
     let ran = prove(include_str!("../examples/prove.ll"));
     assert_eq!((ran.status, ran.stdout.as_str()), (Some(3), include_str!("../examples/prove.out")));

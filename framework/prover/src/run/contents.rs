@@ -76,8 +76,14 @@ impl<'t> Run<'_, 't> {
         let is_passed = world.any(passed.map(|argument| argument.object.equals(object)));
         let may = |flag| world.truth(self.conduct.contains(flag));
         let is_allowed = is_passed.select(may(of_arguments), may(of_others)) | is_local(object);
-        let cause = "an access breaks the function's promise";
-        self.undefined_if(happens & !is_allowed & !is_constant(object), cause);
+        let is_forbidden = happens & !is_allowed & !is_constant(object);
+        if writes {
+            self.undefined_if(is_forbidden, "a write breaks the function's promise");
+        } else if !(self.guard & is_forbidden).is(0) {
+            // Such a read is harmless in itself, and gives poison unless it follows a write.
+            let reason = "a read that the function promises not to observe is not modelled";
+            self.promises.push((self.guard & is_forbidden, reason.to_owned()));
+        }
 
         let is_dead = world.any(self.locals.iter().map(|it| !it.alive & it.object.equals(object)));
         if writes {
