@@ -327,7 +327,7 @@ fn compute(
     operands: &[Word],
     results: &mut [Word],
 ) -> Result<Flow, Halt> {
-    state.count_steps(routine.cost())?;
+    state.count_steps(routine.cost() + state.derivations.take_steps())?;
     let ending = state.derivations.run(routine, operands, state.filler, &mut state.passed);
     let ending = ending.map_err(|cause| Halt::Undefined(cause.into()))?;
     if ending.is_choice {

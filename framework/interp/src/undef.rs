@@ -4,6 +4,7 @@
 //! such bits. So a word that is computed from undef names its *derivation* in place of an object.
 //! Running that again with other choices shows whether the word varies, or could be poison.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -17,6 +18,8 @@ const MOST_DERIVATIONS: usize = 1 << 12;
 const MOST_OPS: usize = 24;
 /// A wide op is not worth running again.
 const MOST_WORDS: usize = 64;
+/// How many ops that are run again count as a step.
+const REPLAYS_PER_STEP: u64 = 8;
 /// What undef bits are set to, beside the other operands of the op.
 const PATTERNS: [u64; 12] =
     [0, u64::MAX, 1, 2, 0x7f, 0x80, 0x7fff, 0x8000, 0x7fff_ffff, 1 << 31, u64::MAX >> 1, 1 << 63];
@@ -36,6 +39,8 @@ pub(crate) struct Derivations {
     recent: VecDeque<Derivation>,
     /// How many were ever made.
     count: u32,
+    /// How many ops were run again and not yet counted as steps.
+    replays: Cell<u64>,
 }
 
 impl Derivations {
@@ -60,8 +65,15 @@ impl Derivations {
             };
         };
         let operands: Vec<_> = operands.iter().map(|&it| self.chosen(it, pattern)).collect();
+        self.replays.update(|count| count + 1);
         let mut output = Vec::new();
         routine.run(&operands, 0, &|_| false, &mut output).map_or(word, |_| output[*index])
+    }
+
+    /// The steps that running ops again has taken since this was last asked.
+    #[inline]
+    pub(crate) fn take_steps(&self) -> u64 {
+        self.replays.replace(self.replays.get() % REPLAYS_PER_STEP) / REPLAYS_PER_STEP
     }
 
     /// One of the other values of `word`, until there are no more.
