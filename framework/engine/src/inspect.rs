@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use phiral_ir::{Context, Finding, Mention, Services};
-use phiral_sdk::semantics::lacks_meaning;
 use phiral_sdk::{Attr, Ir, Name, Op, Part, Span, Subject, Symbol, lower_dialects};
 
 use crate::database::Database;
@@ -127,20 +126,21 @@ impl Snapshot {
         &self,
         look: impl FnOnce(&Ir) -> R + Send,
     ) -> Result<(R, Vec<Diagnostic>), Vec<Diagnostic>> {
-        self.inspect_module(false, look)
+        self.inspect_module(None, look)
     }
 
-    /// The same, once the ops that have no meaning of their own are lowered to ops that have one.
+    /// The same, once each dialect that offers a lowering, and has an op that `lowers` picks, is lowered.
     pub fn inspect_lowered<R: Send>(
         &self,
+        lowers: fn(&Ir, Op) -> bool,
         look: impl FnOnce(&Ir) -> R + Send,
     ) -> Result<(R, Vec<Diagnostic>), Vec<Diagnostic>> {
-        self.inspect_module(true, look)
+        self.inspect_module(Some(lowers), look)
     }
 
     fn inspect_module<R: Send>(
         &self,
-        lowers: bool,
+        lowers: Option<fn(&Ir, Op) -> bool>,
         look: impl FnOnce(&Ir) -> R + Send,
     ) -> Result<(R, Vec<Diagnostic>), Vec<Diagnostic>> {
         let diagnostics = self.diagnostics();
@@ -166,12 +166,13 @@ impl Snapshot {
     pub fn inspect_beside<R: Send>(
         &self,
         other: &Self,
+        lowers: fn(&Ir, Op) -> bool,
         look: impl FnOnce(&Ir, &Ir) -> R + Send,
     ) -> Option<R> {
         let (own, its, other) = (self.plan(), other.plan(), other.db.clone());
         self.workers.run(&self.db, move |db| {
-            with_module(db, own, true, |first| {
-                with_module(&other, its, true, |second| look(first, second)).0
+            with_module(db, own, Some(lowers), |first| {
+                with_module(&other, its, Some(lowers), |second| look(first, second)).0
             })
             .0?
         })
@@ -196,7 +197,7 @@ impl Snapshot {
 fn with_module<R>(
     db: &Database,
     plan: Plan,
-    lowers: bool,
+    lowers: Option<fn(&Ir, Op) -> bool>,
     look: impl FnOnce(&Ir) -> R,
 ) -> (Option<R>, Vec<(Option<Entity>, Finding)>) {
     let mut joined = Joined::bodies(db, Version { plan, stages: 0 }, db.controls().items(db));
@@ -204,7 +205,7 @@ fn with_module<R>(
         (Lookup::of_source(db), Default::default(), joined.root());
     let mut context =
         Context::editing(&mut joined.body, db.catalog(), &services).with_top(top, &no_outlines);
-    let is_ready = !lowers || context.with_ir_mut(|ir| lower_dialects(ir, lacks_meaning));
+    let is_ready = lowers.is_none_or(|it| context.with_ir_mut(|ir| lower_dialects(ir, it)));
     let (result, report) = (is_ready.then(|| context.with_ir(look)), context.take_report());
     drop(context);
     (result, report.findings.into_iter().map(|mut it| (joined.relocate(&mut it), it)).collect())

@@ -46,7 +46,7 @@ impl Run {
     pub(crate) fn run(&self, plugins: &Plugins) -> Outcome {
         let document = self.input.open(&self.input.registry(plugins)?)?;
         let (ending, mut diagnostics) = document
-            .inspect_lowered(|ir| self.interpret(ir))
+            .inspect_lowered(phiral_sdk::semantics::lacks_meaning, |ir| self.interpret(ir))
             .map_err(|errors| self.input.failure(&document, &errors))?;
         for caller in diagnostics.iter_mut().filter(|it| it.severity == Severity::Remark) {
             caller.severity = Severity::Note;

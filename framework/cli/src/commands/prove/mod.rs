@@ -12,6 +12,7 @@ use clap::Args;
 use phiral_engine::{Document, Registry};
 use phiral_project::is_rule_file;
 use phiral_prover::{Counterexample, Prover, Solver, Verdict};
+use phiral_sdk::semantics::{Meaning, lacks_meaning};
 use phiral_sdk::{Ir, Op, Symbol, Traits};
 
 use crate::arguments::{Plugins, seconds};
@@ -104,7 +105,9 @@ impl Prove {
     /// The module in `input`, which has no errors and can be lowered where it must be.
     fn open(&self, input: &Input, registry: &Registry) -> Outcome<Document> {
         let document = input.open(registry)?;
-        document.inspect_lowered(|_| ()).map_err(|errors| input.failure(&document, &errors))?;
+        document
+            .inspect_lowered(lacks_formula, |_| ())
+            .map_err(|errors| input.failure(&document, &errors))?;
         Ok(document)
     }
 
@@ -122,11 +125,11 @@ impl Prove {
         let prover = self.solving.prover()?;
         let findings = match &documents[..] {
             [first, second] => first
-                .inspect_beside(second, |old, new| between(&prover, old, new))
+                .inspect_beside(second, lacks_formula, |old, new| between(&prover, old, new))
                 .unwrap_or(Err("cannot be lowered".to_owned())),
             all => {
                 all[0]
-                    .inspect_lowered(|ir| within(&prover, ir))
+                    .inspect_lowered(lacks_formula, |ir| within(&prover, ir))
                     .map_err(|it| inputs[0].failure(&all[0], &it))?
                     .0
             }
@@ -236,4 +239,9 @@ pub(crate) fn explain(found: &Counterexample, before: (&Ir, Op), after: (&Ir, Op
         );
     }
     text
+}
+
+/// Actions serve only the interpreter, so an op that has nothing else is proved by its lowering.
+fn lacks_formula(ir: &Ir, op: Op) -> bool {
+    lacks_meaning(ir, op) || ir.op_interface::<dyn Meaning>(op).is_none()
 }
