@@ -3,11 +3,14 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 /// A document holds no more.
 const MOST_BYTES: u64 = u32::MAX as u64;
 /// From this size on, a second thread is worth starting.
 const LARGE: u64 = 1 << 20;
+/// How much a thread reads at a time, so that one which starts late holds nothing up.
+const PIECE: usize = 1 << 17;
 
 fn too_large() -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than the limit of 4 GiB")
@@ -24,20 +27,26 @@ pub(crate) fn read_file(path: &Path, may_use_threads: bool) -> io::Result<Vec<u8
     match std::fs::metadata(path)? {
         found if !found.is_file() => read_stream(File::open(path)?),
         found if found.len() > MOST_BYTES => Err(too_large()),
-        found if found.len() >= LARGE && may_use_threads => read_in_halves(path, &found),
+        found if found.len() >= LARGE && may_use_threads => read_from_both_ends(path, &found),
         _ => std::fs::read(path),
     }
 }
 
 /// Reads a large file on two threads. Most of the time goes to the kernel handing out memory.
-fn read_in_halves(path: &Path, found: &std::fs::Metadata) -> io::Result<Vec<u8>> {
+fn read_from_both_ends(path: &Path, found: &std::fs::Metadata) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; found.len() as usize];
-    let middle = bytes.len() / 2;
-    let (head, tail) = bytes.split_at_mut(middle);
-    let read = |start: usize, part: &mut [u8]| {
+    let pieces = Mutex::new(bytes.chunks_mut(PIECE).enumerate());
+    let take = |is_backward: bool| {
+        let mut left = pieces.lock().unwrap_or_else(PoisonError::into_inner);
+        if is_backward { left.next_back() } else { left.next() }
+    };
+    let read = |is_backward: bool| {
         let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start(start as u64))?;
-        file.read_exact(part).and_then(|()| file.metadata())
+        while let Some((index, piece)) = take(is_backward) {
+            file.seek(SeekFrom::Start((index * PIECE) as u64))?;
+            file.read_exact(piece)?;
+        }
+        file.metadata()
     };
     let is_unchanged = |now: io::Result<std::fs::Metadata>| {
         now.is_ok_and(|now| {
@@ -45,8 +54,8 @@ fn read_in_halves(path: &Path, found: &std::fs::Metadata) -> io::Result<Vec<u8>>
         })
     };
     let is_whole = std::thread::scope(|scope| {
-        let other = std::thread::Builder::new().spawn_scoped(scope, || read(middle, tail));
-        is_unchanged(read(0, head)) && other.is_ok_and(|other| other.join().is_ok_and(is_unchanged))
+        let other = std::thread::Builder::new().spawn_scoped(scope, || read(true));
+        is_unchanged(read(false)) && other.is_ok_and(|other| other.join().is_ok_and(is_unchanged))
     });
     if is_whole { Ok(bytes) } else { std::fs::read(path) }
 }
