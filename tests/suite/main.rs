@@ -26,6 +26,7 @@ mod lowering;
 mod memory;
 mod mir;
 mod mlir;
+mod mlir_templates;
 #[cfg(feature = "passes")]
 mod mve;
 mod one_shot;

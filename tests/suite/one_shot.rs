@@ -117,3 +117,24 @@ fn it_is_still_right_after_edits() {
         assert_eq!(result(&document), result(&open(&text, passes, false, 1)), "{new}");
     }
 }
+
+#[test]
+fn what_one_function_has_passed_excuses_no_other() {
+    let used = "@llvm.used = appending global [1 x ptr] [ptr @first], section \"llvm.metadata\"";
+    for (items, first, second, errors) in [
+        (used, "fence acquire, !note !{ptr @llvm.used}", "store ptr @llvm.used, ptr %p", 1),
+        ("", "load i8, ptr %p, !range !{i8 0, i8 2}", "load i16, ptr %p, !range !{i8 0, i8 2}", 1),
+        ("%none = type opaque", "alloca %none", "alloca %none", 2),
+        ("declare void @g(i8 immarg)", "call void @g(i8 1)", "call void @g(i8 1)", 1),
+        ("", "call void %p(i8 byval(i8) 1)", "call void %p(i8 byval(i8) 1)", 2),
+    ] {
+        let function =
+            |name, body| format!("define void @{name}(ptr %p) {{\n  {body}\n  ret void\n}}\n");
+        let text = format!("{items}\n{}{}", function("first", first), function("second", second));
+        let apart = result(&open(&text, "verify", false, 1));
+        assert_eq!(apart.matches("error:").count(), errors, "{apart}");
+        for threads in [1, 3] {
+            assert_eq!(result(&open(&text, "verify", true, threads)), apart);
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! Function, parameter and call-site attributes.
 
-use phiral_sdk::{Attr, AttrKind, Ir, Name, Symbol, name};
+use phiral_sdk::{Attr, AttrKind, Ir, Name, Symbol, memo, name};
 
 use crate::keys;
 
@@ -113,12 +113,24 @@ impl AttributeSet {
 
     /// The parameters of `keyword`, if the set has it.
     pub fn get(self, ir: &Ir, keyword: impl Into<Name>) -> Option<&'static [Attr]> {
+        memo!(FOUND: (usize, Name) => Option<&'static [Attr]>);
         let wanted = keyword.into();
-        let params = |attribute| match attribute {
-            Attribute::Keyword(keyword, params) if keyword == wanted => Some(params),
-            _ => None,
+        let in_list = |list: Self| match list.0.len() {
+            0..=4 => list.own(wanted),
+            _ => FOUND.get_or((list.address(), wanted), || list.own(wanted)),
         };
-        self.iter(ir).filter_map(params).last()
+        self.lists(ir).filter_map(in_list).last()
+    }
+
+    /// Likewise, but not through groups.
+    fn own(self, keyword: Name) -> Option<&'static [Attr]> {
+        self.0.iter().rev().find_map(|&item| match item.items() {
+            _ if item == keyword.as_attr() => Some(&[][..]),
+            [first, params @ ..] if *first == keyword.as_attr() && item.head().is_none() => {
+                Some(params)
+            }
+            _ => None,
+        })
     }
 
     /// Whether the set has `keyword`.

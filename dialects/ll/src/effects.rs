@@ -81,11 +81,10 @@ fn call_traits(ir: &Ir, call: CallOp) -> Traits {
             promises.reach = Reach::all(if is_pure { ModRef::NONE } else { ModRef::READ });
             promises.keywords |= Keywords::NO_UNWIND | Keywords::WILL_RETURN;
         }
-    } else if let Some(summary) = call.callee_summary(ir) {
-        promises.add(ir, AttributeSet::of(summary.field(&keys::FUNCTION_ATTRS)));
-        promises.reach = promises.reach.with_bundles(ir, call);
+        promises.add(ir, call.function_attrs(ir));
+    } else {
+        promises = Promises::of_call(ir, call);
     }
-    promises.add(ir, call.function_attrs(ir));
 
     let touches = promises.reach.anywhere();
     if touches.writes || !promises.has(Keywords::NO_UNWIND | Keywords::WILL_RETURN) {

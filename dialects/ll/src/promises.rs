@@ -1,9 +1,11 @@
 //! What function attributes say of a call.
 
-use phiral_sdk::{Ir, memo};
+use std::num::NonZeroU64;
+
+use phiral_sdk::{Attr, Field, Ir, Symbol, memo};
 
 use crate::reach::Reach;
-use crate::{Attribute, AttributeSet};
+use crate::{Attribute, AttributeSet, CallOp, keys};
 
 bitflags::bitflags! {
     /// The keywords that bear on what a call may do.
@@ -31,6 +33,26 @@ pub(crate) struct Promises {
 }
 
 impl Promises {
+    /// What the attributes of `call` and of its callee say, and its bundles.
+    pub(crate) fn of_call(ir: &Ir, call: CallOp) -> Self {
+        memo!(CALLS: (NonZeroU64, Option<Symbol>, [Option<Attr>; 2]) => Promises);
+        let find = || {
+            let (callee, mut promises) = (call.callee_summary(ir), Self::default());
+            promises
+                .add(ir, AttributeSet::of(callee.and_then(|it| it.field(&keys::FUNCTION_ATTRS))));
+            promises.reach = promises.reach.with_bundles(ir, call);
+            promises.add(ir, call.function_attrs(ir));
+            promises
+        };
+        let fields = ir.attrs(call.into());
+        let stamp = ir.module_stamp().filter(|_| Field::find(fields, &keys::BUNDLES).is_none());
+        stamp.map_or_else(find, |stamp| {
+            let written =
+                [&keys::FUNCTION_TYPE, &keys::FUNCTION_ATTRS].map(|key| Field::find(fields, key));
+            CALLS.get_or((stamp, call.callee_symbol(ir), written), find)
+        })
+    }
+
     pub(crate) fn add(&mut self, ir: &Ir, attributes: AttributeSet) {
         memo!(LISTS: usize => Listed);
         let mut reach = None;

@@ -90,8 +90,7 @@ pub(super) fn branch(ir: &Ir, op: IfOp) {
 pub(super) fn parallel(ir: &Ir, op: ParallelOp) {
     let Some(body) = ir.entry_block(op.body(ir)) else { return };
     let (rank, mut rest) = (ir.arguments(body).len(), op.inputs(ir));
-    let types =
-        |values: &[Value]| -> Vec<Type> { values.iter().map(|&it| ir.type_of(it)).collect() };
+    let types = |values: &[Value]| -> Vec<Type> { ir.types_of(values) };
     let results = types(op.outputs(ir));
     check(ir, op, || {
         ensure!(op.steps(ir).items().len() == rank, "each of its {rank} counters needs one step");

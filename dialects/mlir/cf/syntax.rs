@@ -6,7 +6,6 @@ use phiral_sdk::syntax::{AsmParser, AsmPrinter};
 
 use super::SwitchOp;
 use super::switch::case_values;
-use crate::common::types_of;
 
 pub(super) fn read_cases(parser: &mut AsmParser<'_>) -> Option<()> {
     let flag = parser.get("flag")?.as_type()?;
@@ -53,7 +52,7 @@ pub(super) fn print_cases(printer: &mut AsmPrinter<'_>) -> Option<()> {
         printer.successor(case.destination);
         if !case.arguments.is_empty() {
             printer.token("(").list(&case.arguments, AsmPrinter::value).token(":");
-            printer.list(&types_of(ir, &case.arguments), AsmPrinter::term).token(")");
+            printer.list(&ir.types_of(&case.arguments), AsmPrinter::term).token(")");
         }
     }
     if !cases.is_empty() {

@@ -4,7 +4,7 @@ use phiral_sdk::Ir;
 use phiral_sdk::builtin::BuiltinAttr;
 
 use super::{CondBrOp, SwitchOp};
-use crate::common::{check, describe_types, ensure, types_of};
+use crate::common::{check, describe_types, ensure};
 
 pub(super) fn weights(ir: &Ir, op: CondBrOp) {
     check(ir, op, || {
@@ -29,8 +29,8 @@ pub(super) fn switch(ir: &Ir, op: SwitchOp) {
                 value(),
                 ir.describe_type(flag)
             );
-            let given = types_of(ir, &case.arguments);
-            let taken = types_of(ir, ir.arguments(case.destination));
+            let given = ir.types_of(&case.arguments);
+            let taken = ir.types_of(ir.arguments(case.destination));
             ensure!(
                 given == taken,
                 "the case `{}` gives {} to a block that takes {}",

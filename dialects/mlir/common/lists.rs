@@ -2,10 +2,6 @@
 
 use phiral_sdk::{Block, Ir, Op, Type, Value};
 
-pub(crate) fn types_of(ir: &Ir, values: &[Value]) -> Vec<Type> {
-    values.iter().map(|&value| ir.type_of(value)).collect()
-}
-
 /// `(i32, f32)`, for a message.
 pub(crate) fn describe_types(ir: &Ir, types: &[Type]) -> String {
     let each: Vec<&str> = types.iter().map(|&ty| ir.describe_type(ty)).collect();

@@ -5,7 +5,7 @@ mod verify;
 use phiral_sdk::interfaces::{Canonicalize, Inline, InlinePolicy, Jumps};
 use phiral_sdk::{Attachment, Dialect, Ir, Methods, Op};
 
-use crate::common::{replace_results, types_of};
+use crate::common::replace_results;
 
 phiral_sdk::include_dialect!("func");
 
@@ -36,7 +36,7 @@ impl Canonicalize for Calls {
         let Some(call) = ir.view::<CallIndirectOp>(op) else { return false };
         let Some(constant) = ir.producer::<ConstantOp>(call.callee(ir)) else { return false };
         let (callee, arguments) = (constant.value(ir), call.arguments(ir).to_vec());
-        let types = types_of(ir, call.outputs(ir));
+        let types = ir.types_of(call.outputs(ir));
         let direct = CallOp::build(&mut ir.before(op), &arguments, &types, callee);
         direct.set_arg_attrs(ir, call.arg_attrs(ir));
         direct.set_res_attrs(ir, call.res_attrs(ir));

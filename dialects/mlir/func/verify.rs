@@ -3,7 +3,7 @@
 use phiral_sdk::{Attr, Ir, Traits, Type};
 
 use super::{CallOp, ConstantOp, FuncOp};
-use crate::common::{Checked, check, describe_types, ensure, types_of};
+use crate::common::{Checked, check, describe_types, ensure};
 
 pub(super) fn function(ir: &Ir, op: FuncOp) {
     check(ir, op, || {
@@ -63,7 +63,7 @@ pub(super) fn call(ir: &Ir, op: CallOp) {
                 "`{}` {verb} {}, not {}",
                 ir.describe_attribute(callee),
                 describe_types(ir, wanted),
-                describe_types(ir, &types_of(ir, values))
+                describe_types(ir, &ir.types_of(values))
             );
         }
         Ok(())

@@ -5,7 +5,7 @@ use phiral_sdk::builtin::*;
 use phiral_sdk::{Ir, Op, Type, Value, name};
 
 use super::ReduceOp;
-use crate::common::{Checked, describe_types, ensure, types_of};
+use crate::common::{Checked, describe_types, ensure};
 
 pub(super) fn inputs_and_outputs(ir: &Ir, op: Op) -> (&[Value], &[Value]) {
     let all = ir.operands(op);
@@ -39,9 +39,9 @@ pub(super) fn elements(ir: &Ir, operands: &[Value]) -> Vec<Type> {
 }
 
 pub(super) fn one_result_per_tensor(ir: &Ir, op: Op) -> Checked {
-    let mut wanted = types_of(ir, inputs_and_outputs(ir, op).1);
+    let mut wanted = ir.types_of(inputs_and_outputs(ir, op).1);
     wanted.retain(|ty| ty.as_tensor().is_some());
-    let found = types_of(ir, ir.results(op));
+    let found = ir.types_of(ir.results(op));
     ensure!(
         found == wanted,
         "the results are {}, but the tensors among the outputs are {}",

@@ -5,7 +5,7 @@ use phiral_sdk::{Attr, Field, InsertPoint, Ir, Name, Op, OpSpec, Value, name};
 
 use super::operands::elements;
 use super::{ReduceOp, YieldOp};
-use crate::common::{is_location, types_of};
+use crate::common::is_location;
 
 /// Carries the name and the attributes of that op from the parser to [`AddBody`].
 const PAYLOAD: &str = "linalg.payload";
@@ -30,9 +30,9 @@ fn only_op(ir: &Ir, owner: Op) -> Option<Op> {
     let (op, end, arguments) = (ir.first_op(block)?, ir.last_op(block)?, ir.arguments(block));
     let (operands, output) = operands(ir, owner, arguments)?;
     let is_plain = |op: Op| ir.regions(op).is_empty() && ir.block_refs(op).is_empty();
-    let is_implied = types_of(ir, arguments) == elements(ir, ir.operands(owner))
+    let is_implied = ir.types_of(arguments) == elements(ir, ir.operands(owner))
         && (ir.operands(op) == operands && !operands.is_empty() && is_plain(op))
-        && types_of(ir, ir.results(op)) == [ir.type_of(output)]
+        && ir.types_of(ir.results(op)) == [ir.type_of(output)]
         && (ir.next_op(op) == Some(end) && ir.view::<YieldOp>(end).is_some() && is_plain(end))
         && (ir.operands(end) == ir.results(op) && ir.attrs(end).iter().all(is_location));
     is_implied.then_some(op)

@@ -6,7 +6,7 @@ use phiral_sdk::{Block, Ir, Op, Value};
 use super::maps::indexing_maps;
 use super::operands::*;
 use super::*;
-use crate::common::{Checked, check, describe_types, ensure, types_of};
+use crate::common::{Checked, check, describe_types, ensure};
 
 pub(super) fn in_body(ir: &Ir, op: impl Into<Op>) {
     let op = op.into();
@@ -138,7 +138,7 @@ fn within_bounds(ir: &Ir, operands: &[Value], maps: &[AffineMap], loops: usize) 
 }
 
 fn body(ir: &Ir, op: Op, block: Block, loops: usize) -> Checked {
-    let (found, wanted) = (types_of(ir, ir.arguments(block)), elements(ir, ir.operands(op)));
+    let (found, wanted) = (ir.types_of(ir.arguments(block)), elements(ir, ir.operands(op)));
     ensure!(
         found == wanted,
         "the body takes {}, but the elements are {}",
@@ -154,7 +154,7 @@ fn body(ir: &Ir, op: Op, block: Block, loops: usize) -> Checked {
                     "it asks for loop {counter}, but there are {loops}"
                 );
             } else if ir.view::<YieldOp>(inner).is_some() {
-                let found = types_of(ir, ir.operands(inner));
+                let found = ir.types_of(ir.operands(inner));
                 let wanted = elements(ir, inputs_and_outputs(ir, op).1);
                 ensure!(
                     found == wanted,

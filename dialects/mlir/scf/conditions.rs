@@ -77,7 +77,7 @@ fn merge_with_previous(ir: &mut Ir, op: IfOp) -> Option<()> {
             append(ir, into, block, &earlier_results, op.into());
         }
     }
-    let types = types_of(ir, &[&earlier_results, op.outputs(ir)].concat());
+    let types = ir.types_of(&[&earlier_results, op.outputs(ir)].concat());
     let merged = with_results(ir, previous.into(), &types);
     let mut results = ir.results(merged).to_vec();
     replace_results(ir, op, results.split_off(earlier_results.len()));

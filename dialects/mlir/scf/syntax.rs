@@ -5,7 +5,6 @@ use phiral_sdk::syntax::{AsmParser, AsmPrinter};
 use phiral_sdk::{Attr, Type, Value};
 
 use super::{ForallOp, IndexSwitchOp};
-use crate::common::types_of;
 
 /// `case 1 { .. }`, any number of times.
 pub(super) fn read_cases(parser: &mut AsmParser<'_>) -> Option<()> {
@@ -95,9 +94,9 @@ pub(super) fn print_forall(printer: &mut AsmPrinter<'_>) -> Option<()> {
     let (ir, op) = (printer.ir(), printer.ir().view::<ForallOp>(printer.op())?);
     let (rank, inits) = (op.static_upper_bound(ir).len(), op.inits(ir));
     let (counters, shared) = ir.arguments(ir.entry_block(op.body(ir))?).split_at_checked(rank)?;
-    let types = types_of(ir, op.outputs(ir));
+    let types = ir.types_of(op.outputs(ir));
     let are_indices = counters.iter().all(|&counter| ir.type_of(counter).is_index());
-    (are_indices && types_of(ir, shared) == types && types_of(ir, inits) == types).then_some(())?;
+    (are_indices && ir.types_of(shared) == types && ir.types_of(inits) == types).then_some(())?;
 
     printer.token(" ").token("(").list(counters, AsmPrinter::argument_name).token(")");
     if op.static_lower_bound(ir) == vec![0; rank] && op.static_step(ir) == vec![1; rank] {

@@ -6,7 +6,7 @@ use phiral_sdk::builtin::*;
 use phiral_sdk::{Ir, Region, Type, Value};
 
 use super::*;
-use crate::common::{check, constant_index, describe_types, ensure, types_of};
+use crate::common::{check, constant_index, describe_types, ensure};
 
 fn arguments(ir: &Ir, region: Region) -> &[Value] {
     ir.entry_block(region).map_or(&[], |entry| ir.arguments(entry))
@@ -47,16 +47,16 @@ pub(super) fn parallel(ir: &Ir, op: ParallelOp) {
 
 pub(super) fn reduce(ir: &Ir, op: ReduceOp) {
     check(ir, op, || {
-        let (types, regions) = (types_of(ir, op.values(ir)), op.reductions(ir));
+        let (types, regions) = (ir.types_of(op.values(ir)), op.reductions(ir));
         ensure!(types.len() == regions.len(), "each value needs one region that reduces it");
         for (ty, &region) in types.into_iter().zip(regions) {
             let name = || ir.describe_type(ty);
-            let takes_two = types_of(ir, arguments(ir, region)) == [ty, ty];
+            let takes_two = ir.types_of(arguments(ir, region)) == [ty, ty];
             ensure!(takes_two, "a region that reduces `{}` must take two of that type", name());
             if let Some(end) = ir.entry_block(region).and_then(|block| ir.last_op(block)) {
                 check(ir, end, || {
                     ensure!(
-                        types_of(ir, ir.operands(end)) == [ty],
+                        ir.types_of(ir.operands(end)) == [ty],
                         "it must give the type `{}`",
                         name()
                     );
@@ -70,7 +70,7 @@ pub(super) fn reduce(ir: &Ir, op: ReduceOp) {
 
 pub(super) fn forall(ir: &Ir, op: ForallOp) {
     check(ir, op, || {
-        let (rank, shared) = (op.static_upper_bound(ir).len(), types_of(ir, op.inits(ir)));
+        let (rank, shared) = (op.static_upper_bound(ir).len(), ir.types_of(op.inits(ir)));
         ensure!(
             op.static_lower_bound(ir).len() == rank && op.static_step(ir).len() == rank,
             "each of its {rank} counters needs a lower bound, an upper bound and a step"
@@ -79,7 +79,7 @@ pub(super) fn forall(ir: &Ir, op: ForallOp) {
         ensure!(shared.iter().all(is_ranked_tensor), "what it shares must be ranked tensors");
         let wanted = [vec![Type::index(); rank], shared].concat();
         ensure!(
-            types_of(ir, arguments(ir, op.body(ir))) == wanted,
+            ir.types_of(arguments(ir, op.body(ir))) == wanted,
             "its region must take {}",
             describe_types(ir, &wanted)
         );

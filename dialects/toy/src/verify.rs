@@ -4,15 +4,11 @@ use phiral_sdk::{Ir, Op, Type, Value};
 
 use crate::{CallOp, ConstantOp, FuncOp, IfOp, sized};
 
-fn types(ir: &Ir, values: &[Value]) -> Vec<Type> {
-    values.iter().map(|&value| ir.type_of(value)).collect()
-}
-
 fn expect(ir: &Ir, op: impl Into<Op>, what: &str, values: &[Value], wanted: &[Type]) {
     let show = |types: &[Type]| {
         types.iter().map(|&ty| ir.describe_type(ty)).collect::<Vec<_>>().join(", ")
     };
-    let found = types(ir, values);
+    let found = ir.types_of(values);
     if found != wanted {
         ir.error(op, format_args!("{what} must be ({}), not ({})", show(wanted), show(&found)));
     }

@@ -27,7 +27,8 @@ impl Database {
             storage: salsa::Storage::default(),
         };
         let plan = Plan::new(&db, Arc::default());
-        let controls = Controls::new(&db, plan, 0, Arc::default(), Default::default());
+        let controls =
+            Controls::new(&db, plan, crate::stamp::fresh(), Arc::default(), Default::default());
         db.constants.controls.get_or_init(|| controls);
         db
     }

@@ -1,5 +1,6 @@
 //! What every query may ask of the database.
 
+use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -19,10 +20,10 @@ pub(crate) struct Controls {
     /// The document's own job.
     #[returns(copy)]
     pub(crate) plan: Plan,
-    /// Rises when a symbol gets its first slot, or one without a stamp changes. Whoever found no
-    /// stamp for a symbol depends on it.
+    /// New when a symbol gets its first slot, or one without a stamp of its own changes. Whoever
+    /// found no such stamp for a symbol depends on it.
     #[returns(copy)]
-    pub(crate) symbols: u64,
+    pub(crate) symbols: NonZeroU64,
     #[returns(ref)]
     pub(crate) items: Arc<[Item]>,
     /// By space, the highest number that a symbol has.
@@ -48,7 +49,7 @@ pub(crate) struct Constants {
 #[derive(Default)]
 pub(crate) struct HeadStart {
     pub(crate) needs: Needs,
-    /// Those that are finished.
+    /// Those that have been tried.
     pub(crate) units: FxHashSet<Unit>,
     pub(crate) failures: usize,
 }

@@ -80,6 +80,14 @@ impl Slots {
         self.position(key).map(|position| &mut self.all[position])
     }
 
+    /// Makes room for these symbols at once.
+    pub(crate) fn reserve(&mut self, keys: impl Iterator<Item = Symbol>) {
+        let (count, end) =
+            keys.fold((0, 0), |(count, end), key| (count + 1, (key.as_attr().raw() + 1).max(end)));
+        self.all.reserve(count);
+        self.places.resize(self.places.len().max(end as usize), 0);
+    }
+
     pub(crate) fn add(&mut self, key: Symbol, slot: Slot) {
         let handle = key.as_attr().raw() as usize;
         self.all.push(slot);

@@ -4,6 +4,7 @@
 //! own, and the same whenever it runs again. Which one depends on the order of threads, so none is
 //! ever printed: they get their final names at the end, in the order of the module.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use phiral_ir::Body;
@@ -28,7 +29,11 @@ pub(crate) struct Request {
 }
 
 #[derive(Default)]
-pub(crate) struct FreshSymbols(RwLock<Table>);
+pub(crate) struct FreshSymbols {
+    table: RwLock<Table>,
+    /// Spares most builds the lock, for which the threads would contend.
+    is_used: AtomicBool,
+}
 
 #[derive(Default)]
 struct Table {
@@ -39,12 +44,12 @@ struct Table {
 
 impl FreshSymbols {
     fn read(&self) -> RwLockReadGuard<'_, Table> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)
+        self.table.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether no pass has ever asked for one, so that no IR needs searching.
     pub(crate) fn is_empty(&self) -> bool {
-        self.read().requests.is_empty()
+        !self.is_used.load(Ordering::Acquire)
     }
 
     /// Those that `ops` define or name.
@@ -62,12 +67,13 @@ impl FreshSymbols {
 
     /// The request that `symbol` answered, if it is fresh.
     pub(crate) fn request(&self, symbol: Symbol) -> Option<Request> {
-        self.read().requests.get(&symbol).copied()
+        (!self.is_empty()).then(|| self.read().requests.get(&symbol).copied())?
     }
 
     /// The answer to `request`, which the text does not define.
     pub(crate) fn answer(&self, request: Request, is_defined: impl Fn(Symbol) -> bool) -> Symbol {
-        let table = &mut *self.0.write().unwrap_or_else(PoisonError::into_inner);
+        self.is_used.store(true, Ordering::Release);
+        let table = &mut *self.table.write().unwrap_or_else(PoisonError::into_inner);
         *table.symbols.entry(request).or_insert_with(|| {
             loop {
                 table.tried += 1;

@@ -29,6 +29,7 @@ mod render;
 mod rules;
 mod runner;
 mod schedule;
+mod stamp;
 mod version;
 mod workers;
 

@@ -1,5 +1,6 @@
 //! The module as each stage of a pipeline leaves it.
 
+use std::num::NonZeroU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use phiral_ir::{Body, Finding};
@@ -170,8 +171,6 @@ pub(crate) struct Ahead {
     pub(crate) outcome: Outcome,
     pub(crate) language: Name,
     pub(crate) printed: Arc<Printed>,
-    /// The symbols that they asked for, by their names from the root, and the summaries that they got.
-    pub(crate) answers: Vec<(Symbol, Option<Attr>)>,
 }
 
 /// What a module pass has made of the module.
@@ -182,6 +181,8 @@ pub(crate) struct Module {
     pub(crate) revisions: FxHashMap<Unit, Arc<Revision>>,
     /// Every symbol by its name from the root, with its summary and its owner.
     pub(crate) symbols: FxHashMap<Symbol, (Attr, Unit)>,
+    /// Stands for those.
+    pub(crate) stamp: Option<NonZeroU64>,
     /// The fresh ones among them, in order.
     pub(crate) fresh: Vec<Symbol>,
     /// Without its findings.

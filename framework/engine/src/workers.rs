@@ -102,6 +102,33 @@ impl Workers {
         pool.install(move || work(&db))
     }
 
+    /// `work` of each item that `produce` hands over, in order. Other threads start on the first
+    /// items while later ones are still being made.
+    pub(crate) fn map_as_produced<T: Send, R: Send>(
+        &self,
+        db: &Database,
+        produce: impl FnOnce(&Database, &mut dyn FnMut(T)) + Send,
+        work: impl Fn(&Database, T) -> R + Sync,
+    ) -> Vec<R> {
+        let Self::Pool(pool) = self else {
+            let mut results = Vec::new();
+            self.enter(|| produce(db, &mut |item| results.push(work(db, item))));
+            return results;
+        };
+        let (results, work, db) = (Mutex::new(BTreeMap::new()), &work, db.clone());
+        let (shared, mut positions) = (&results, 0_usize..);
+        pool.scope_fifo(move |scope| {
+            produce(&db, &mut |item| {
+                let (db, position) = (db.clone(), positions.next());
+                scope.spawn_fifo(move |_| {
+                    let result = work(&db, item);
+                    shared.lock().unwrap_or_else(PoisonError::into_inner).insert(position, result);
+                });
+            });
+        });
+        results.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect()
+    }
+
     /// `work` of each item, in the order of the items. Threads take the next few items as they
     /// get free, since functions differ widely in size.
     pub(crate) fn map<T: Sync, R: Send>(

@@ -86,8 +86,8 @@ pub struct DialectEntry {
     pub(crate) prefix: Name,
     pub(crate) open: bool,
     pub(crate) phi: Option<Name>,
-    pub(crate) hints: Vec<Name>,
-    pub(crate) locations: Vec<Name>,
+    /// Its hints and its locations.
+    pub(crate) roles: FxHashMap<Name, Role>,
     pub(crate) hooks: DialectHooks,
 }
 
@@ -125,7 +125,7 @@ pub struct Catalog {
     pub(crate) interfaces: Arc<FxHashMap<(Name, Name), Attached>>,
     /// The attributes that mean the same on any dialect's ops: those with their dialect's prefix,
     /// and locations with a sigil, which no other dialect can take for a word of its own.
-    shared_roles: Vec<(Name, Role)>,
+    shared_roles: FxHashMap<Name, Role>,
     /// The ops of all dialects, each after the position of its own.
     ops: Vec<(usize, &'static OpEntry)>,
     /// By the handle of an op's name, its position in `ops`; past the end if it has none.
@@ -163,12 +163,20 @@ impl Catalog {
     /// The position of the dialect that the op or type called `name` belongs to.
     #[inline]
     pub(crate) fn dialect_index(&self, name: Name) -> Option<usize> {
-        if let Some((dialect, _)) = self.placed_op(name) {
-            return Some(dialect);
-        }
-        let prefix = &name.as_bytes()[..name.as_bytes().iter().position(|&byte| byte == b'.')?];
-        // Comparing byte by byte spares a call for each dialect.
-        self.dialects.iter().position(|dialect| dialect.name.as_bytes().iter().eq(prefix))
+        self.placed_op(name).map(|(dialect, _)| dialect).or_else(|| self.dialect_by_prefix(name))
+    }
+
+    #[inline(never)]
+    fn dialect_by_prefix(&self, name: Name) -> Option<usize> {
+        let text = name.as_bytes();
+        let is_its = |dialect: &DialectEntry| {
+            let prefix = dialect.name.as_bytes();
+            text.get(prefix.len()) == Some(&b'.') && prefix.iter().eq(&text[..prefix.len()])
+        };
+        let first = *text.first()?;
+        let start = self.dialects.partition_point(|it| it.name.as_bytes().first() < Some(&first));
+        let alike = self.dialects[start..].iter();
+        Some(start + alike.take_while(|it| it.name.as_bytes()[0] == first).position(is_its)?)
     }
 
     #[inline]
@@ -179,15 +187,12 @@ impl Catalog {
     /// What the attribute `name` means on an op called `op`.
     #[inline]
     pub(crate) fn role(&self, op: Name, name: Name) -> Role {
-        match self.dialect_of(op) {
-            Some(dialect) if dialect.locations.contains(&name) => Role::Location,
-            Some(dialect) if dialect.hints.contains(&name) => Role::Hint,
-            _ => match self.shared_roles.iter().find(|(shared, _)| *shared == name) {
-                // Only its own dialect could say that an op does without something.
-                Some((_, Role::Hint)) if self.op(op).is_none() => Role::Meaning,
-                found => found.map_or(Role::Meaning, |&(_, role)| role),
-            },
-        }
+        let own = self.dialect_of(op).and_then(|dialect| dialect.roles.get(&name));
+        own.copied().unwrap_or_else(|| match self.shared_roles.get(&name) {
+            // Only its own dialect could say that an op does without something.
+            Some(Role::Hint) if self.op(op).is_none() => Role::Meaning,
+            found => found.copied().unwrap_or(Role::Meaning),
+        })
     }
 
     /// What is attached to `subject`, or else to its dialect.
@@ -219,13 +224,12 @@ impl Catalog {
             self.op_places[slot] = self.ops.len() as u32;
             self.ops.push((index, op));
         }
-        let is_prefixed = |name: &&Name| name.dialect() == dialect.name;
-        let has_sigil = |name: &Name| name.as_bytes().first().is_some_and(|it| b"!#$".contains(it));
-        let locations =
-            dialect.locations.iter().filter(|name| is_prefixed(name) || has_sigil(name));
-        self.shared_roles.extend(locations.map(|&name| (name, Role::Location)));
-        self.shared_roles
-            .extend(dialect.hints.iter().filter(is_prefixed).map(|&it| (it, Role::Hint)));
+        for (&name, &role) in &dialect.roles {
+            let has_sigil = name.as_bytes().first().is_some_and(|it| b"!#$".contains(it));
+            if name.dialect() == dialect.name || has_sigil && role == Role::Location {
+                self.shared_roles.entry(name).or_insert(role);
+            }
+        }
         self.dialects.insert(index, dialect);
     }
 }

@@ -5,6 +5,7 @@
 //! around the body. One that a format has not cut open lies inside it, and is searched here.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use phiral_sdk::{Attr, Block, HandleMap, Name, Op, Subject, Symbol, Traits, name};
@@ -32,6 +33,8 @@ pub(crate) struct Scope<'a> {
     inner_symbols: RefCell<FxHashMap<Op, FxHashMap<Symbol, Op>>>,
     /// The body as it was when first asked for a definition in an inner table.
     snapshot: OnceCell<Arc<Body>>,
+    /// Some of the engine's answers, by the low bits of the symbol. Hooks ask for a few again and again.
+    recent: [Cell<Option<(Symbol, Attr)>>; 32],
     /// What the module lacks so far.
     known: RefCell<FxHashMap<Symbol, Attr>>,
     /// The same in order, each with whether a hook of this context has declared it.
@@ -41,6 +44,18 @@ pub(crate) struct Scope<'a> {
 impl Scope<'_> {
     pub(crate) fn inner_table(&self) -> Option<Op> {
         self.inner_table.get()
+    }
+
+    #[inline]
+    fn recent_slot(&self, symbol: Symbol) -> &Cell<Option<(Symbol, Attr)>> {
+        &self.recent[symbol.as_attr().raw() as usize % self.recent.len()]
+    }
+
+    /// The summary of `symbol`, if the engine has lately given it.
+    #[inline]
+    pub(crate) fn recent_summary(&self, symbol: Symbol) -> Option<Attr> {
+        let (held, summary) = self.recent_slot(symbol).get()?;
+        (held == symbol && self.inner_table.get().is_none()).then_some(summary)
     }
 }
 
@@ -101,6 +116,13 @@ impl<'a> Context<'a> {
         self.scope.listed.borrow().iter().map(|&(summary, _)| summary).collect()
     }
 
+    /// The engine's stamp, unless names mean something of their own here.
+    pub(crate) fn module_stamp(&self) -> Option<NonZeroU64> {
+        let Scope { outer_table, inner_table, listed, .. } = &self.scope;
+        (outer_table.is_none() && inner_table.get().is_none() && listed.borrow().is_empty())
+            .then(|| self.services().stamp())?
+    }
+
     /// The first answer of `find` to the keys that `symbol` may have, from the outer table.
     #[inline]
     fn by_key<R>(&self, symbol: Symbol, find: impl Fn(Symbol) -> Option<R>) -> Option<R> {
@@ -128,11 +150,12 @@ impl<'a> Context<'a> {
         tables.find_map(|table| child(table, symbol)).map(Some).ok_or(())
     }
 
-    #[inline]
     pub(crate) fn symbol(&self, symbol: Symbol) -> Option<Attr> {
         let found = match self.inner_op(symbol) {
             Ok(op) => op.map(|op| self.body().summary(op)),
-            Err(()) => self.by_key(symbol, |key| self.services().symbol(key)),
+            Err(()) => self
+                .by_key(symbol, |key| self.services().symbol(key))
+                .inspect(|&summary| self.scope.recent_slot(symbol).set(Some((symbol, summary)))),
         };
         found.or_else(|| self.unlisted_symbol(symbol))
     }
@@ -182,7 +205,7 @@ impl<'a> Context<'a> {
     pub(crate) fn symbols_used_by(&self, op: Op) -> Vec<Symbol> {
         let body = self.body();
         match self.scope.outline_uses.and_then(|uses| uses.get(op)) {
-            Some(listed) if !body.op(op).is_edited => listed.to_vec(),
+            Some(listed) if !body.is_edited(op) => listed.to_vec(),
             Some(listed) if !body.regions(op).is_empty() => {
                 let mut all = body.symbols_used_by([op]);
                 let own: rustc_hash::FxHashSet<Symbol> = all.iter().copied().collect();

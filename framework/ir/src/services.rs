@@ -2,6 +2,7 @@
 //!
 //! A symbol is given by its *key*, its name from the outermost module.
 
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use phiral_cfg::{Forest, Graph, Tree};
@@ -17,6 +18,12 @@ pub trait Services {
 
     /// The summary of a symbol.
     fn symbol(&self, key: Symbol) -> Option<Attr>;
+
+    /// A number that only those services share whose settings and summaries are the same. None if
+    /// each asker must ask for itself. This never unwinds.
+    fn stamp(&self) -> Option<NonZeroU64> {
+        None
+    }
 
     /// The op that defines a symbol.
     fn definition(&self, key: Symbol) -> Option<Definition>;

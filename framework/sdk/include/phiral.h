@@ -761,6 +761,11 @@ typedef struct PhiralHostTable {
                                               PhiralName format,
                                               PhiralText,
                                               PhiralAttr *errors);
+  // For the Rust sdk: the tables of the body, if the host keeps them in that layout. Else null.
+  const void *(*storage)(PhiralCx, uint32_t layout);
+  // While two contexts give the same number here, `symbol` and `setting` answer alike in both.
+  // 0 says nothing.
+  uint64_t (*module_stamp)(PhiralCx);
 } PhiralHostTable;
 
 // Borrowed items. `data` may be null when `length` is 0.

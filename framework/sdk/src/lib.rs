@@ -11,6 +11,8 @@
 pub mod abi;
 #[doc(hidden)]
 pub mod declaration;
+#[doc(hidden)]
+pub mod digits;
 pub mod grammar;
 pub mod matchers;
 mod register;

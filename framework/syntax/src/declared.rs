@@ -18,6 +18,7 @@ pub(crate) struct Declared {
     /// The prefix that the ops directly in its regions may leave out.
     pub(crate) default_dialect: Option<Name>,
     pub(crate) least_regions: u32,
+    pub(crate) is_read_by_line: bool,
 }
 
 pub(crate) struct DeclaredOps(FxHashMap<Name, Rc<Declared>>);
@@ -54,6 +55,7 @@ fn ask(ir: &Ir, op: Name) -> Rc<Declared> {
                 properties: table.properties(ir, op),
                 default_dialect: table.default_dialect(ir, op),
                 least_regions: table.least_regions(ir, op),
+                is_read_by_line: table.is_read_by_line(ir, op),
             },
             None => Declared { syntax, ..Declared::default() },
         })

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use phiral_sdk::builtin::BigInt;
+use phiral_sdk::digits::push_decimal;
 use phiral_sdk::grammar::Parser;
 
 use crate::grammar::Rule;
@@ -55,10 +56,15 @@ pub(crate) fn unquote(text: &[u8]) -> Cow<'_, [u8]> {
 
 pub(crate) fn push_quoted(out: &mut Vec<u8>, text: &[u8]) {
     out.push(b'"');
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\\');
+    if text.iter().fold(true, |all, &byte| all & is_plain(byte)) {
+        out.extend_from_slice(text);
+        return out.push(b'"');
+    }
     for &byte in text {
         match byte {
             b'\\' => out.extend(b"\\\\"),
-            b' '..=b'~' if byte != b'"' => out.push(byte),
+            _ if is_plain(byte) => out.push(byte),
             _ => push_escaped(out, b'\\', byte),
         }
     }
@@ -179,18 +185,9 @@ pub(crate) fn without_spacing(text: &[u8]) -> Vec<u8> {
     out
 }
 
-pub(crate) fn push_number(out: &mut Vec<u8>, mut number: u64) {
-    let start = out.len();
-    while out.len() == start || number > 0 {
-        out.push(b'0' + (number % 10) as u8);
-        number /= 10;
-    }
-    out[start..].reverse();
-}
-
 pub(crate) fn push_integer(out: &mut Vec<u8>, number: i64) {
     out.extend((number < 0).then_some(b'-'));
-    push_number(out, number.unsigned_abs());
+    push_decimal(out, number.unsigned_abs());
 }
 
 pub(crate) fn push_big_integer(out: &mut Vec<u8>, bytes: &[u8]) {

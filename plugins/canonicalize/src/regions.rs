@@ -50,7 +50,7 @@ fn only_edge(
     let entry = to.and_then(|region| ir.entry_block(region));
     let inputs = entry.map_or(ir.results(op), |entry| ir.arguments(entry));
     let values = ir.operands(from).get(operands.clone())?;
-    let types = |values: &[Value]| values.iter().map(|&it| ir.type_of(it)).collect::<Vec<_>>();
+    let types = |values: &[Value]| ir.types_of(values);
     (types(values) == types(inputs)).then(|| (entry.and(*to), operands.clone()))
 }
 

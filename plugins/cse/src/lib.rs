@@ -24,6 +24,9 @@ use memory::Contents;
 
 phiral_sdk::register!(Pass::on_containers("cse", "Merges ops that compute the same thing", run));
 
+/// Room for so many spares most functions the growth of a table.
+const USUAL_OPS: usize = 112;
+
 /// What is left to do, the next step on top.
 enum Step {
     Open(Block),
@@ -56,7 +59,8 @@ struct Eliminator<'a> {
 }
 
 fn run(ir: &mut Ir, root: Op) {
-    let (alias, table, open) = (AliasAnalysis::new(root), HashTable::new(), HandleSet::default());
+    let (alias, table, open) =
+        (AliasAnalysis::new(root), HashTable::with_capacity(USUAL_OPS), HandleSet::default());
     let (contents, steps, may_fold) =
         (Contents::new(root, &alias), Vec::new(), HandleSet::default());
     let mut pass =

@@ -10,6 +10,8 @@ use phiral_sdk::{Ir, Op, Type, Value};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use crate::USUAL_OPS;
+
 /// A load or a store.
 struct Known {
     op: Op,
@@ -37,7 +39,13 @@ pub(crate) struct Contents<'a> {
 
 impl<'a> Contents<'a> {
     pub(crate) fn new(root: Op, alias: &'a AliasAnalysis) -> Self {
-        Self { root, alias, states: OnceCell::new(), known: Vec::new(), latest: HashTable::new() }
+        Self {
+            root,
+            alias,
+            states: OnceCell::new(),
+            known: Vec::with_capacity(USUAL_OPS / 2),
+            latest: HashTable::with_capacity(USUAL_OPS / 2),
+        }
     }
 
     /// Whether the results of `op` depend on its operands and on memory alone.

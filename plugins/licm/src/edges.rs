@@ -123,7 +123,7 @@ fn insert_before(ir: &mut Ir, target: Block, edges: &[Use], suffix: &str) -> Opt
         let label = [text, suffix.as_bytes()].concat();
         ir.set_block_label(between, Label::Text(&label));
     }
-    let types: Vec<_> = ir.arguments(target).iter().map(|&it| ir.type_of(it)).collect();
+    let types: Vec<_> = ir.types_of(ir.arguments(target));
     let arguments: Vec<Value> = types.into_iter().map(|ty| ir.add_argument(between, ty)).collect();
     let Some(jump) = ir.jump(edges[0].op, between, target, &arguments) else {
         ir.erase_block(between);

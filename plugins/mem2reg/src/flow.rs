@@ -5,6 +5,7 @@ use phiral_sdk::{
     Block, HandleMap, HandleSet, InsertPoint, Ir, Op, OpSpec, PhiBuilder, Region, Type, Value,
 };
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// The orders in which LLVM lists a new phi's incomings and numbers a slot's phis. Following them
 /// lets the two outputs be compared.
@@ -21,7 +22,8 @@ impl Orders {
             written.insert(block, position);
         }
         let (mut edges, mut seen) = (FxHashMap::default(), HandleSet::default());
-        let mut pending: Vec<(Block, Block)> = Vec::new();
+        edges.reserve(ir.blocks(body).count() * 3 / 2);
+        let mut pending: Vec<(Block, Block)> = Vec::with_capacity(32);
         pending.extend(ir.entry_block(body).map(|entry| (entry, entry)));
         while let Some((from, to)) = pending.pop() {
             let time = edges.len() as u32;
@@ -64,7 +66,7 @@ impl PhiBuilder for Phis<'_> {
     fn fill(&mut self, ir: &mut Ir, phi: Value, incomings: &[(Value, Block)]) {
         let (Some(op), Some(block)) = (ir.defining_op(phi), ir.defining_block(phi)) else { return };
         let orders = self.orders.get_or_insert_with(|| Orders::new(ir, self.body));
-        let mut timed = Vec::with_capacity(incomings.len());
+        let mut timed = SmallVec::<[_; 8]>::new();
         for &(value, from) in incomings {
             match orders.edges.get(&(from, block)) {
                 Some(&time) => timed.push((time, value, from)),
@@ -72,7 +74,8 @@ impl PhiBuilder for Phis<'_> {
             }
         }
         timed.sort_unstable();
-        timed.into_iter().for_each(|(_, value, from)| ir.add_incoming(op, value, from));
+        ir.set_operands(op, &timed.iter().map(|it| it.1).collect::<SmallVec<[_; 8]>>());
+        ir.set_block_refs(op, &timed.iter().map(|it| it.2).collect::<SmallVec<[_; 8]>>());
     }
 }
 

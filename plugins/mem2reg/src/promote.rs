@@ -144,9 +144,9 @@ impl Promoter {
 
 fn forward(ir: &mut Ir, load: Op, mut value: Value, relays: &mut Vec<Op>) {
     let result = ir.result(load);
-    if ir.uses(result).nth(MOST_READERS_MOVED).is_some()
-        && value != result
+    if value != result
         && ir.producer::<LoadOp>(value).is_some()
+        && ir.uses(result).nth(MOST_READERS_MOVED).is_some()
     {
         let (operands, results) = ([value], [ir.type_of(value)]);
         let relay = OpSpec::new(Opcode::Freeze).operands(&operands).results(&results);

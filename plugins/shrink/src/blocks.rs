@@ -55,7 +55,7 @@ fn add_exit(ir: &mut Ir, after: Op, model: Option<Op>) -> Option<()> {
         let (owner, block) = (ir.parent_op(after)?, ir.block_of(after)?);
         return rules(ir, owner).leave(ir, owner, block).then_some(());
     };
-    let types: Vec<_> = ir.operands(model).iter().map(|&value| ir.type_of(value)).collect();
+    let types: Vec<_> = ir.types_of(ir.operands(model));
     let values: Vec<Value> =
         types.iter().map(|&ty| stand_in(ir, after, ty)).collect::<Option<_>>()?;
     let copy = ir.clone_op(model, InsertPoint::After(after));

@@ -102,8 +102,7 @@ fn has_body(ir: &Ir, op: Op) -> bool {
 
 /// Every op of the module that is no framing, in the order of the text.
 fn all_ops(ir: &Ir) -> impl Iterator<Item = Op> {
-    let ops = ir.ops(ir.top()).flat_map(|op| [op].into_iter().chain(ir.walk(op)));
-    ops.filter(|&op| !ir.has(op, Traits::FRAMING))
+    ir.module_ops().into_iter().filter(|&op| !ir.has(op, Traits::FRAMING))
 }
 
 /// Whether `op` stands directly in the file or in a symbol table.

@@ -78,7 +78,7 @@ impl Access {
     fn of(ir: &Ir, op: Op, ty: Type) -> Result<Self, Stop> {
         let observed = |_| {
             let name = format!("volatile {}", ir.opcode(op).map_or("access", Opcode::keyword));
-            (name, ir.operands(op).iter().map(|&value| ir.type_of(value)).collect())
+            (name, ir.types_of(ir.operands(op)))
         };
         Ok(Self {
             shape: Shape::of(ir, ty)?,

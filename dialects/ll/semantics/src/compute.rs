@@ -88,8 +88,7 @@ impl<'a> Site<'a> {
     pub(crate) fn of(ir: &'a Ir, op: Op) -> Result<Self, Stop> {
         let operands = ir.view::<CallOp>(op).map_or(ir.operands(op), |call| call.arguments(ir));
         let result = ir.results(op).first().map_or_else(types::void, |&value| ir.type_of(value));
-        let site =
-            Self::new(ir, operands.iter().map(|&value| ir.type_of(value)).collect(), result)?;
+        let site = Self::new(ir, ir.types_of(operands), result)?;
         let constants = operands.iter().map(|&value| ir.constant_of(value)).collect();
         let element = ir.view::<GepOp>(op).map(|gep| gep.element_type(ir));
         Ok(Self {

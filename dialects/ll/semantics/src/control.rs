@@ -124,7 +124,7 @@ impl Parameter {
 
 pub(crate) fn enter(ir: &Ir, op: Op) -> Result<Action, Stop> {
     let function: FuncOp = ir.view(op).ok_or_else(|| Stop::unsupported("this function"))?;
-    let types = function.params(ir).iter().map(|&value| ir.type_of(value)).collect();
+    let types = ir.types_of(function.params(ir));
     let ends = Site::new(ir, types, types::void())?.ends;
     let parameters = (0..ends.len()).map(|index| Parameter::of(ir, function, index));
     let parameters = parameters.collect::<Result<Vec<_>, _>>()?;

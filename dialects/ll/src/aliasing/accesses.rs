@@ -20,6 +20,7 @@ const PROMISES: &[&str] = &[
 
 pub(crate) struct Accesses;
 
+#[inline]
 fn ordering(ir: &Ir, op: Op) -> &'static [u8] {
     ir.attr(op, &keys::ORDERING).and_then(Attr::as_bytes).unwrap_or_default()
 }
@@ -115,12 +116,13 @@ impl Memory for Accesses {
             None => ir.view::<StoreOp>(op).map(|it| (true, it.value(ir), it.align(ir)))?,
         };
         let (ty, pointer) = (ir.type_of(value).scalar(), usize::from(is_store));
+        let is_atomic = !ordering(ir, op).is_empty();
         Some(Transfer {
             address: pointer..pointer + 1,
             value,
             is_store,
-            is_plain: is_plain(ir, op),
-            is_atomic: !ordering(ir, op).is_empty(),
+            is_plain: ir.attr(op, &keys::VOLATILE).is_none() && (!is_atomic || is_plain(ir, op)),
+            is_atomic,
             is_lossless: ty.is_pointer() || ty.scalar_bits().is_some_and(|bits| bits % 8 == 0),
             align,
         })

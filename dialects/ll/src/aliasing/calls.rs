@@ -11,17 +11,15 @@ use crate::{Attribute, AttributeSet};
 
 pub(super) fn behavior(ir: &Ir, call: CallOp) -> Behavior {
     let op: Op = call.into();
-    if ir.has(op, Traits::PURE) {
-        return Behavior::default();
-    }
-    if let Some(known) = call.intrinsic_base(ir).and_then(|name| intrinsic(ir, call, name)) {
+    let base = call.intrinsic_base(ir);
+    if let Some(known) = base.and_then(|name| intrinsic(ir, call, name)) {
         return known;
     }
-    let (callee, mut promises) = (call.callee_summary(ir), Promises::default());
-    promises.add(ir, AttributeSet::of(callee.and_then(|it| it.field(&keys::FUNCTION_ATTRS))));
-    promises.reach = promises.reach.with_bundles(ir, call);
-    promises.add(ir, call.function_attrs(ir));
+    let (callee, promises) = (call.callee_summary(ir), Promises::of_call(ir, call));
     let mut reach = promises.reach;
+    if (base.is_some() || reach.anywhere() == ModRef::NONE) && ir.has(op, Traits::PURE) {
+        return Behavior::default();
+    }
     let mut behavior = Behavior {
         may_unwind: !promises.has(Keywords::NO_UNWIND),
         may_stop: !promises.has(Keywords::WILL_RETURN),

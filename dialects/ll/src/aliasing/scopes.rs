@@ -27,7 +27,7 @@ impl AliasScope {
     }
 
     /// Whether the two belong to one domain.
-    pub fn shares_domain(self, ir: &Ir, other: Self) -> bool {
+    pub(crate) fn shares_domain(self, ir: &Ir, other: Self) -> bool {
         is_same_node(ir, self.domain, other.domain)
     }
 }

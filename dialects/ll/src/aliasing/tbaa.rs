@@ -33,7 +33,7 @@ impl TbaaTag {
     }
 
     /// The tag that `node` holds, in any of the three forms.
-    pub fn from_node(ir: &Ir, node: Attr) -> Option<Self> {
+    pub(crate) fn from_node(ir: &Ir, node: Attr) -> Option<Self> {
         let is_set = |flag: Option<&Attr>| flag.and_then(|&flag| number(flag)) == Some(1);
         match *operands(ir, node)? {
             [base, access, offset, ref rest @ ..] if is_node(base) => {
@@ -84,7 +84,7 @@ impl TbaaType {
     }
 
     /// Whether it has the sized form, in which an access may be to a whole struct.
-    pub fn is_sized(self) -> bool {
+    pub(crate) fn is_sized(self) -> bool {
         self.items.len() >= 3 && is_node(self.items[0])
     }
 
@@ -104,7 +104,7 @@ impl TbaaType {
     }
 
     /// The field that holds the byte at `offset`, and that byte's offset within it.
-    pub fn field_at(self, ir: &Ir, offset: u64) -> Option<(Self, u64)> {
+    pub(crate) fn field_at(self, ir: &Ir, offset: u64) -> Option<(Self, u64)> {
         let entries = self.entries();
         let (mut low, mut high) = (0, entries.len());
         while low < high {

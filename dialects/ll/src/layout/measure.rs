@@ -1,5 +1,6 @@
 //! The size and the alignment of a type, and the offsets of its fields.
 
+use std::num::NonZeroU64;
 use std::rc::Rc;
 
 use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Symbol, Type, memo};
@@ -30,27 +31,27 @@ impl Extent {
 impl DataLayout {
     /// The bits that a value of `ty` has: 1 for `i1`.
     pub fn bits(&self, ir: &Ir, ty: Type) -> Option<u64> {
-        self.measure(ir).extent(ty)?.bits?.try_into().ok()
+        self.extent(ir, ty)?.bits?.try_into().ok()
     }
 
     /// The bytes that a store of `ty` may write.
     pub fn store_size(&self, ir: &Ir, ty: Type) -> Option<u64> {
-        self.measure(ir).extent(ty)?.store_size()
+        self.extent(ir, ty)?.store_size()
     }
 
     /// The distance between two `ty`s in an array, and what an `alloca` reserves.
     pub fn size(&self, ir: &Ir, ty: Type) -> Option<u64> {
-        self.measure(ir).extent(ty)?.size()
+        self.extent(ir, ty)?.size()
     }
 
     /// The alignment that the ABI demands.
     pub fn align(&self, ir: &Ir, ty: Type) -> Option<u64> {
-        Some(self.measure(ir).extent(ty)?.abi)
+        Some(self.extent(ir, ty)?.abi)
     }
 
     /// The alignment that the target prefers.
     pub fn preferred_align(&self, ir: &Ir, ty: Type) -> Option<u64> {
-        Some(self.measure(ir).extent(ty)?.preferred)
+        Some(self.extent(ir, ty)?.preferred)
     }
 
     /// Where each field of the struct `ty` starts.
@@ -63,6 +64,25 @@ impl DataLayout {
 
     /// Where one field of the struct `ty` starts.
     pub fn field_offset(&self, ir: &Ir, ty: Type, index: usize) -> Option<u64> {
+        memo!(OFFSETS: (NonZeroU64, Type, usize) => Option<u64>);
+        let find = || self.find_field_offset(ir, ty, index);
+        self.stamp(ir).map_or_else(find, |stamp| OFFSETS.get_or((stamp, ty, index), find))
+    }
+
+    fn extent(&self, ir: &Ir, ty: Type) -> Option<Extent> {
+        memo!(EXTENTS: (NonZeroU64, Type) => Option<Extent>);
+        let find = || self.measure(ir).extent(ty);
+        let is_whole = matches!(ty.kind(), TypeKind::Named(_) | TypeKind::Array { .. });
+        let stamp = is_whole.then(|| self.stamp(ir)).flatten();
+        stamp.map_or_else(find, |stamp| EXTENTS.get_or((stamp, ty), find))
+    }
+
+    /// The stamp of the module, if this is its layout.
+    fn stamp(&self, ir: &Ir) -> Option<NonZeroU64> {
+        ir.module_stamp().filter(|_| std::ptr::eq(self, Self::of(ir)))
+    }
+
+    fn find_field_offset(&self, ir: &Ir, ty: Type, index: usize) -> Option<u64> {
         match ty.resolved(ir) {
             TypeKind::Struct { fields, .. } if fields.len() > MOST_FIELDS_MEASURED_ANEW => {
                 let literal = match ty.kind() {

@@ -4,6 +4,7 @@ mod measure;
 mod parse;
 mod triples;
 
+use std::num::NonZeroU64;
 use std::sync::{LazyLock, Mutex};
 
 use phiral_sdk::{Attr, Ir, Name, memo};
@@ -49,6 +50,14 @@ impl DataLayout {
     /// The layout of the module around `ir`. Without one it is the usual layout of the target
     /// triple, as in `opt`. Each distinct layout is parsed once.
     pub fn of(ir: &Ir) -> &'static Self {
+        memo!(BY_MODULE: NonZeroU64 => &'static DataLayout);
+        match ir.module_stamp() {
+            Some(stamp) => BY_MODULE.get_or(stamp, || Self::look_up(ir)),
+            None => Self::look_up(ir),
+        }
+    }
+
+    fn look_up(ir: &Ir) -> &'static Self {
         let stated = symbols::value(ir, symbols::datalayout()).and_then(Attr::as_name);
         let stated = stated.filter(|text| !text.as_bytes().is_empty());
         Self::cached(stated.unwrap_or_else(|| Name::new(triples::usual_layout(target::triple(ir)))))

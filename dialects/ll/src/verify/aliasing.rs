@@ -54,7 +54,7 @@ impl Verifier<'_> {
     /// A chain of parents that is longer than the limit, and no circle, is trusted from there.
     fn check_scalar_type(&mut self, mut ty: TbaaType) -> Check {
         let mut chain = smallvec::SmallVec::<[Attr; 8]>::new();
-        while chain.len() < NESTING_LIMIT && !self.seen_pairs.contains(&scalar_key(ty.node)) {
+        while chain.len() < NESTING_LIMIT && !self.passed.pairs.contains(&scalar_key(ty.node)) {
             ensure!(
                 !chain.contains(&ty.node),
                 "the `!tbaa` type {} is its own parent",
@@ -69,7 +69,8 @@ impl Verifier<'_> {
             }
             ty = parent;
         }
-        self.seen_pairs.extend(chain.into_iter().map(scalar_key));
+        self.can_hand_on &= chain.len() < NESTING_LIMIT;
+        self.passed.pairs.extend(chain.into_iter().map(scalar_key));
         Ok(())
     }
 
@@ -150,7 +151,7 @@ impl Verifier<'_> {
 
     pub(super) fn check_scopes(&mut self, scopes: &[Attr]) -> Check {
         for &scope in scopes {
-            if !self.seen_pairs.insert(role_key(name!("scope"), scope)) {
+            if !self.passed.pairs.insert(role_key(name!("scope"), scope)) {
                 continue;
             }
             let is_named = |node: Attr, first: &Attr| *first == node || is_string(first);

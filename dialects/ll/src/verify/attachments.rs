@@ -80,10 +80,10 @@ impl Verifier<'_> {
             }
             match kind {
                 Kind::Profile => self.check_profile(site, value)?,
-                Kind::Range if self.seen_pairs.insert((value, site.result.into())) => {
+                Kind::Range if self.passed.pairs.insert((value, site.result.into())) => {
                     check_ranges(name, self.tuple(value), site.result.scalar(), false)?;
                 }
-                _ if self.seen_pairs.insert(role_key(name, value)) => {
+                _ if self.passed.pairs.insert(role_key(name, value)) => {
                     self.check_attached_node(kind, name, value)?;
                 }
                 _ => {}

@@ -1,6 +1,6 @@
 //! Function, result and parameter attributes: where each may stand, and beside which others.
 
-use phiral_sdk::{Attr, Name, NameMap, Type, memo, name};
+use phiral_sdk::{Attr, Ir, Name, NameMap, Type, memo, name};
 use smallvec::SmallVec;
 
 use super::string_attributes::{EXCLUSIVE_KEYS, check_string};
@@ -163,14 +163,18 @@ impl Verifier<'_> {
         let function_type = site.type_attr(&keys::FUNCTION_TYPE).as_attr();
         if let Some(set) = site.attr(&keys::FUNCTION_ATTRS) {
             let role = if owner == Owner::Call { name!("call") } else { name!("function") };
-            let written = match *set.items() {
+            // A group means the same in any module that spells it alike.
+            let spelled = |ir: &Ir| match *set.items() {
                 [only] if let Some(group) = only.as_symbol() => {
-                    self.ir.symbol(group).and_then(|group| group.field(&keys::FUNCTION_ATTRS))
+                    ir.symbol(group).and_then(|group| group.field(&keys::FUNCTION_ATTRS))
                 }
-                _ => Some(set),
+                _ => None,
             };
-            let key = role_key(role, written.unwrap_or(set));
-            self.once(key, |verifier| verifier.check_function_attrs(site, owner, signature, set))?;
+            self.once_by(
+                role_key(role, set),
+                |ir| role_key(role, spelled(ir).unwrap_or(set)),
+                |verifier| verifier.check_function_attrs(site, owner, signature, set),
+            )?;
         }
         if let Some(set) = site.attr(&keys::RESULT_ATTRS) {
             self.once((set, signature.result.into()), |verifier| {
@@ -192,7 +196,10 @@ impl Verifier<'_> {
                     .iter()
                     .any(|&set| AttributeSet::of(Some(set)).has(verifier.ir, keyword))
             };
-            if ["immarg", "elementtype", "preallocated", "writable"].into_iter().any(is_bound) {
+            if [name!("immarg"), name!("elementtype"), name!("preallocated"), name!("writable")]
+                .into_iter()
+                .any(is_bound)
+            {
                 verifier.check_bound_attributes(site, sets.items())?;
                 return Ok(Reach::Site);
             }
@@ -204,14 +211,29 @@ impl Verifier<'_> {
     /// Runs `check`, unless it has passed for `key` with a reach that takes in this place.
     #[inline]
     fn once(&mut self, key: (Attr, Attr), check: impl FnOnce(&mut Self) -> Check<Reach>) -> Check {
-        if SOUND.get(&key).is_some() || self.seen_pairs.contains(&key) {
+        self.once_by(key, |_| key, check)
+    }
+
+    /// The same, where the key for other modules is another.
+    #[inline]
+    fn once_by(
+        &mut self,
+        key: (Attr, Attr),
+        key_everywhere: impl FnOnce(&Ir) -> (Attr, Attr),
+        check: impl FnOnce(&mut Self) -> Check<Reach>,
+    ) -> Check {
+        if self.passed.pairs.contains(&key) {
             return Ok(());
         }
-        match check(self)? {
-            Reach::Site => {}
-            Reach::Module => drop(self.seen_pairs.insert(key)),
-            Reach::Everywhere => SOUND.insert(key, ()),
+        let key_everywhere = key_everywhere(self.ir);
+        if SOUND.get(&key_everywhere).is_none() {
+            match check(self)? {
+                Reach::Site => return Ok(()),
+                Reach::Module => {}
+                Reach::Everywhere => SOUND.insert(key_everywhere, ()),
+            }
         }
+        self.passed.pairs.insert(key);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use phiral_sdk::{Symbol, Type, Value, name};
 
 use super::attributes::Owner;
-use super::{Check, Site, Verifier, is_one_of, quoted, signature};
+use super::{Check, Site, Verifier, is_one_of, quoted, role_key, signature};
 use crate::prelude::*;
 use crate::{AttributeSet, Signature, intrinsics, symbols};
 
@@ -61,7 +61,11 @@ impl<'ir> Verifier<'ir> {
             Some(ConstantKind::InlineAsm(asm)) => self.check_inline_asm(&call, asm)?,
             _ => {
                 ensure!(site.opcode != Opcode::CallBr, "a `callbr` can only call inline assembly");
-                super::functions::check_ordinary_signature(signature)?;
+                let key = role_key(name!("ordinary"), site.type_attr(&keys::FUNCTION_TYPE).into());
+                if !self.passed.pairs.contains(&key) {
+                    super::functions::check_ordinary_signature(signature)?;
+                    self.passed.pairs.insert(key);
+                }
             }
         }
         let convention = site.word(&keys::CC);
@@ -90,11 +94,11 @@ impl<'ir> Verifier<'ir> {
 
     fn check_intrinsic_use(&mut self, call: &Call<'_>, symbol: Symbol) -> Check {
         let key = (symbol, call.site.type_attr(&keys::FUNCTION_TYPE));
-        let callee = match self.callees.get(&key) {
+        let callee = match self.passed.callees.get(&key) {
             Some(&callee) => callee,
             None => {
                 let callee = self.learn_intrinsic(symbol, key.1, call.signature)?;
-                *self.callees.entry(key).or_insert(callee)
+                *self.passed.callees.entry(key).or_insert(callee)
             }
         };
         for (index, &argument) in call.arguments.iter().enumerate().take(64) {

@@ -1,18 +1,18 @@
 //! Constants against their types, and the symbols that they name.
 
-use phiral_sdk::{Attr, Ir, Label, Op, Symbol, Type, Value};
+use phiral_sdk::{Attr, Ir, Label, Op, Symbol, Type, Value, name};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::computations::Computation;
 use super::target_types::{Role, has_role};
-use super::{Check, Verifier, quoted};
+use super::{Check, Verifier, quoted, role_key};
 use crate::prelude::*;
 use crate::{Constants, DataLayout, Expression, intrinsics, symbols};
 
 /// Where a pooled constant may be an operand.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Usage {
+enum Usage {
     Anywhere,
     /// Inline assembly, or an intrinsic.
     Callee,
@@ -38,6 +38,10 @@ fn address_type(ir: &Ir, summary: Attr) -> Type {
     }
 }
 
+fn holds_integer(width: u32, value: i64) -> bool {
+    width >= 64 || matches!(value >> (width.max(1) - 1), 0 | -1)
+}
+
 fn label_key(label: Label<'_>) -> Attr {
     match label {
         Label::Number(number) => Attr::int(number.into()),
@@ -47,7 +51,7 @@ fn label_key(label: Label<'_>) -> Attr {
 }
 
 impl Verifier<'_> {
-    /// Checks an operand that is new here, or that may not stand anywhere, and returns its type.
+    /// Checks an operand that is new here, or that may not stand anywhere.
     #[inline(never)]
     pub(super) fn check_operand(
         &mut self,
@@ -55,25 +59,21 @@ impl Verifier<'_> {
         opcode: Opcode,
         index: usize,
         value: Value,
-    ) -> Check<Type> {
-        let ty = self.ir.type_of(value);
+    ) -> Check {
         let Some(content) = self.ir.as_constant(value) else {
-            let may_be_error =
-                self.function.takes_swift_error || self.ir.defining_op(value).is_some();
-            if may_be_error && crate::merging::is_swift_error(self.ir, value) {
-                return self.check_swift_error_use(op, opcode, index).map(|()| ty);
-            }
-            return Ok(self.values.slot(value).insert((ty, Usage::Anywhere)).0);
+            let is_error = crate::merging::is_swift_error(self.ir, value);
+            return if is_error { self.check_swift_error_use(op, opcode, index) } else { Ok(()) };
         };
-        let constant = Constant { ty, content };
+        let constant = Constant { ty: self.ir.type_of(value), content };
         let usage = usage(constant);
-        if self.values.insert(value, (ty, usage)).is_none() {
+        if usage == Usage::Anywhere {
+            self.free_constants.insert(value);
+            return self.check_constant(constant);
+        }
+        if self.constants.insert(value) {
             self.check_pooled(constant, usage)?;
         }
-        if usage != Usage::Anywhere {
-            self.check_usage(op, opcode, index, constant, usage)?;
-        }
-        Ok(ty)
+        self.check_usage(op, opcode, index, constant, usage)
     }
 
     fn check_pooled(&mut self, constant: Constant, usage: Usage) -> Check {
@@ -122,10 +122,16 @@ impl Verifier<'_> {
     /// Checks a constant that is held in an attribute, or in another constant.
     pub(super) fn check_constant(&mut self, constant: Constant) -> Check {
         // Tables of numbers are common, and quicker to check than to remember.
-        if constant.as_i64().is_some() {
-            return self.check_new_constant(constant);
+        if let Some((value, width)) = constant.content.as_int().zip(constant.ty.int_width())
+            && holds_integer(width, value)
+        {
+            return self.check_value_type(constant.ty);
         }
-        if !self.seen_pairs.insert((constant.ty.into(), constant.content)) {
+        let key = match self.is_in_metadata {
+            true => role_key(name!("held by metadata"), constant.as_attr()),
+            false => (constant.ty.into(), constant.content),
+        };
+        if !self.passed.pairs.insert(key) {
             return Ok(());
         }
         self.nested(|verifier| verifier.check_new_constant(constant))
@@ -136,9 +142,7 @@ impl Verifier<'_> {
         self.check_value_type(ty)?;
         let (fits, what) = match constant.kind() {
             ConstantKind::Int(value) => {
-                let fits =
-                    |width: u32| width >= 64 || matches!(value >> (width.max(1) - 1), 0 | -1);
-                (ty.int_width().is_some_and(fits), "this integer")
+                (ty.int_width().is_some_and(|width| holds_integer(width, value)), "this integer")
             }
             ConstantKind::BigInt(_) => {
                 let canonical = constant.as_big_int().map(|value| Constant::big_int(ty, &value));
@@ -210,6 +214,7 @@ impl Verifier<'_> {
     pub(super) fn check_block_label(&mut self, function: Symbol, label: Label<'_>) -> Check {
         let summary = self.lookup(function, "a function", |opcode| opcode == Opcode::Func)?;
         ensure!(summary.field(&keys::DECLARATION).is_none(), "`{function}` has no body");
+        self.can_hand_on = false;
         if !self.block_labels.contains_key(&function) {
             // A function that cannot be read has errors of its own.
             let Some(ir) = self.ir.definition(function) else { return Ok(()) };

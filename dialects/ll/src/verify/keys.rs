@@ -8,11 +8,18 @@ use rustc_hash::FxBuildHasher;
 use super::{Check, Site, Verifier, choice, is_one_of, quoted};
 use crate::{Constant, Flags, Opcode, TypeExt, TypeKind, keys};
 
-pub(super) const CHECKED_SLOTS: usize = 64;
+/// Each has one slot, which it shares with others.
+pub(super) struct CheckedFields([Option<CheckedField>; 256]);
+
+impl Default for CheckedFields {
+    fn default() -> Self {
+        Self([None; _])
+    }
+}
 
 /// An attribute of the right form, and what is left to check of each op that has it.
 #[derive(Clone, Copy)]
-pub(super) struct CheckedField {
+struct CheckedField {
     field: Field,
     flag: Flags,
     is_ruled_attachment: bool,
@@ -28,7 +35,6 @@ enum Form {
     Space,
     Constant,
     Comdat,
-    Location,
     Unchecked,
 }
 
@@ -40,7 +46,6 @@ static FORMS: NameMap<&Form> = NameMap::new(&[
     ("align", &Form::Align),
     ("element_type", &Form::Type),
     ("function_type", &Form::Type),
-    ("!dbg", &Form::Location),
     ("predicate", &Form::Unchecked),
     ("indices", &Form::Indices),
     ("ordering", &Form::Word(ORDERINGS)),
@@ -81,12 +86,20 @@ impl Verifier<'_> {
     pub(super) fn check_keys(&mut self, site: &mut Site<'_>) -> Check<bool> {
         let mut has_ruled_attachment = false;
         for &field in site.attrs {
-            let slot = FxBuildHasher.hash_one(field) as usize % CHECKED_SLOTS;
-            let checked = match self.checked_fields[slot] {
+            let slot = FxBuildHasher.hash_one(field) as usize % self.passed.fields.0.len();
+            let checked = match self.passed.fields.0[slot] {
                 Some(checked) if checked.field == field => checked,
+                // These seldom come twice.
+                _ if field.name == keys::DBG.get() => {
+                    self.check_node(field.value)?;
+                    continue;
+                }
+                _ if field.name == keys::SYM_NAME.get() || field.name == keys::VALUE.get() => {
+                    continue;
+                }
                 _ => {
                     let checked = self.check_field(field)?;
-                    *self.checked_fields[slot].insert(checked)
+                    *self.passed.fields.0[slot].insert(checked)
                 }
             };
             site.flags |= checked.flag;
@@ -146,7 +159,6 @@ impl Verifier<'_> {
         match (form, value.kind()) {
             (Form::Align, _) => check_align(value),
             (Form::Type, AttrKind::Type(ty)) => self.check_type(ty),
-            (Form::Location, _) => self.check_node(value),
             (Form::Unchecked, _)
             | (Form::List, AttrKind::List(_))
             | (Form::String, AttrKind::String(_))

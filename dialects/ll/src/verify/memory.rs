@@ -11,8 +11,13 @@ const INTEGER_UPDATES: &str =
     "add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat";
 const FLOAT_UPDATES: &str = "fadd fsub fmax fmin fmaximum fminimum";
 
+#[inline]
 fn expect_pointer(opcode: Opcode, ty: Type) -> Check {
-    ensure!(ty.is_pointer(), "the address of a `{opcode}` must be a pointer, not {}", quoted(ty));
+    ensure!(
+        ty == types::ptr() || ty.is_pointer(),
+        "the address of a `{opcode}` must be a pointer, not {}",
+        quoted(ty)
+    );
     Ok(())
 }
 
@@ -72,6 +77,7 @@ impl Verifier<'_> {
         }
     }
 
+    #[inline]
     fn check_access(&mut self, site: &Site<'_>, pointer: Type, ty: Type) -> Check {
         let opcode = site.opcode;
         expect_pointer(opcode, pointer)?;
@@ -80,6 +86,12 @@ impl Verifier<'_> {
             ensure!(!site.has(&keys::SYNCSCOPE), "only an atomic `{opcode}` has a `syncscope`");
             return Ok(());
         }
+        self.check_atomic_access(site, ty)
+    }
+
+    #[cold]
+    fn check_atomic_access(&self, site: &Site<'_>, ty: Type) -> Check {
+        let opcode = site.opcode;
         let forbidden = if opcode == Opcode::Load { "release acq_rel" } else { "acquire acq_rel" };
         forbid_orderings(site, forbidden)?;
         ensure!(site.has(&keys::ALIGN), "an atomic `{opcode}` must state its alignment");

@@ -14,7 +14,9 @@ impl Verifier<'_> {
             return;
         }
         let nodes = ops.iter().filter(|&&op| ir.op_name(op) == Opcode::Metadata.name());
-        self.seen.extend(nodes.filter_map(|&op| ir.symbol_of(op)).map(Symbol::as_attr));
+        for symbol in nodes.filter_map(|&op| ir.symbol_of(op)) {
+            self.passed.terms.insert(symbol.into());
+        }
     }
 
     /// Checks a term that must be a node, or a reference to one.
@@ -31,7 +33,7 @@ impl Verifier<'_> {
 
     #[inline]
     pub(super) fn check_reference(&mut self, symbol: Symbol) -> Check {
-        if self.seen.insert(symbol.into()) {
+        if self.passed.terms.insert(symbol.into()) {
             self.lookup(symbol, "a metadata node", |opcode| opcode == Opcode::Metadata)?;
         }
         Ok(())
@@ -52,7 +54,7 @@ impl Verifier<'_> {
             }
             Metadata::Words(_) | Metadata::Other(_) => fail!("{term:?} is not metadata"),
             Metadata::Reference(symbol) => self.check_reference(symbol),
-            _ if !self.seen.insert(term) => Ok(()),
+            _ if !self.passed.terms.insert(term) => Ok(()),
             node => self.nested(|verifier| verifier.check_contents(node, false)),
         }
     }

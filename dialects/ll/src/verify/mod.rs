@@ -42,6 +42,7 @@ mod memory;
 mod metadata;
 mod module_flags;
 mod operands;
+mod passed;
 mod profiles;
 mod ranges;
 mod string_attributes;
@@ -52,13 +53,13 @@ mod types;
 use std::fmt;
 
 use phiral_sdk::{
-    Attr, Block, Field, HandleMap, Ir, NESTING_LIMIT, Name, Op, OpParts, StaticName, Symbol,
-    Traits, Type, Value,
+    Attr, Block, Field, HandleSet, Ir, NESTING_LIMIT, Name, Op, OpParts, Origin, StaticName,
+    Symbol, Traits, Type, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Flags, Metadata, Opcode, Signature, TypeExt};
-use constants::Usage;
+use passed::Passed;
 
 type Check<T = ()> = Result<T, Box<str>>;
 
@@ -146,15 +147,16 @@ struct Verifier<'ir> {
     /// Whether the constant being checked is held by metadata, which is no use of a global.
     is_in_metadata: bool,
     has_met_target_type: bool,
-    /// The terms, and the symbols, that need no further look.
-    seen: FxHashSet<Attr>,
-    /// The pairs of terms that need no further look, such as a constant's type and content.
-    seen_pairs: FxHashSet<(Attr, Attr)>,
-    checked_fields: [Option<keys::CheckedField>; keys::CHECKED_SLOTS],
-    /// The type of each value that has been met, and where it may be an operand.
-    values: HandleMap<Value, (Type, Usage)>,
+    /// Whether the search for a size has stopped at its limit.
+    has_trusted_size: bool,
+    passed: Box<Passed>,
+    /// Whether `passed` may serve other entities.
+    can_hand_on: bool,
+    /// The constants that have been checked, and that only some ops may take.
+    constants: HandleSet<Value>,
+    /// The others that have been checked.
+    free_constants: HandleSet<Value>,
     sizes: FxHashMap<Type, types::Size>,
-    callees: FxHashMap<(Symbol, Type), calls::Callee>,
     /// The labels of the blocks, other than the entry, of functions that a `blockaddress` names.
     block_labels: FxHashMap<Symbol, FxHashSet<Attr>>,
     /// The nodes that named metadata has reached so far.
@@ -163,9 +165,12 @@ struct Verifier<'ir> {
 
 /// Reports what is wrong with one entity's `ops`.
 pub(crate) fn verify(ir: &Ir, ops: &[Op]) {
-    let mut verifier = Verifier::new(ir, ops.len());
-    verifier.note_local_metadata(ops);
-    let (mut block, mut parent, mut types) = (None, None, Vec::new());
+    let stamp = ir.module_stamp();
+    let mut verifier = Verifier::new(ir, Passed::take(stamp));
+    if stamp.is_none() {
+        verifier.note_local_metadata(ops);
+    }
+    let (mut block, mut parent, mut types) = (None, None, Vec::with_capacity(16));
     for &op in ops {
         let parts = ir.parts(op);
         if parts.block != block {
@@ -180,7 +185,11 @@ pub(crate) fn verify(ir: &Ir, ops: &[Op]) {
             && let Err(message) = verifier.check_op(op, opcode, parts, parent.is_some(), &mut types)
         {
             ir.error(op, message);
+            verifier.can_hand_on = false;
         }
+    }
+    if let Some(stamp) = stamp.filter(|_| verifier.can_hand_on) {
+        verifier.passed.keep(stamp);
     }
 }
 
@@ -191,19 +200,19 @@ fn body_owner(ir: &Ir, block: Block) -> Option<Op> {
 }
 
 impl<'ir> Verifier<'ir> {
-    fn new(ir: &'ir Ir, op_count: usize) -> Self {
+    fn new(ir: &'ir Ir, passed: Box<Passed>) -> Self {
         Self {
             ir,
             function: Enclosing::default(),
             depth: 0,
             is_in_metadata: false,
             has_met_target_type: false,
-            seen: FxHashSet::with_capacity_and_hasher(op_count.min(1 << 12), Default::default()),
-            seen_pairs: FxHashSet::default(),
-            checked_fields: [None; _],
-            values: HandleMap::default(),
+            has_trusted_size: false,
+            passed,
+            can_hand_on: true,
+            constants: HandleSet::default(),
+            free_constants: HandleSet::default(),
             sizes: FxHashMap::default(),
-            callees: FxHashMap::default(),
             block_labels: FxHashMap::default(),
             reached: FxHashSet::default(),
         }
@@ -257,19 +266,19 @@ impl<'ir> Verifier<'ir> {
         let mut result = crate::types::void();
         if let Some(&value) = results.first() {
             result = ir.type_of(value);
-            let is_error_slot =
-                opcode == Opcode::Alloca && Field::find(attrs, &crate::keys::SWIFTERROR).is_some();
-            if !is_error_slot {
-                self.values.insert(value, (result, Usage::Anywhere));
-            }
             self.check_value_type(result)?;
         }
         types.clear();
         for &value in operands {
-            types.push(match self.values.get(value) {
-                Some(&(ty, Usage::Anywhere)) => ty,
-                _ => self.check_operand(op, opcode, types.len(), value)?,
-            });
+            let is_free = match ir.origin(value) {
+                Origin::Result(definer) => !is_swift_error_slot(ir, definer),
+                Origin::Constant(_) => self.free_constants.contains(value),
+                _ => !self.function.takes_swift_error,
+            };
+            if !is_free {
+                self.check_operand(op, opcode, types.len(), value)?;
+            }
+            types.push(ir.type_of(value));
         }
         let mut site = Site { op, opcode, attrs, operands, types, result, flags: Flags::NONE };
         let has_attachments = self.check_keys(&mut site)?;
@@ -294,6 +303,11 @@ impl<'ir> Verifier<'ir> {
             _ => self.check_computing_op(site),
         }
     }
+}
+
+#[inline(always)]
+fn is_swift_error_slot(ir: &Ir, op: Op) -> bool {
+    ir.op_name(op) == Opcode::Alloca.name() && ir.attr(op, &crate::keys::SWIFTERROR).is_some()
 }
 
 fn signature(attrs: &[Field]) -> Option<Signature> {

@@ -45,7 +45,7 @@ fn can_be_member(ty: Type) -> bool {
 impl Verifier<'_> {
     #[inline]
     pub(super) fn check_type(&mut self, ty: Type) -> Check {
-        let is_new = !is_everyday(ty) && self.seen.insert(ty.as_attr());
+        let is_new = !is_everyday(ty) && self.passed.terms.insert(ty.as_attr());
         if is_new { self.nested(|verifier| verifier.check_new_type(ty)) } else { Ok(()) }
     }
 
@@ -132,7 +132,18 @@ impl Verifier<'_> {
 
     #[inline]
     pub(super) fn size(&mut self, ty: Type) -> Size {
-        if is_everyday(ty) { Size::Fixed } else { self.size_within(ty, 2 * NESTING_LIMIT) }
+        if is_everyday(ty) { Size::Fixed } else { self.rarer_size(ty) }
+    }
+
+    fn rarer_size(&mut self, ty: Type) -> Size {
+        if self.passed.plainly_sized.contains(ty.into()) {
+            return Size::Fixed;
+        }
+        let size = self.size_within(ty, 2 * NESTING_LIMIT);
+        if size == Size::Fixed && !self.has_met_target_type && !self.has_trusted_size {
+            self.passed.plainly_sized.insert(ty.into());
+        }
+        size
     }
 
     /// Named structs nest without limit, and each entity would follow the whole chain. What lies
@@ -144,6 +155,10 @@ impl Verifier<'_> {
             Vector { scalable: true, .. } => return Size::Scalable,
             Void | Function(_) | Label | Metadata | Token | Foreign => return Size::Unsized,
             Array { .. } | Struct { .. } | Named(_) if depth > 0 => {}
+            Array { .. } | Struct { .. } | Named(_) => {
+                self.has_trusted_size = true;
+                return Size::Fixed;
+            }
             Target { name, .. } => {
                 self.has_met_target_type = true;
                 let is_known = has_role(name, Role::Global) || has_role(name, Role::Local);

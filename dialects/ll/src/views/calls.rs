@@ -1,6 +1,6 @@
 //! Views of functions and calls.
 
-use phiral_sdk::{Attr, Ir, Name, Op, Symbol, Value, name};
+use phiral_sdk::{Attr, Ir, Name, Op, Symbol, Type, Value, name};
 
 use crate::{AttributeSet, Opcode, Signature, TypeExt, keys, symbols};
 
@@ -138,7 +138,7 @@ impl CallOp {
     }
 
     /// Whether a `ret` of its result must follow it: it is `musttail`, or it deoptimizes.
-    pub fn must_return_at_once(self, ir: &Ir) -> bool {
+    pub(crate) fn must_return_at_once(self, ir: &Ir) -> bool {
         ir.attr(self.0, &keys::TAIL) == Some(name!("musttail").into())
             || self.is_intrinsic(ir, "experimental.deoptimize")
     }
@@ -148,7 +148,9 @@ impl CallOp {
         let is_wrapped = |(param, &argument): (_, &Value)| {
             param == crate::types::metadata() && ir.as_constant(argument).is_none()
         };
-        self.intrinsic(ir).is_some()
+        let takes_metadata = |ty: Type| ty.params().contains(&crate::types::metadata().as_attr());
+        ir.attr(self.0, &keys::FUNCTION_TYPE).and_then(Attr::as_type).is_some_and(takes_metadata)
+            && self.intrinsic(ir).is_some()
             && signature(ir, self.0)
                 .is_some_and(|it| it.params.iter().zip(self.arguments(ir)).any(is_wrapped))
     }

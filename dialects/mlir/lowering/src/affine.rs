@@ -163,7 +163,7 @@ fn branch(lowering: &mut Lowering<'_>, op: IfOp) -> Option<()> {
     let tests: Vec<Value> = values.into_iter().zip(set.constraints()).map(test).collect();
     let holds = combined(lowering, "arith.andi", &tests);
     let operands = [holds.unwrap_or_else(|| filled(lowering, Type::int(1), Attr::bool(true)))];
-    let types = types_of(lowering, op.outputs(lowering));
+    let types = lowering.types_of(op.outputs(lowering));
     let new = lowering
         .create(OpSpec::new(scf::IfOp::name()).operands(&operands).results(&types).regions(2));
     take_over(lowering, op.op(), new);
@@ -197,7 +197,7 @@ fn identity(kind: AtomicKind, ty: Type) -> Option<Attr> {
 }
 
 pub(crate) fn parallel(lowering: &mut Lowering<'_>, op: ParallelOp) -> Option<()> {
-    let types = types_of(lowering, op.outputs(lowering));
+    let types = lowering.types_of(op.outputs(lowering));
     let reduction = |(&kind, &ty): (&Attr, &Type)| {
         AtomicKind::of(kind).and_then(|it| it.op_name().zip(identity(it, ty)))
     };
@@ -274,7 +274,7 @@ fn access(lowering: &mut Lowering<'_>, op: impl OpView, name: &str) -> Option<()
         groups.insert(2, vec![*rest.split_off_first()?]);
     }
     let (operands, types) =
-        ([stored, &groups.concat(), rest].concat(), types_of(lowering, lowering.results(op)));
+        ([stored, &groups.concat(), rest].concat(), lowering.types_of(lowering.results(op)));
     let fields: Vec<Field> =
         lowering.attrs(op).iter().filter(|it| !MAPS.contains(&it.name.as_str())).copied().collect();
     let new = lowering.create(OpSpec::new(name).operands(&operands).results(&types).attrs(&fields));

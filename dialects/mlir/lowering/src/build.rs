@@ -5,10 +5,6 @@ use phiral_mlir::scf::{ForOp, YieldOp};
 use phiral_sdk::builtin::*;
 use phiral_sdk::{Attr, Block, InsertPoint, Ir, Op, OpSpec, Region, Rewriter, Type, Value};
 
-pub(crate) fn types_of(ir: &Ir, values: &[Value]) -> Vec<Type> {
-    values.iter().map(|&value| ir.type_of(value)).collect()
-}
-
 /// The constant of type `ty` that has `element` everywhere.
 pub(crate) fn filled(rw: &mut Rewriter<'_>, ty: Type, element: Attr) -> Value {
     let splat = ty.as_shaped().and_then(|_| Dense::new(ty, &[element]));
@@ -67,7 +63,7 @@ pub(crate) fn loop_nest(
     let mut loops = Vec::new();
     for &[lower, upper, step] in bounds {
         let new = ForOp::build(rw, lower, upper, step, &carried);
-        let (region, types) = (new.body(rw), types_of(rw, &[&[lower], &carried[..]].concat()));
+        let (region, types) = (new.body(rw), rw.types_of(&[&[lower], &carried[..]].concat()));
         let (block, arguments) = block_with(rw, region, &types);
         counters.push(arguments[0]);
         carried = arguments[1..].to_vec();

@@ -233,10 +233,14 @@ impl Document {
     fn mend(&mut self, replaced: Range<usize>, inserted: usize) {
         let Snapshot { text, entities, redefinitions, workers, db, side } = &mut self.current;
         let (entities, spare) = (Arc::make_mut(entities), &mut self.spare_entities);
-        let mut gone =
-            split::Splitter { db, text, entities, spare }.split_again(replaced, inserted);
-        nesting::pair(db, text, entities, &mut gone);
         let wants_starts = db.constants().setting(name!("mlir-print-debuginfo")).is_some();
+        let mut gone = if entities.is_empty() && spare.is_empty() {
+            *entities = split::first_entities((db, workers), text, !wants_starts);
+            Vec::new()
+        } else {
+            split::Splitter { db, text, entities, spare }.split_again(replaced, inserted)
+        };
+        nesting::pair(db, text, entities, &mut gone);
         if let Some((file, first_line)) = side.options.source.as_ref().filter(|_| wants_starts) {
             placed::record_starts(db, text, entities, (file, *first_line));
         }

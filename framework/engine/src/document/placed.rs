@@ -9,7 +9,7 @@ use salsa::Setter;
 
 use crate::database::Database;
 use crate::diagnostic::{Diagnostic, absolute};
-use crate::entity::{Entity, Place};
+use crate::entity::{Entity, EntitySource, Place};
 use crate::queries::source::{Defined, Outline};
 
 #[derive(Clone)]
@@ -31,6 +31,25 @@ pub(crate) struct Placed {
 }
 
 impl Placed {
+    /// `entity` at `start`, with nothing known of it yet.
+    pub(super) fn new(db: &Database, entity: Entity, start: usize) -> Self {
+        let &EntitySource { length, kind, has_body, part, .. } = entity.source(db);
+        let (place, (end, is_root, outline, is_counted)) = (entity.place(db), Default::default());
+        Self {
+            entity,
+            start,
+            length,
+            kind,
+            has_body,
+            part,
+            end,
+            place,
+            is_root,
+            outline,
+            is_counted,
+        }
+    }
+
     pub(crate) fn range(&self) -> Range<usize> {
         self.start..self.start + self.length
     }

@@ -41,6 +41,7 @@ impl Repeats {
             winners.insert(key, None);
         }
         let mut has_new = false;
+        slots.reserve(added.iter().flat_map(Placed::symbols).map(|(key, _)| key));
         for placed in added {
             for (key, defined) in placed.symbols() {
                 let winner = Some((defined.summary, placed.entity));
@@ -60,8 +61,7 @@ impl Repeats {
         let errors = self.settle_repeats(entities, &mut winners);
         self.repeated.retain(|&key| slots.get(key).is_some_and(|slot| slot.count > 1));
         if has_new || !db.constants().keeps_ir {
-            let (controls, count) = (db.controls(), db.controls().symbols(db));
-            controls.set_symbols(db).to(count + 1);
+            db.controls().set_symbols(db).to(crate::stamp::fresh());
         }
         winners.into_iter().for_each(|(key, winner)| set_slot(db, key, winner));
         let has_numbers = |it: &Placed| it.outline.iter().any(|it| !it.highest_numbers.is_empty());

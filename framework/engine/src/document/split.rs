@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use phiral_sdk::Piece;
+use phiral_sdk::{Part, Piece};
 use rustc_hash::FxHashMap;
 use salsa::Setter;
 
@@ -12,7 +12,11 @@ use crate::database::Database;
 use crate::db::Db;
 use crate::encoding::text_start;
 use crate::entity::{Entity, EntitySource, Place};
+use crate::queries::source::outline;
+use crate::workers::Workers;
 
+/// How much of a first text a thread outlines at a time.
+const BATCH_BYTES: usize = 48 << 10;
 /// A format may look to the end of the next entity, and an edit at its start touches that end.
 const ENTITIES_OF_LOOKAHEAD: usize = 2;
 
@@ -46,7 +50,6 @@ impl Splitter<'_> {
     /// and returns those that are gone.
     pub(super) fn split_again(&mut self, replaced: Range<usize>, inserted: usize) -> Vec<Placed> {
         let (stale, pieces) = self.measure(&replaced, inserted);
-        let is_first_text = self.entities.is_empty();
         for later in &mut self.entities[stale.end..] {
             later.start = later.start - replaced.len() + inserted;
         }
@@ -59,7 +62,7 @@ impl Splitter<'_> {
         for (&(start, piece), kept) in pieces.iter().zip(kept) {
             placed.push(match kept {
                 Some(kept) => Placed { start, ..kept },
-                None => self.place(successors.next(), start, piece, is_first_text),
+                None => self.place(successors.next(), start, piece),
             });
         }
         for entity in successors {
@@ -117,20 +120,10 @@ impl Splitter<'_> {
         (pieces.iter().map(same_text).collect(), old.into_iter().flatten().collect())
     }
 
-    /// The first text is shared. Later entities copy theirs, or each would pin a whole version.
-    fn place(
-        &mut self,
-        successor: Option<Entity>,
-        start: usize,
-        Piece { length, kind, has_body }: Piece,
-        is_first_text: bool,
-    ) -> Placed {
-        let (buffer, range) = match is_first_text {
-            true => (Arc::clone(self.text), start..start + length),
-            false => (Arc::new(self.text[start..][..length].to_vec()), 0..length),
-        };
-        let part = self.db.constants().format.part(kind);
-        let source = EntitySource { buffer, range, length, kind, has_body, part };
+    /// It copies its text, or each entity would pin a whole version.
+    fn place(&mut self, successor: Option<Entity>, start: usize, piece: Piece) -> Placed {
+        let buffer = Arc::new(self.text[start..][..piece.length].to_vec());
+        let source = source_of(self.db, buffer, 0, piece);
         let entity = match successor.or_else(|| self.spare.pop()) {
             Some(entity) => {
                 entity.set_source(self.db).to(source);
@@ -138,20 +131,46 @@ impl Splitter<'_> {
             }
             None => Entity::new(self.db, source, Place::default()),
         };
-        let (place, (end, is_root, outline, is_counted)) =
-            (entity.place(self.db), Default::default());
-        Placed {
-            entity,
-            start,
-            length,
-            kind,
-            has_body,
-            part,
-            end,
-            place,
-            is_root,
-            outline,
-            is_counted,
-        }
+        Placed::new(self.db, entity, start)
     }
+}
+
+fn source_of(db: &Database, buffer: Arc<Vec<u8>>, start: usize, piece: Piece) -> EntitySource {
+    let (Piece { length, kind, has_body }, format) = (piece, &db.constants().format);
+    EntitySource {
+        buffer,
+        range: start..start + length,
+        length,
+        kind,
+        has_body,
+        part: format.part(kind),
+    }
+}
+
+/// The entities of a document's first text, which they share. Splitting is serial, so meanwhile
+/// the other threads outline those that need no more than their own text, if `may_outline`.
+pub(super) fn first_entities(
+    (db, workers): (&Database, &Workers),
+    text: &Arc<Vec<u8>>,
+    may_outline: bool,
+) -> Vec<Placed> {
+    let split = |db: &Database, hand_over: &mut dyn FnMut(Vec<Placed>)| {
+        let (mut start, mut kind, mut batch) = (text_start(text), 0, Vec::<Placed>::new());
+        while start < text.len() {
+            let piece = db.constants().format.split(&text[start..], kind);
+            let source = source_of(db, Arc::clone(text), start, piece);
+            batch.push(Placed::new(db, Entity::new(db, source, Place::default()), start));
+            (start, kind) = (start + piece.length, piece.kind);
+            if start - batch[0].start >= BATCH_BYTES || start == text.len() {
+                hand_over(std::mem::take(&mut batch));
+            }
+        }
+    };
+    let outlined = |db: &Database, mut batch: Vec<Placed>| {
+        for placed in batch.iter_mut().filter(|placed| may_outline && placed.part == Part::WHOLE) {
+            placed.outline = Some(Arc::new(outline(db, placed.entity)));
+        }
+        batch
+    };
+    workers.map_as_produced(db, split, outlined).into_iter().flatten().collect()
 }

@@ -1,20 +1,23 @@
 //! Finishes a function before the last pass on symbols has run, so that its IR need not wait.
 //!
 //! Invariant: this never shows. The work counts only if that pass then leaves the function alone,
-//! and every symbol that the work asked for has the answer that it had. Else it is done again.
+//! and every symbol that any such work asked for has the answer that it had, since plugins carry
+//! answers from one function to the next. Else it is done again.
 
+use std::num::NonZeroU64;
 use std::sync::{MutexGuard, PoisonError};
 
 use phiral_ir::{Body, Context, Services};
 use phiral_sdk::interfaces::Linkage;
-use phiral_sdk::{Ir, Name, Op, Symbol, Traits, Visibility, name};
+use phiral_sdk::{Attr, Ir, Name, Op, Symbol, Traits, Visibility, name};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lookup::{Lookup, Questions, declarations};
 use super::module_stage::outline;
 use super::print::print;
-use super::stage::{release, revision, transform};
+use super::stage::{release, transform};
 use crate::db::{Db, HeadStart};
-use crate::version::{Ahead, Outcome, Unit, Version};
+use crate::version::{Ahead, Outcome, Plan, Unit, Version};
 
 /// After so many functions whose passes could not run ahead, no more are tried.
 const MOST_FAILURES: usize = 8;
@@ -36,23 +39,40 @@ pub(crate) fn go_ahead(db: &dyn Db, waiting: Version, unit: Unit) -> bool {
     if !is_worth_trying {
         return false;
     }
-    let is_done = finished(db, waiting, unit).is_some();
-    let mut head_start = head_start(db);
-    head_start.failures += usize::from(!is_done);
-    head_start.units.extend(is_done.then_some(unit));
+    head_start(db).units.insert(unit);
+    let is_done = attempt(db, waiting, unit).finished.is_some();
+    if !is_done {
+        head_start(db).failures += 1;
+    }
     is_done
 }
 
 /// What was made of `unit` ahead of time, if it is what the stages up to `version` would make.
 pub(crate) fn confirmed(db: &dyn Db, version: Version, unit: Unit) -> Option<&Ahead> {
-    (!db.constants().keeps_ir && head_start(db).units.contains(&unit)).then_some(())?;
+    (!db.constants().keeps_ir).then_some(())?;
     let schedule = version.plan.schedule(db);
     let waiting = schedule.last_wait().filter(|_| version.stages == schedule.stages.len())?;
-    let ahead = finished(db, version.after(waiting), unit).as_ref()?;
-    let after_pass = version.after(waiting + 1);
-    let lookup = Lookup::new(db, after_pass);
-    let is_same = ahead.answers.iter().all(|&(key, answer)| lookup.symbol(key) == answer);
-    (is_same && revision(db, after_pass, unit).is_none()).then_some(ahead)
+    confirmed_units(db, version.plan, waiting).contains(&unit).then_some(())?;
+    attempt(db, version.after(waiting), unit).finished.as_ref()
+}
+
+#[salsa::tracked(returns(ref), no_eq)]
+fn confirmed_units(db: &dyn Db, plan: Plan, stages: usize) -> FxHashSet<Unit> {
+    let (waiting, after_pass) = (Version { plan, stages }, Version { plan, stages: stages + 1 });
+    let (mut units, lookup) = (head_start(db).units.clone(), Lookup::new(db, after_pass));
+    let is_same = |(&key, &answer): (&Symbol, &Option<Attr>)| lookup.symbol(key) == answer;
+    let all_hold = units.iter().all(|&unit| attempt(db, waiting, unit).answers.iter().all(is_same));
+    let revisions = &db.module(after_pass).revisions;
+    units.retain(|unit| all_hold && !revisions.contains_key(unit));
+    units
+}
+
+/// New whenever an attempt might come out differently.
+#[salsa::tracked(returns(copy))]
+fn stamp(db: &dyn Db, plan: Plan, stages: usize) -> NonZeroU64 {
+    // Making a lookup is depending on the schedule and on all symbols.
+    _ = (plan.schedule(db), Lookup::new(db, Version { plan, stages }));
+    crate::stamp::fresh()
 }
 
 /// Dead code is not worth the passes, and they should not even see it.
@@ -82,15 +102,33 @@ fn has_needed_function(db: &dyn Db, waiting: Version, unit: Unit) -> bool {
     has_one
 }
 
-/// None if the work has failed, or has asked for more than summaries.
+struct Attempt {
+    /// None if the work has failed, or has asked for more than summaries.
+    finished: Option<Ahead>,
+    /// The symbols that it asked for, by their names from the root, and the summaries that it got.
+    answers: FxHashMap<Symbol, Option<Attr>>,
+}
+
 #[salsa::tracked(returns(ref), no_eq)]
-fn finished(db: &dyn Db, waiting: Version, unit: Unit) -> Option<Ahead> {
-    let (schedule, questions) = (waiting.plan.schedule(db), Questions::default());
+fn attempt(db: &dyn Db, waiting: Version, unit: Unit) -> Attempt {
+    let (summaries, has_others) = Default::default();
+    let questions =
+        Questions { stamp: stamp(db, waiting.plan, waiting.stages), summaries, has_others };
     let services =
         Lookup::for_stage(db, waiting.after(waiting.stages + 1), unit).noting(&questions);
+    let finished = finish(db, waiting, unit, &services)
+        .filter(|_| !questions.has_others.get() && db.constants().fresh.is_empty());
+    if finished.is_some() {
+        release(db, waiting, unit);
+    }
+    Attempt { finished, answers: questions.summaries.take() }
+}
+
+fn finish(db: &dyn Db, waiting: Version, unit: Unit, services: &Lookup<'_>) -> Option<Ahead> {
+    let schedule = waiting.plan.schedule(db);
     let outcome = match schedule.stages.get(waiting.stages + 1) {
         Some(stage) => {
-            transform(db, waiting.after(waiting.stages + 2), waiting, unit, stage, &services)
+            transform(db, waiting.after(waiting.stages + 2), waiting, unit, stage, services)
         }
         None => Outcome::default(),
     };
@@ -98,8 +136,6 @@ fn finished(db: &dyn Db, waiting: Version, unit: Unit) -> Option<Ahead> {
     let given = || db.body(waiting, unit);
     let body = outcome.body.as_ref().map_or_else(given, |held| held.get_or(given));
     let language = Name::new(schedule.job.emit.as_ref().unwrap_or(&db.constants().format.name));
-    let printed = print(db, &services, (unit, &body, &outcome.declarations), language, &[]);
-    let answers = questions.answers().filter(|_| db.constants().fresh.is_empty())?;
-    release(db, waiting, unit);
-    Some(Ahead { outcome: outcome.without_ir(), language, printed, answers })
+    let printed = print(db, services, (unit, &body, &outcome.declarations), language, &[]);
+    Some(Ahead { outcome: outcome.without_ir(), language, printed })
 }

@@ -1,7 +1,8 @@
 //! One version of the module, as passes, analyses and printers see it: a symbol at a time, so that
 //! salsa knows who depends on what.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use phiral_ir::{Context, Definition, Finding, GraphCache, Services};
@@ -17,17 +18,12 @@ use crate::schedule::Stage;
 use crate::version::{Item, Module, Plan, Unit, Version};
 
 /// What a [`Lookup`] has been asked.
-#[derive(Default)]
 pub(super) struct Questions {
-    summaries: RefCell<FxHashMap<Symbol, Option<Attr>>>,
-    has_others: Cell<bool>,
-}
-
-impl Questions {
-    /// Each symbol with its summary, if nothing else was asked of the module.
-    pub(super) fn answers(&self) -> Option<Vec<(Symbol, Option<Attr>)>> {
-        (!self.has_others.get()).then(|| self.summaries.take().into_iter().collect())
-    }
+    /// Shared only by lookups that note their questions.
+    pub(super) stamp: NonZeroU64,
+    pub(super) summaries: RefCell<FxHashMap<Symbol, Option<Attr>>>,
+    /// Whether anything else was asked of the module.
+    pub(super) has_others: Cell<bool>,
 }
 
 pub(crate) struct Lookup<'db> {
@@ -36,7 +32,7 @@ pub(crate) struct Lookup<'db> {
     base: Version,
     symbols: Symbols<'db>,
     /// What the module pass that left `base` has made, in a document that is built once.
-    module: OnceCell<Option<&'db Module>>,
+    module: Option<&'db Module>,
     /// Whether a stage is asking, the one after `version`, and for which unit.
     asker: Option<Option<Unit>>,
     /// In a walk of the call graph, the height of that unit.
@@ -50,7 +46,8 @@ pub(crate) struct Lookup<'db> {
 impl<'db> Lookup<'db> {
     /// Caches nothing, so it also serves outside a query.
     pub(crate) fn new(db: &'db dyn Db, version: Version) -> Self {
-        let (base, symbols, module) = (version.base(db), Symbols::new(db), OnceCell::new());
+        let (base, symbols) = (version.base(db), Symbols::new(db));
+        let module = (base.stages > 0 && symbols.stamp.is_some()).then(|| db.module(base));
         Self {
             db,
             version,
@@ -118,8 +115,7 @@ impl<'db> Lookup<'db> {
 
     #[inline]
     fn after_module_pass(&self, key: Symbol) -> Option<(Attr, Unit)> {
-        let whole = || (!self.db.constants().keeps_ir).then(|| self.db.module(self.base));
-        match self.module.get_or_init(whole) {
+        match self.module {
             Some(module) => module.symbols.get(&key).copied(),
             None => symbol_after(self.db, self.base, key),
         }
@@ -154,6 +150,15 @@ impl Services for Lookup<'_> {
                 *asked.summaries.borrow_mut().entry(key).or_insert_with(|| self.summary(key))
             }
             None => self.summary(key),
+        }
+    }
+
+    fn stamp(&self) -> Option<NonZeroU64> {
+        self.db.constants().fresh.is_empty().then_some(())?;
+        match (self.questions, self.module) {
+            (Some(asked), _) => Some(asked.stamp),
+            (_, Some(module)) => module.stamp,
+            _ => self.symbols.stamp,
         }
     }
 

@@ -1,6 +1,7 @@
 //! From an entity's text to verified IR.
 
 use std::cell::Cell;
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use phiral_ir::{Body, Context, Definition, Finding, GraphCache, Report, Services};
@@ -12,8 +13,9 @@ use crate::db::{Db, Query};
 use crate::entity::{Entity, Slot, Slots, Summary};
 use crate::version::{Contents, Held};
 
-/// A rough guess, to size a body's tables at once.
+/// Rough guesses, to size a body's tables at once.
 const TEXT_BYTES_PER_OP: usize = 40;
+const TEXT_BYTES_PER_DEFINITION: usize = 64;
 
 /// How much a hook sees of the module. Each needs only those before it, so queries form no cycle.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,6 +69,14 @@ impl Services for Source<'_> {
         }
     }
 
+    fn stamp(&self) -> Option<NonZeroU64> {
+        let stamp = self.symbols?.stamp?;
+        match self.sight {
+            Sight::Everything => Some(stamp),
+            _ => self.entity.and(Some(crate::stamp::of_outlines(stamp))),
+        }
+    }
+
     fn definition(&self, key: Symbol) -> Option<Definition> {
         let owner = (self.sight == Sight::Everything).then(|| self.symbols?.owner(key))??;
         Definition::in_body(source_body(self.db, owner), key, Arc::default())
@@ -82,14 +92,14 @@ impl Services for Source<'_> {
 pub(super) struct Symbols<'db> {
     db: &'db dyn Db,
     slots: &'db Slots,
+    /// None if each symbol is tracked on its own.
+    pub(super) stamp: Option<NonZeroU64>,
 }
 
 impl<'db> Symbols<'db> {
     pub(super) fn new(db: &'db dyn Db) -> Self {
-        if !db.constants().keeps_ir {
-            db.controls().symbols(db);
-        }
-        Self { db, slots: db.slots() }
+        let stamp = (!db.constants().keeps_ir).then(|| db.controls().symbols(db));
+        Self { db, slots: db.slots(), stamp }
     }
 
     #[inline]
@@ -139,8 +149,12 @@ enum Depth {
 fn parse(db: &dyn Db, entity: Entity, depth: Depth, services: &Source<'_>) -> (Body, Report) {
     let source = entity.source(db);
     let is_outline = depth == Depth::Outline || !source.has_body;
-    let expected_ops = if is_outline { 0 } else { source.text().len() / TEXT_BYTES_PER_OP };
-    let mut body = Body::with_capacity(expected_ops.min(1 << 16));
+    let expected = |bytes_per_op: usize| (source.text().len() / bytes_per_op).min(1 << 16);
+    let mut body = match (source.has_body, is_outline) {
+        (false, _) => Body::for_definitions(expected(TEXT_BYTES_PER_DEFINITION).min(256)),
+        (true, true) => Body::with_capacity(0),
+        (true, false) => Body::with_capacity(expected(TEXT_BYTES_PER_OP)),
+    };
     let mut context = Context::editing(&mut body, db.catalog(), services);
     if services.sight != Sight::Nothing {
         context = context.in_table(entity.place(db).table);
@@ -202,7 +216,8 @@ pub(crate) fn outline(db: &dyn Db, entity: Entity) -> Outline {
             is_redefinable: body.traits(op).contains(Traits::REDEFINABLE),
         })
     };
-    let symbols: Vec<Defined> = body.ops_in(Body::TOP).filter_map(defined).collect();
+    let mut symbols: Vec<Defined> = Vec::with_capacity(body.ops_in(Body::TOP).count());
+    symbols.extend(body.ops_in(Body::TOP).filter_map(defined));
     let mut highest_numbers: Vec<(Name, u32)> = Vec::new();
     for (space, number) in
         symbols.iter().filter_map(|it| Some((it.symbol.space(), it.symbol.number()?)))

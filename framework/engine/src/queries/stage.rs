@@ -138,7 +138,7 @@ pub(super) fn transform(
 
 /// Shields a unit from what a module pass does to the others.
 #[salsa::tracked(returns(ref))]
-pub(super) fn revision(db: &dyn Db, version: Version, unit: Unit) -> Option<Arc<Revision>> {
+fn revision(db: &dyn Db, version: Version, unit: Unit) -> Option<Arc<Revision>> {
     db.module(version).revisions.get(&unit).cloned()
 }
 

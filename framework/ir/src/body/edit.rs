@@ -1,11 +1,10 @@
 //! Every edit to a body. Each one counts itself, so that caches can tell what is stale.
 
-use phiral_sdk::abi::{Tag, Tagged};
+use phiral_sdk::abi::{BodyStorage, List, OpRow, RegionRow, StoredLabel, Tag, Tagged, ValueRow};
 use phiral_sdk::{Attr, Block, Field, Handle, Label, Name, Op, Region, Span, Traits, Type, Value};
 
-use super::pool::List;
-use super::uses::References;
-use super::{BlockData, Body, NO_ORIGIN, OpData, RegionData, StoredLabel, ValueData, pool_for};
+use super::uses::UseLists;
+use super::{BLANK_BLOCK, BLANK_OP, Body, NO_ORIGIN, pool};
 
 pub(crate) struct NewOp<'a> {
     pub(crate) name: Name,
@@ -18,17 +17,34 @@ pub(crate) struct NewOp<'a> {
     pub(crate) regions: u32,
 }
 
+#[inline(always)]
+fn may_branch(traits: Traits) -> bool {
+    traits.contains(Traits::TERMINATOR) || traits.contains(Traits::UNREGISTERED)
+}
+
 impl Body {
     /// Counts from here, so that zero edits means "as it was read".
     pub fn forget_edits(&mut self) {
         (self.edits, self.is_rearranged) = (0, false);
-        self.ops.iter_mut().for_each(|op| op.is_edited = false);
+        self.edited = vec![false; self.rows.ops.len()];
+    }
+
+    #[inline]
+    fn mark_edited(&mut self, op: Op) {
+        if let Some(is_edited) = self.edited.get_mut(op.index()) {
+            *is_edited = true;
+        }
     }
 
     #[inline]
     fn touch(&mut self, op: Op) {
+        self.mark_edited(op);
+        self.count_edit(op);
+    }
+
+    #[inline(always)]
+    fn count_edit(&mut self, op: Op) {
         self.edits += 1;
-        self.ops[op.index()].is_edited = true;
         if let Some(journal) = &mut self.journal {
             journal.push(op);
         }
@@ -37,86 +53,92 @@ impl Body {
     /// Counts an edit to the place or the block references of `op`.
     #[inline]
     fn touch_edges(&mut self, op: Op) {
-        let traits = self.op(op).traits;
-        if traits.contains(Traits::TERMINATOR) || traits.contains(Traits::UNREGISTERED) {
-            self.cfg_edits += 1;
-        }
+        self.cfg_edits += u64::from(may_branch(self.op(op).traits));
         self.touch(op);
     }
 
     /// Tells a watcher of the ops that are about to lose the uses at `indices` of `user`.
     #[inline]
     fn touch_definers(&mut self, user: Op, indices: std::ops::Range<usize>) {
-        if let Some(mut journal) = self.journal.take() {
+        if let Some(journal) = &mut self.journal {
+            let operands = self.rows.ops[user.index()].operands.of(&self.rows.operands.targets);
             let origins =
-                self.operands(user)[indices].iter().map(|&value| self.value(value).origin);
+                operands[indices].iter().map(|value| self.rows.values[value.index()].origin);
             journal.extend(
                 origins.filter(|from| from.tag == Tag::OP).map(|from| Op::from_raw(from.handle)),
             );
-            self.journal = Some(journal);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn create_value(&mut self, ty: Type, origin: Tagged) -> Value {
-        self.values.push(ValueData { ty, origin, label: StoredLabel::NONE });
-        self.operands.add_target();
-        Value::from_raw(self.values.len() as u32 - 1)
+        self.rows.values.push(ValueRow { ty, origin, label: StoredLabel::NONE });
+        self.rows.operands.add_target();
+        Value::from_raw(self.rows.values.len() as u32 - 1)
     }
 
     /// Creates an op in `block`, before `before` or else last.
     #[inline(always)]
     pub(crate) fn create_op(&mut self, new: &NewOp<'_>, block: Block, before: Op) -> Op {
-        let op = Op::from_raw(self.ops.len() as u32);
+        let op = Op::from_raw(self.rows.ops.len() as u32);
         let results = match *new.result_types {
             [] => List::EMPTY,
             [ty] => {
                 let value = self.create_value(ty, Tagged { tag: Tag::OP, handle: op.raw() });
-                self.definitions.add([value])
+                pool::add(&mut self.rows.definitions, [value])
             }
             _ => self.create_results(op, new.result_types),
         };
-        let data = OpData {
+        let data = OpRow {
             name: new.name,
             traits: new.traits,
             span: new.span,
-            erased: false,
             results,
-            operands: self.operands.add(op, new.operands),
-            attrs: self.attrs.add(new.attrs.iter().copied()),
+            operands: self.rows.operands.add(op, new.operands),
+            attrs: pool::add(&mut self.rows.attrs, new.attrs.iter().copied()),
             block_refs: match new.block_refs {
                 [] => List::EMPTY,
-                blocks => self.block_refs[pool_for(new.traits)].add(op, blocks),
+                blocks => {
+                    self.rows.block_refs[BodyStorage::block_refs_for(new.traits)].add(op, blocks)
+                }
             },
             regions: if new.regions == 0 {
                 List::EMPTY
             } else {
                 self.create_regions(op, new.regions)
             },
-            ..OpData::BLANK
+            ..BLANK_OP
         };
-        self.ops.push(data);
+        if before == Op::NONE {
+            self.append_row(data, block);
+        } else {
+            self.rows.ops.push(data);
+            self.link_op(op, block, before);
+        }
         self.seen_traits |= new.traits;
-        self.link_op(op, block, before);
-        self.touch_edges(op);
+        self.cfg_edits += u64::from(may_branch(new.traits));
+        self.count_edit(op);
         op
     }
 
     #[inline(never)]
     fn create_results(&mut self, op: Op, types: &[Type]) -> List {
-        let first = self.values.len() as u32;
+        let first = self.rows.values.len() as u32;
         for &ty in types {
             self.create_value(ty, Tagged { tag: Tag::OP, handle: op.raw() });
         }
-        self.definitions.add((first..self.values.len() as u32).map(Value::from_raw))
+        pool::add(
+            &mut self.rows.definitions,
+            (first..self.rows.values.len() as u32).map(Value::from_raw),
+        )
     }
 
     #[inline(never)]
     fn create_regions(&mut self, owner: Op, count: u32) -> List {
-        let first = self.regions.len() as u32;
-        let empty = RegionData { owner, first: Block::NONE, last: Block::NONE };
-        self.regions.extend((0..count).map(|_| empty));
-        self.region_lists.add((first..first + count).map(Region::from_raw))
+        let first = self.rows.regions.len() as u32;
+        let empty = RegionRow { owner, first: Block::NONE, last: Block::NONE };
+        (0..count).for_each(|_| self.rows.regions.push(empty));
+        pool::add(&mut self.rows.region_lists, (first..first + count).map(Region::from_raw))
     }
 
     pub(crate) fn move_op(&mut self, op: Op, block: Block, before: Op) {
@@ -130,7 +152,15 @@ impl Body {
 
     /// Erases `op` and all inside it.
     pub fn erase_op(&mut self, op: Op) {
-        let (mut next, mut pending) = (Some(op), Vec::new());
+        if self.op(op).regions.length() > 0 {
+            self.erase_inside(op);
+        }
+        self.erase_row(op);
+    }
+
+    #[inline(never)]
+    fn erase_inside(&mut self, root: Op) {
+        let (mut next, mut pending) = (Some(root), Vec::new());
         while let Some(op) = next {
             for index in 0..self.regions(op).len() {
                 while let Some(block) = self.region(self.regions(op)[index]).first.some() {
@@ -139,22 +169,28 @@ impl Body {
                     self.cfg_edits += 1;
                 }
             }
-            self.touch_definers(op, 0..self.operands(op).len());
-            self.touch_edges(op);
-            self.unlink_op(op);
-            let data = &mut self.ops[op.index()];
-            data.erased = true;
-            self.operands.clear(std::mem::replace(&mut data.operands, List::EMPTY));
-            self.block_refs[pool_for(data.traits)]
-                .clear(std::mem::replace(&mut data.block_refs, List::EMPTY));
+            if op != root {
+                self.erase_row(op);
+            }
             next = pending.pop();
         }
     }
 
+    #[inline]
+    fn erase_row(&mut self, op: Op) {
+        self.touch_definers(op, 0..self.op(op).operands.length());
+        self.touch_edges(op);
+        self.unlink_op(op);
+        let data = &mut self.rows.ops[op.index()];
+        self.rows.operands.clear(std::mem::replace(&mut data.operands, List::EMPTY));
+        self.rows.block_refs[BodyStorage::block_refs_for(data.traits)]
+            .clear(std::mem::replace(&mut data.block_refs, List::EMPTY));
+    }
+
     /// Erases every op that has `traits`.
     pub fn erase_all_with(&mut self, traits: Traits) {
-        for op in (1..self.ops.len() as u32).map(Op::from_raw) {
-            if !self.op(op).erased && self.op(op).traits.contains(traits) {
+        for op in (1..self.rows.ops.len() as u32).map(Op::from_raw) {
+            if !self.is_erased(op) && self.op(op).traits.contains(traits) {
                 self.erase_op(op);
             }
         }
@@ -164,88 +200,99 @@ impl Body {
     pub(crate) fn set_operand(&mut self, op: Op, index: usize, value: Value) {
         if self.operands(op)[index] != value {
             self.touch_definers(op, index..index + 1);
-            self.operands.set(self.ops[op.index()].operands, index, value);
+            self.rows.operands.set(self.rows.ops[op.index()].operands, index, value);
             self.touch(op);
         }
     }
 
     pub(crate) fn set_operands(&mut self, op: Op, values: &[Value]) {
         self.touch_definers(op, 0..self.operands(op).len());
-        let list = &mut self.ops[op.index()].operands;
-        *list = self.operands.assign(*list, op, values);
+        let list = &mut self.rows.ops[op.index()].operands;
+        *list = self.rows.operands.assign(*list, op, values);
         self.touch(op);
     }
 
     pub(crate) fn push_operand(&mut self, op: Op, value: Value) {
-        let list = &mut self.ops[op.index()].operands;
-        *list = self.operands.push(*list, op, value);
+        let list = &mut self.rows.ops[op.index()].operands;
+        *list = self.rows.operands.push(*list, op, value);
         self.touch(op);
     }
 
     #[inline]
     pub(crate) fn replace_uses(&mut self, old: Value, new: Value) {
         while old != new
-            && let Some(user) = self.operands.move_one(old, new)
+            && let Some(user) = self.rows.operands.move_one(old, new)
         {
             self.touch(user);
         }
         if let (Some(journal), Tagged { tag: Tag::OP, handle }) =
-            (&mut self.journal, self.values[old.index()].origin)
+            (&mut self.journal, self.rows.values[old.index()].origin)
         {
             journal.push(Op::from_raw(handle));
         }
     }
 
     pub(crate) fn set_block_ref(&mut self, op: Op, index: usize, block: Block) {
-        let data = &self.ops[op.index()];
-        self.block_refs[pool_for(data.traits)].set(data.block_refs, index, block);
+        let data = &self.rows.ops[op.index()];
+        self.rows.block_refs[BodyStorage::block_refs_for(data.traits)].set(
+            data.block_refs,
+            index,
+            block,
+        );
         self.touch_edges(op);
     }
 
     pub(crate) fn set_block_refs(&mut self, op: Op, blocks: &[Block]) {
-        let data = &mut self.ops[op.index()];
-        data.block_refs =
-            self.block_refs[pool_for(data.traits)].assign(data.block_refs, op, blocks);
+        let data = &mut self.rows.ops[op.index()];
+        data.block_refs = self.rows.block_refs[BodyStorage::block_refs_for(data.traits)].assign(
+            data.block_refs,
+            op,
+            blocks,
+        );
         self.touch_edges(op);
     }
 
     pub(crate) fn push_block_ref(&mut self, op: Op, block: Block) {
-        let data = &mut self.ops[op.index()];
-        data.block_refs = self.block_refs[pool_for(data.traits)].push(data.block_refs, op, block);
+        let data = &mut self.rows.ops[op.index()];
+        data.block_refs = self.rows.block_refs[BodyStorage::block_refs_for(data.traits)].push(
+            data.block_refs,
+            op,
+            block,
+        );
         self.touch_edges(op);
     }
 
     pub(crate) fn set_attr(&mut self, op: Op, name: Name, value: Option<Attr>) {
         let list = self.op(op).attrs;
         let position = self.attrs(op).iter().position(|field| field.name == name);
-        self.ops[op.index()].attrs = match (position, value) {
+        self.rows.ops[op.index()].attrs = match (position, value) {
             (None, None) => return,
             (Some(index), Some(value)) if self.attrs(op)[index].value == value => return,
             (Some(index), Some(value)) => {
-                self.attrs.get_mut(list)[index].value = value;
+                self.rows.attrs[list.range()][index].value = value;
                 list
             }
-            (Some(index), None) => self.attrs.remove(list, index),
-            (None, Some(value)) => self.attrs.push(list, Field { name, value }),
+            (Some(index), None) => pool::remove(&mut self.rows.attrs, list, index),
+            (None, Some(value)) => pool::push(&mut self.rows.attrs, list, Field { name, value }),
         };
         self.touch(op);
     }
 
     /// Replaces all the attributes of `op`.
     pub fn set_attrs(&mut self, op: Op, attrs: &[Field]) {
-        self.ops[op.index()].attrs = self.attrs.add(attrs.iter().copied());
+        self.rows.ops[op.index()].attrs = pool::add(&mut self.rows.attrs, attrs.iter().copied());
         self.touch(op);
     }
 
     pub(crate) fn set_span(&mut self, op: Op, span: Span) {
-        self.ops[op.index()].span = span;
+        self.rows.ops[op.index()].span = span;
     }
 
     #[inline]
     pub(crate) fn create_block(&mut self) -> Block {
-        self.blocks.push(BlockData::BLANK);
-        self.block_refs.iter_mut().for_each(References::add_target);
-        Block::from_raw(self.blocks.len() as u32 - 1)
+        self.rows.blocks.push(BLANK_BLOCK);
+        self.rows.block_refs.iter_mut().for_each(UseLists::add_target);
+        Block::from_raw(self.rows.blocks.len() as u32 - 1)
     }
 
     pub(crate) fn move_block(&mut self, block: Block, region: Region, before: Block) {
@@ -268,17 +315,17 @@ impl Body {
 
     pub(crate) fn add_argument(&mut self, block: Block, ty: Type) -> Value {
         let value = self.create_value(ty, Tagged { tag: Tag::BLOCK, handle: block.raw() });
-        let list = &mut self.blocks[block.index()].arguments;
-        *list = self.definitions.push(*list, value);
+        let list = &mut self.rows.blocks[block.index()].arguments;
+        *list = pool::push(&mut self.rows.definitions, *list, value);
         self.edits += 1;
         value
     }
 
     pub(crate) fn remove_argument(&mut self, block: Block, index: usize) {
         let value = self.arguments(block)[index];
-        self.values[value.index()].origin = NO_ORIGIN;
-        let list = &mut self.blocks[block.index()].arguments;
-        *list = self.definitions.remove(*list, index);
+        self.rows.values[value.index()].origin = NO_ORIGIN;
+        let list = &mut self.rows.blocks[block.index()].arguments;
+        *list = pool::remove(&mut self.rows.definitions, *list, index);
         self.edits += 1;
     }
 
@@ -297,13 +344,13 @@ impl Body {
     }
 
     pub(crate) fn set_type(&mut self, value: Value, ty: Type) {
-        self.values[value.index()].ty = ty;
+        self.rows.values[value.index()].ty = ty;
         if let Tagged { tag: Tag::OP, handle } = self.value(value).origin {
-            self.ops[handle as usize].is_edited = true;
+            self.mark_edited(Op::from_raw(handle));
         }
         let mut site = self.first_use(value);
         while let Some(user) = site.op.some() {
-            self.ops[user.index()].is_edited = true;
+            self.mark_edited(user);
             site = self.next_use(site);
         }
         self.edits += 1;
@@ -311,12 +358,12 @@ impl Body {
 
     #[inline]
     pub(crate) fn set_value_label(&mut self, value: Value, label: Label<'_>) {
-        self.values[value.index()].label = self.store_label(label);
+        self.rows.values[value.index()].label = self.store_label(label);
         self.edits += 1;
     }
 
     pub(crate) fn set_block_label(&mut self, block: Block, label: Label<'_>) {
-        self.blocks[block.index()].label = self.store_label(label);
+        self.rows.blocks[block.index()].label = self.store_label(label);
         self.edits += 1;
     }
 }

@@ -52,7 +52,7 @@ impl Body {
 
     /// The ops, at any depth, that have regions and are isolated from above.
     pub fn isolated_ops(&self) -> Vec<Op> {
-        let mut owners: Vec<Op> = self.regions.iter().map(|region| region.owner).collect();
+        let mut owners: Vec<Op> = self.rows.regions.iter().map(|region| region.owner).collect();
         owners.retain(|&op| !self.is_erased(op) && self.traits(op).contains(Traits::ISOLATED));
         owners.dedup();
         owners

@@ -1,46 +1,58 @@
 //! The symbols that ops define and name.
 
+use std::cell::Cell;
+
 use phiral_sdk::abi::Tag;
-use phiral_sdk::{Attr, AttrKind, Block, Field, Op, SYM_NAME, Span, Symbol, Traits, Value, name};
-use rustc_hash::FxHashSet;
+use phiral_sdk::{Attr, Block, Field, Name, Op, SYM_NAME, Span, Symbol, Traits, Type, name};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Body, NewOp};
 use crate::Catalog;
 
+/// Some terms that hold no symbol, by their low bits. Most ops have only such, and the same few.
+type Plain = [Cell<Attr>; 1 << 10];
+
+thread_local!(static PLAIN: Plain = const { [const { Cell::new(Attr::NONE) }; _] });
+
 /// Searches terms for symbols, and each term once.
-#[derive(Default)]
-struct Search {
+struct Search<'a> {
     found: Vec<Symbol>,
     seen: FxHashSet<Attr>,
-    /// Some of those, by their low bits. Most ops repeat the terms of their neighbours.
-    recent: [Option<Attr>; 32],
+    plain: &'a Plain,
     pending: Vec<Attr>,
 }
 
-impl Search {
-    #[inline]
+#[inline(always)]
+fn slot(plain: &Plain, term: Attr) -> &Cell<Attr> {
+    &plain[term.raw() as usize % plain.len()]
+}
+
+impl Search<'_> {
+    #[inline(always)]
     fn term(&mut self, term: Attr) {
-        let recent = &mut self.recent[term.raw() as usize % 32];
-        if recent.replace(term) != Some(term) && self.seen.insert(term) {
-            self.new_term(term);
+        if slot(self.plain, term).get() != term {
+            self.rarer_term(term);
         }
     }
 
     #[inline(never)]
-    fn new_term(&mut self, term: Attr) {
-        let mut next = Some(term);
+    fn rarer_term(&mut self, term: Attr) {
+        let mut next = self.seen.insert(term).then_some(term);
         while let Some(term) = next {
-            let parts = match term.kind() {
-                AttrKind::Symbol(symbol) => {
-                    self.found.push(symbol);
-                    &[]
+            if let Some(symbol) = term.as_symbol() {
+                self.found.push(symbol);
+            } else {
+                let items = term.as_type().map_or(term.items(), Type::params).iter();
+                let parts = items.chain(term.fields().iter().map(|field| &field.value));
+                let mut is_plain = true;
+                for &part in parts.rev().filter(|&&part| slot(self.plain, part).get() != part) {
+                    is_plain = false;
+                    self.pending.extend(self.seen.insert(part).then_some(part));
                 }
-                AttrKind::Type(ty) => ty.params(),
-                _ => term.items(),
-            };
-            let values = term.fields().iter().map(|field| &field.value);
-            let parts = parts.iter().chain(values).rev().copied();
-            self.pending.extend(parts.filter(|&part| self.seen.insert(part)));
+                if is_plain {
+                    slot(self.plain, term).set(term);
+                }
+            }
             next = self.pending.pop();
         }
     }
@@ -76,36 +88,55 @@ impl Body {
     /// The symbols in the attributes, types and constants of `ops` and of all inside them, each
     /// once, in an order that only the IR decides. An op's own name is no use.
     pub fn symbols_used_by(&self, ops: impl IntoIterator<Item = Op>) -> Vec<Symbol> {
-        let (mut search, own_name) = (Search::default(), SYM_NAME.get());
-        let mut pending: Vec<Block> = Vec::new();
-        let mut visit = |op: Op, pending: &mut Vec<Block>| {
-            let uses = self.attrs(op).iter().filter(|field| field.name != own_name);
-            uses.for_each(|field| search.term(field.value));
-            let mut value = |value: &Value, is_defined_here: bool| {
-                let data = self.value(*value);
-                if data.origin.tag == Tag::TERM {
-                    search.term(Attr::from_raw(data.origin.handle));
-                } else if !is_defined_here {
-                    return;
-                }
-                search.term(data.ty.as_attr());
-            };
-            self.operands(op).iter().for_each(|operand| value(operand, false));
-            self.results(op).iter().for_each(|result| value(result, true));
-            let start = pending.len();
-            for block in self.regions(op).iter().flat_map(|&region| self.blocks_in(region)) {
-                self.arguments(block).iter().for_each(|argument| value(argument, true));
-                pending.push(block);
-            }
-            pending[start..].reverse();
-        };
+        PLAIN.with(|plain| {
+            let room = (self.op_limit() / 8).min(64);
+            let (found, pending) = (Vec::with_capacity(room), Vec::new());
+            let seen = FxHashSet::with_capacity_and_hasher(room, FxBuildHasher);
+            self.search(ops, Search { found, seen, plain, pending })
+        })
+    }
+
+    fn search(&self, ops: impl IntoIterator<Item = Op>, mut search: Search<'_>) -> Vec<Symbol> {
+        let (own_name, mut pending) = (SYM_NAME.get(), Vec::<Block>::new());
         for op in ops {
-            visit(op, &mut pending);
+            self.search_op(op, own_name, &mut search, &mut pending);
             while let Some(block) = pending.pop() {
-                self.ops_in(block).for_each(|op| visit(op, &mut pending));
+                for op in self.ops_in(block) {
+                    self.search_op(op, own_name, &mut search, &mut pending);
+                }
             }
         }
         search.found
+    }
+
+    #[inline(always)]
+    fn search_op(&self, op: Op, own_name: Name, search: &mut Search<'_>, inner: &mut Vec<Block>) {
+        let (rows, row) = (&self.rows, self.op(op));
+        for field in row.attrs.of(&rows.attrs).iter().filter(|field| field.name != own_name) {
+            search.term(field.value);
+        }
+        for &operand in row.operands.of(&rows.operands.targets) {
+            let data = self.value(operand);
+            if data.origin.tag == Tag::TERM {
+                search.term(Attr::from_raw(data.origin.handle));
+                search.term(data.ty.as_attr());
+            }
+        }
+        for &result in row.results.of(&rows.definitions) {
+            search.term(self.value(result).ty.as_attr());
+        }
+        if row.regions.length() > 0 {
+            self.search_regions(op, search, inner);
+        }
+    }
+
+    fn search_regions(&self, op: Op, search: &mut Search<'_>, inner: &mut Vec<Block>) {
+        let start = inner.len();
+        for block in self.regions(op).iter().flat_map(|&region| self.blocks_in(region)) {
+            self.arguments(block).iter().for_each(|&it| search.term(self.value(it).ty.as_attr()));
+            inner.push(block);
+        }
+        inner[start..].reverse();
     }
 
     /// The nearest symbol table that is `op` or holds it.

@@ -25,6 +25,11 @@ impl<'a> Access<'a> {
     pub(crate) fn exclusive(body: &'a mut Body) -> Self {
         Self { body: NonNull::from(body), writable: true, borrow: PhantomData }
     }
+
+    /// An address that stays good through edits, as one from a reference would not.
+    pub(super) fn storage(&self) -> *const abi::BodyStorage {
+        self.body.as_ptr().cast_const().wrapping_byte_add(std::mem::offset_of!(Body, rows)).cast()
+    }
 }
 
 /// Another entity of the module, kept for as long as the context that asked for it.
@@ -68,7 +73,7 @@ impl Checked for Op {
 
     #[inline]
     fn is_live(self, body: &Body) -> bool {
-        body.has_op(self) && !body.op(self).erased
+        body.has_op(self) && !body.op(self).is_erased()
     }
 }
 

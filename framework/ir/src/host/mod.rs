@@ -64,7 +64,7 @@ pub static HOST_TABLE: HostTable = table! {
     read: top op_name traits declared_traits is_erased operands results block_refs regions attrs
         span block_of next_op previous_op precedes first_op last_op arguments block_label region_of
         next_block previous_block entry_block owner type_of origin label first_use next_use
-        first_block_use next_block_use op_parts;
+        first_block_use next_block_use op_parts storage;
     edit: create_op move_op erase_op set_operand set_operands push_operand set_block_ref
         set_block_refs push_block_ref set_attr set_span create_block move_block erase_block
         add_argument remove_argument set_block_label constant placeholder set_type set_label
@@ -72,6 +72,7 @@ pub static HOST_TABLE: HostTable = table! {
     services: fold undefined drop_debug_use phi_name attr_role describe_type has_dialect interface
         cfg_version reverse_postorder dominators loops analysis
         is_interrupted option setting report count note wants_mentions mention output output_hex;
-    symbols: symbol definition declare fresh_symbol symbols_used_by placement record_survey surveyed;
+    symbols: symbol definition declare fresh_symbol symbols_used_by placement record_survey surveyed
+        module_stamp;
     source: position read_fragment;
 };

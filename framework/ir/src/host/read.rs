@@ -1,11 +1,12 @@
 //! The slots that read a body.
 
-use phiral_sdk::abi::{RawLabel, RawOpParts, Slice, Tagged};
+use std::ffi::c_void;
+
+use phiral_sdk::abi::{BodyStorage, RawLabel, RawOpParts, Slice, Tagged};
 use phiral_sdk::{Block, Field, Label, Name, Op, Region, Span, Traits, Type, Use, Value};
 
-use super::access::Checked;
 use super::lend;
-use crate::{Body, Context};
+use crate::Body;
 
 #[inline]
 fn lend_label(label: Label<'_>) -> RawLabel<'static> {
@@ -18,17 +19,8 @@ macro_rules! getters {
     ($(fn $name:ident($body:ident, $handle:ident: $type:ty) -> $result:ty $read:block)*) => {
         slots! {$(
             fn $name(cx, handle: $type) -> $result {
-                #[inline(always)]
-                fn read($body: &Body, $handle: $type) -> $result $read
-
-                // Out of line, so that the usual path needs no stack frame.
-                #[cold]
-                #[inline(never)]
-                extern "C" fn read_foreign(cx: &Context<'_>, handle: $type) -> $result {
-                    read(cx.body(), cx.known(handle))
-                }
-
-                if handle.is_in(cx.body()) { read(cx.body(), handle) } else { read_foreign(cx, handle) }
+                let ($body, $handle) = (cx.body(), cx.known(handle));
+                $read
             }
         )*}
     };
@@ -37,7 +29,7 @@ macro_rules! getters {
 getters! {
     fn op_name(body, op: Op) -> Name { body.op(op).name }
     fn declared_traits(body, op: Op) -> Traits { body.op(op).traits }
-    fn is_erased(body, op: Op) -> bool { body.op(op).erased }
+    fn is_erased(body, op: Op) -> bool { body.op(op).is_erased() }
     fn operands(body, op: Op) -> Slice<'static, Value> { lend(body.operands(op)) }
     fn results(body, op: Op) -> Slice<'static, Value> { lend(body.results(op)) }
     fn block_refs(body, op: Op) -> Slice<'static, Block> { lend(body.block_refs(op)) }
@@ -74,6 +66,11 @@ getters! {
 
 slots! {
     fn top(cx) -> Block { cx.scope.top.unwrap_or(Body::TOP) }
+
+    fn storage(cx, layout: u32) -> *const c_void {
+        if layout == BodyStorage::LAYOUT { cx.access.storage().cast() } else { std::ptr::null() }
+    }
+
     fn traits(cx, op: Op) -> Traits { cx.traits(cx.known(op)) }
 
     fn precedes(cx, first: Op, second: Op) -> bool {

@@ -4,11 +4,11 @@ use std::mem::MaybeUninit;
 use std::num::NonZero;
 use std::sync::Arc;
 
-use phiral_sdk::Name;
 use phiral_sdk::abi::{
     self, AnalysisRecord, AttachmentRecord, DialectRecord, FormatRecord, HostTable,
     InterfaceRecord, OpRecord, PassKind, PassRecord, Slice,
 };
+use phiral_sdk::{Name, Role};
 
 use super::HOST_TABLE;
 use super::hooks::{AnalysisHooks, Attached, DialectHooks, FormatHooks, PassHooks, Shared};
@@ -281,8 +281,10 @@ fn dialect_entry(record: &DialectRecord<'_>, origin: &str) -> DialectEntry {
         ops: op_entries(record).leak(),
         open: record.open,
         phi: optional_text(record.phi).map(Name::new),
-        hints: names(record.hint_attributes),
-        locations: names(record.location_attributes),
+        roles: [(record.hint_attributes, Role::Hint), (record.location_attributes, Role::Location)]
+            .into_iter()
+            .flat_map(|(listed, role)| names(listed).into_iter().map(move |name| (name, role)))
+            .collect(),
         hooks: DialectHooks {
             data,
             verify,

@@ -1,5 +1,7 @@
 //! The slots that are about the module around a body.
 
+use std::num::NonZeroU64;
+
 use phiral_sdk::abi::{RawDefinition, Slice};
 use phiral_sdk::{Attr, Field, Name, Op, Placement, Symbol};
 
@@ -8,7 +10,11 @@ use super::lend;
 
 slots! {
     fn symbol(cx, symbol: Symbol) -> Attr {
-        cx.ask(|| cx.symbol(symbol)).flatten().unwrap_or(Attr::NONE)
+        #[inline(never)]
+        fn ask(cx: &crate::Context<'_>, symbol: Symbol) -> Attr {
+            cx.ask(|| cx.symbol(symbol)).flatten().unwrap_or(Attr::NONE)
+        }
+        cx.scope.recent_summary(symbol).unwrap_or_else(|| ask(cx, symbol))
     }
 
     fn definition(cx, symbol: Symbol, transformed: bool) -> RawDefinition {
@@ -23,6 +29,8 @@ slots! {
             _ => RawDefinition { context: std::ptr::null_mut(), op: Op::NONE },
         }
     }
+
+    fn module_stamp(cx) -> u64 { cx.module_stamp().map_or(0, NonZeroU64::get) }
 
     fn declare(cx, summary: Attr) { cx.ask(|| cx.declare(summary)); }
 

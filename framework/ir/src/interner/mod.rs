@@ -122,7 +122,8 @@ fn by_hash(term: &RawTerm<'_>) -> u32 {
 
 #[inline(never)]
 fn find_or_add(hash: u32, term: &RawTerm<'_>) -> u32 {
-    HASHED.find_or_add(hash, |handle| stands_for(handle, term), || term_store::add(term))
+    let youngest = term.children().iter().map(|child| child.raw()).max();
+    HASHED.find_or_add(hash, youngest, |handle| stands_for(handle, term), || term_store::add(term))
 }
 
 #[inline]

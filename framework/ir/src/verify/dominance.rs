@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use phiral_cfg::{Node, Tree};
-use phiral_sdk::abi::Tag;
+use phiral_sdk::abi::{OpRow, Tag};
 use phiral_sdk::{Block, Handle, Op, Region, Traits, Value};
 
 use super::value_name;
-use crate::body::OpData;
 use crate::{Body, Context};
 
 pub(super) fn check(context: &Context<'_>, regions: &[Region]) {
@@ -41,7 +40,8 @@ impl Checker<'_> {
         while let Some(op) = next.some() {
             let user = body.op(op);
             next = user.next;
-            if !body.operands(op).iter().all(|&value| self.is_plainly_defined(user, value)) {
+            let operands = user.operands.of(&body.rows.operands.targets);
+            if !operands.iter().all(|&value| self.is_plainly_defined(user, value)) {
                 self.each_operand(op, context);
             }
         }
@@ -50,7 +50,7 @@ impl Checker<'_> {
     /// The common cases: a constant, or a value from earlier in the block or from one that
     /// dominates it.
     #[inline(always)]
-    fn is_plainly_defined(&self, user: &OpData, value: Value) -> bool {
+    fn is_plainly_defined(&self, user: &OpRow, value: Value) -> bool {
         let origin = self.body.value(value).origin;
         let (home, order) = match origin.tag {
             Tag::TERM => return true,

@@ -1,9 +1,9 @@
 //! What must hold of any op, block and region, whatever its dialect.
 
+use phiral_sdk::abi::OpRow;
 use phiral_sdk::{Arity, Block, Field, NESTING_LIMIT, Name, Op, Region, Traits, name};
 
 use super::{Inventory, block_name};
-use crate::body::OpData;
 use crate::{Body, Context, OpEntry};
 
 pub(super) fn check(context: &Context<'_>, trusts_unedited: bool) -> Inventory {
@@ -14,6 +14,7 @@ pub(super) fn check(context: &Context<'_>, trusts_unedited: bool) -> Inventory {
         body: context.body(),
         inventory,
         trusts_unedited,
+        allows_unregistered: None,
         edges: Vec::new(),
         listed: Vec::new(),
     };
@@ -32,6 +33,8 @@ struct Checker<'a, 'body> {
     inventory: Inventory,
     /// Whether a self-contained op that was not edited is known to fit its definition and dialect.
     trusts_unedited: bool,
+    /// None until an op is unregistered.
+    allows_unregistered: Option<bool>,
     /// The predecessors of the current block, and the blocks of the current phi, both sorted.
     edges: Vec<Block>,
     listed: Vec<Block>,
@@ -50,7 +53,7 @@ impl Checker<'_, '_> {
             let data = body.op(op);
             next = data.next;
             if !self.trusts_unedited
-                || data.is_edited
+                || body.is_edited(op)
                 || !data.traits.contains(Traits::SELF_CONTAINED)
             {
                 self.against_definition(op, data);
@@ -108,13 +111,13 @@ impl Checker<'_, '_> {
     }
 
     #[inline(always)]
-    fn against_definition(&mut self, op: Op, data: &OpData) {
+    fn against_definition(&mut self, op: Op, data: &OpRow) {
         let Some((dialect, definition)) = self.context.catalog.placed_op(data.name) else {
             return self.undeclared(op);
         };
         let wanted =
             [definition.operands, definition.results, definition.regions, definition.blocks];
-        let has = |&name: &Name| Field::find(self.body.attrs(op), name).is_some();
+        let has = |&name: &Name| Field::find(data.attrs.of(&self.body.rows.attrs), name).is_some();
         if !wanted.into_iter().zip(data.counts()).all(|(wanted, found)| allows(wanted, found))
             || !definition.attributes.iter().all(has)
         {
@@ -129,12 +132,14 @@ impl Checker<'_, '_> {
 
     #[inline(never)]
     fn undeclared(&mut self, op: Op) {
+        if self.body.traits(op).contains(Traits::UNREGISTERED) && self.allows_unregistered() {
+            return;
+        }
         let (catalog, name) = (self.context.catalog, self.body.name(op));
         match catalog.dialect_index(name) {
             Some(index) if catalog.dialects()[index].open => {
                 self.inventory.ops_by_dialect[index].push(op)
             }
-            _ if self.allows_unregistered() => {}
             Some(_) => {
                 self.error(op, format!("the dialect `{}` has no op `{name}`", name.dialect()))
             }
@@ -145,8 +150,9 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn allows_unregistered(&self) -> bool {
-        self.context.services().setting(name!("allow-unregistered-dialect")).is_some()
+    fn allows_unregistered(&mut self) -> bool {
+        let ask = || self.context.services().setting(name!("allow-unregistered-dialect")).is_some();
+        *self.allows_unregistered.get_or_insert_with(ask)
     }
 
     #[cold]

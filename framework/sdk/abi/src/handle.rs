@@ -9,13 +9,9 @@ pub trait Handle: Copy {
     fn index(self) -> usize;
 }
 
-macro_rules! handles {
-    ($($(#[$doc:meta])* $name:ident;)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        #[repr(transparent)]
-        pub struct $name(u32);
-
+/// Gives a type around a `u32` its form in the C interface.
+macro_rules! raw_form {
+    ($name:ident) => {
         impl $name {
             /// What the C interface uses for "none".
             #[doc(hidden)]
@@ -39,6 +35,18 @@ macro_rules! handles {
                 (self.0 != 0).then_some(self)
             }
         }
+    };
+}
+pub(crate) use raw_form;
+
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[repr(transparent)]
+        pub struct $name(u32);
+
+        raw_form!($name);
 
         impl Handle for $name {
             #[inline]

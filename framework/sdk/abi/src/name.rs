@@ -197,6 +197,7 @@ impl Symbol {
     }
 
     /// What the value of a `sym_name` attribute defines.
+    #[inline]
     pub fn defined_by(sym_name: Attr) -> Option<Self> {
         sym_name.as_symbol().or_else(|| sym_name.as_bytes().map(Self::new))
     }

@@ -150,4 +150,10 @@ pub struct HostTable {
     /// a list of its offset and its message. The context lasts as long as the asker's.
     pub read_fragment:
         unsafe extern "C" fn(Cx, format: Name, Slice<'_, u8>, errors: &mut Attr) -> RawDefinition,
+
+    /// For the Rust sdk: the tables of the body, if the host keeps them in that layout. Else null.
+    pub storage: unsafe extern "C" fn(Cx, layout: u32) -> *const c_void,
+    /// While two contexts give the same number here, `symbol` and `setting` answer alike in both.
+    /// 0 says nothing.
+    pub module_stamp: unsafe extern "C" fn(Cx) -> u64,
 }

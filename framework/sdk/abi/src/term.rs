@@ -76,28 +76,9 @@ pub(crate) fn intern(term: &RawTerm<'_>) -> Attr {
     host!(intern(term))
 }
 
+crate::handle::raw_form!(Attr);
+
 impl Attr {
-    #[doc(hidden)]
-    pub const NONE: Self = Self(0);
-
-    #[doc(hidden)]
-    #[inline]
-    pub const fn from_raw(raw: u32) -> Self {
-        Self(raw)
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    pub const fn raw(self) -> u32 {
-        self.0
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    pub fn some(self) -> Option<Self> {
-        (self.0 != 0).then_some(self)
-    }
-
     #[inline]
     pub(crate) fn term(self) -> &'static RawTerm<'static> {
         table().terms.get(self)

@@ -44,7 +44,7 @@ impl Calls {
         let (tables, mut calls) = (SymbolTables::new(ir), Self::default());
         tables.members().iter().for_each(|&op| _ = calls.add_callee(ir, op));
         let mut other_uses = Mentions::default();
-        for op in ir.ops(ir.top()).flat_map(|op| ir.walk(op).into_iter().chain([op])) {
+        for op in ir.module_ops() {
             other_uses.add(ir, op, calls.add_site(ir, &tables, op));
         }
         for &op in tables.members() {
@@ -95,16 +95,12 @@ impl Callee {
         let given = ir.operands(call).get(arguments.clone())?;
         let inline = ir.op_interface::<dyn Inline>(call);
         let converts = |at| inline.is_some_and(|it| it.converts_argument(ir, call, at));
-        let fits = types(ir, given).eq(types(ir, ir.arguments(self.entry)))
-            && types(ir, ir.results(call)).eq(self.results.iter().copied())
+        let fits = ir.types_of(given) == ir.types_of(ir.arguments(self.entry))
+            && ir.types_of(ir.results(call)) == self.results
             && !(0..given.len()).any(converts)
             && ir.regions(call).is_empty();
         fits.then_some(arguments)
     }
-}
-
-fn types(ir: &Ir, values: &[Value]) -> impl Iterator<Item = Type> {
-    values.iter().map(|&value| ir.type_of(value))
 }
 
 /// None if control may come back from `function` in any other way than by a return in its body.
@@ -114,7 +110,7 @@ fn returns_of(ir: &Ir, function: Op, results: &[Type]) -> Option<Vec<Op>> {
     for block in ir.blocks(ir.body(function)).filter(|&it| ir.successors(it).is_empty()) {
         let last = ir.last_op(block)?;
         match exit(last) {
-            Exit::Returns if types(ir, ir.operands(last)).eq(results.iter().copied()) => {
+            Exit::Returns if ir.types_of(ir.operands(last)) == results => {
                 returns.push(last);
             }
             Exit::Diverges => {}

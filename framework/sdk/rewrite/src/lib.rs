@@ -11,7 +11,7 @@ mod region_copy;
 mod region_flow;
 mod ssa;
 
-pub use conversion::{Conversion, Lowering, Parts, lower_dialects, module_ops};
+pub use conversion::{Conversion, Lowering, Parts, lower_dialects};
 #[doc(hidden)]
 pub use conversion::{Offer, cast};
 pub use dead_code::eliminate_dead_code;

@@ -1,6 +1,6 @@
 //! Rules as a dialect's lowering.
 
-use phiral_rewrite::{Conversion, module_ops};
+use phiral_rewrite::Conversion;
 use phiral_views::interfaces::Lower;
 use phiral_views::{Ir, Type};
 
@@ -16,7 +16,7 @@ impl RuleSet {
     pub fn lower_module(&self, ir: &mut Ir, converts_signatures: bool) -> bool {
         let Purpose::Lower(dialect) = self.purpose else { return false };
         let own_ops = |ir: &Ir| {
-            let mut ops = module_ops(ir);
+            let mut ops = ir.module_ops();
             ops.retain(|&op| ir.op_name(op).dialect() == dialect.as_str());
             ops
         };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::views::{range, set_operands};
 use super::{
     Access, Clause, Constraint, Count, DeclarationTable, Definition, ImpliedRegion, Part, Role,
-    Sort,
+    Sort, Step,
 };
 use crate::builtin::BuiltinAttr;
 use crate::interfaces::{
@@ -38,6 +38,10 @@ crate::define_interface! {
         /// Fills the region that the syntax of `op` leaves out. If its operands allow none, the
         /// verifier says why.
         fn add_implied_region(&self, ir: &mut Ir, op: Op) {}
+
+        /// Whether its syntax is blind to how values and blocks are named, and to all that comes
+        /// after the first token of the next statement.
+        fn is_read_by_line(&self, ir: &Ir, name: Name) -> bool { false }
     }
 }
 
@@ -58,6 +62,15 @@ impl Declarations for DeclarationTable {
             Clause::DefaultDialect(dialect) => Some(Name::new(dialect)),
             _ => None,
         })
+    }
+
+    fn is_read_by_line(&self, _: &Ir, name: Name) -> bool {
+        let steps = self.get(Sort::Op, name).and_then(|it| it.declaration.definition.syntax);
+        let mut is_plain = steps.is_some();
+        Step::walk(steps.unwrap_or_default(), &mut |step| {
+            is_plain &= !matches!(step, Step::Rust(..) | Step::Ahead(..));
+        });
+        is_plain
     }
 
     fn cases(&self, ir: &Ir, name: Name) -> Vec<(Name, Name)> {

@@ -28,10 +28,10 @@ impl DominatorTree {
     pub(crate) fn new(listed: &[TreeNode]) -> Self {
         let preorder: Vec<Block> = listed.iter().map(|node| node.block).collect();
         let mut positions = HandleMap::default();
-        preorder
-            .iter()
-            .zip(0..)
-            .for_each(|(&block, position)| _ = positions.insert(block, position));
+        // From the last, which tends to be the highest, so that the table grows once.
+        for (position, &block) in preorder.iter().enumerate().rev() {
+            positions.insert(block, position as u32);
+        }
         let mut nodes: Vec<Node> = Vec::with_capacity(listed.len());
         for (node, end) in listed.iter().zip(1..) {
             let parent = positions.get(node.parent).copied();

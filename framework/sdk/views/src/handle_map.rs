@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use crate::Handle;
 
-const FEWEST_SLOTS: usize = 32;
+/// A table starts with so many bytes, which spares most functions any growth.
+const FEWEST_BYTES: usize = 1 << 10;
 /// Handles below this always get a slot.
 const ALWAYS_DENSE: usize = 1 << 10;
 /// How many slots an entry is worth.
@@ -62,10 +63,13 @@ impl<K: Handle, V> HandleMap<K, V> {
         if index >= ALWAYS_DENSE.max(2 * self.dense.len()) + SLOTS_PER_ENTRY * self.sparse.len() {
             return self.sparse.entry(index).or_default();
         }
-        let length = (index + 1).next_power_of_two().max(FEWEST_SLOTS);
+        let length =
+            (index + 1).next_power_of_two().max(FEWEST_BYTES / size_of::<Option<V>>().max(1));
         self.dense.resize_with(length, || None);
-        for (moved, entry) in self.sparse.extract_if(|&held, _| held < length) {
-            self.dense[moved] = entry;
+        if !self.sparse.is_empty() {
+            for (moved, entry) in self.sparse.extract_if(|&held, _| held < length) {
+                self.dense[moved] = entry;
+            }
         }
         &mut self.dense[index]
     }

@@ -1,7 +1,7 @@
 //! [`Memo`]: the answers of a pure function, kept from one entity to the next.
 //!
-//! Invariant: an answer follows from its key alone, and not from a module or a setting. So what a
-//! thread has met before never shows.
+//! Invariant: an answer follows from its key alone. One that depends on a module or a setting has
+//! the module's stamp in its key. So what a thread has met before never shows.
 
 use std::borrow::Borrow;
 use std::cell::RefCell;

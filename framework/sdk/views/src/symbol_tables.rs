@@ -38,9 +38,10 @@ pub struct SymbolTables {
 impl SymbolTables {
     /// Finds the tables and their symbols. Of two definitions of one symbol, the last counts.
     pub fn new(ir: &Ir) -> Self {
-        let (top, mut definitions) = (ir.top(), FxHashMap::default());
+        let (top, mut definitions) = (ir.top(), FxHashMap::<_, Op>::default());
         let mut members: Vec<Op> = ir.ops(top).collect();
         let mut done = 0;
+        definitions.reserve(members.len());
         while let Some(&op) = members.get(done) {
             let table = ir.parent_op(op).filter(|_| ir.block_of(op) != Some(top));
             definitions.extend(ir.symbol_of(op).map(|symbol| ((table, symbol), op)));

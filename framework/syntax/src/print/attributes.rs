@@ -1,10 +1,11 @@
 //! Prints the builtin attributes that are nodes, byte for byte as MLIR does.
 
 use phiral_sdk::builtin::*;
+use phiral_sdk::digits::push_decimal;
 use phiral_sdk::{Attr, Name};
 
 use super::terms::Speller;
-use crate::spelling::{push_integer, push_key, push_number, push_quoted};
+use crate::spelling::{push_integer, push_key, push_quoted};
 
 /// MLIR prints more elements than this as their bytes.
 const MOST_LISTED: usize = 100;
@@ -155,7 +156,7 @@ impl Speller<'_> {
                 };
                 for &(before, number) in parts {
                     self.put(before);
-                    push_number(self.out, number.into());
+                    push_decimal(self.out, number.into());
                 }
             }
             Location::Named(name, inner) => {

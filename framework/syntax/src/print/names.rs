@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use phiral_sdk::digits::push_decimal;
 use phiral_sdk::{Attr, Block, HandleMap, Ir, Label, Op, Value};
 use rustc_hash::FxHashSet;
 
-use crate::spelling::{encode_label, push_number};
+use crate::spelling::encode_label;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Spelling<'a> {
@@ -16,7 +17,7 @@ enum Spelling<'a> {
 impl Spelling<'_> {
     fn write(&self, out: &mut Vec<u8>) {
         match self {
-            Self::Number(number) => push_number(out, *number),
+            Self::Number(number) => push_decimal(out, *number),
             Self::Text(text) => out.extend_from_slice(text),
         }
     }
@@ -46,7 +47,7 @@ impl<'a> Namespace<'a> {
         loop {
             let candidate = if let Label::Text(text) = label {
                 let mut text = [&encode_label(text), &b"_"[..]].concat();
-                push_number(&mut text, self.next_suffix);
+                push_decimal(&mut text, self.next_suffix);
                 self.next_suffix += 1;
                 Spelling::Text(text.into())
             } else {
@@ -179,7 +180,7 @@ impl<'a> Names<'a> {
         };
         if self.write_group(first, out) > 1 {
             out.push(b'#');
-            push_number(out, index as u64);
+            push_decimal(out, index as u64);
         }
     }
 
@@ -188,7 +189,7 @@ impl<'a> Names<'a> {
             let size = self.write_group(first, out);
             if size > 1 {
                 out.push(b':');
-                push_number(out, size as u64);
+                push_decimal(out, size as u64);
             }
             results = &results[size..];
             out.extend(if results.is_empty() { &b""[..] } else { b", " });

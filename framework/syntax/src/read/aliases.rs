@@ -21,11 +21,35 @@ pub(super) struct Aliases {
     /// Since the last top-level op: each alias, then its value.
     used: Vec<Attr>,
     listed: FxHashSet<Symbol>,
+    /// All that are used while a template is made. None if none is, or it cannot be kept.
+    log: Option<Vec<AliasUse>>,
+    /// Where the text of that template ends.
+    log_end: usize,
     placeholders: usize,
     /// The aliases whose definitions are being read again, outermost first.
     open: Vec<Symbol>,
     /// Where the outermost of those is used. Mistakes in them are reported there.
     pub(super) outermost_use: Option<Span>,
+}
+
+/// An alias and its value.
+pub(super) type AliasUse = (Symbol, Attr);
+
+impl Aliases {
+    /// Has the current top-level op list this alias.
+    pub(super) fn list(&mut self, (symbol, value): AliasUse) {
+        if self.listed.insert(symbol) {
+            self.used.extend([symbol.into(), value]);
+        }
+    }
+
+    pub(super) fn start_log(&mut self, end: usize) {
+        (self.log, self.log_end) = (Some(Vec::new()), end);
+    }
+
+    pub(super) fn take_log(&mut self) -> Option<Vec<AliasUse>> {
+        self.log.take()
+    }
 }
 
 pub(super) fn alias_symbol(name: Match<'_>) -> Symbol {
@@ -82,8 +106,11 @@ impl Reader<'_> {
             });
         }
         let value = self.alias_value(symbol, written.span())?;
-        if !self.outline && deserves_name(value) && self.aliases.listed.insert(symbol) {
-            self.aliases.used.extend([symbol.into(), value]);
+        if !self.outline && deserves_name(value) {
+            self.aliases.list((symbol, value));
+            if written.start() < self.aliases.log_end {
+                self.aliases.log.iter_mut().for_each(|log| log.push((symbol, value)));
+            }
         }
         Some(value)
     }
@@ -127,6 +154,8 @@ impl Reader<'_> {
         let Some(text) = summary.field(&TEXT).and_then(Attr::as_bytes) else {
             return summary.field(&VALUE);
         };
+        // What reading a definition lists depends on what the entity has read before.
+        self.aliases.log = None;
         if let Some(&value) = self.aliases.values.get(&symbol) {
             return Some(value);
         } else if self.aliases.open.contains(&symbol) {

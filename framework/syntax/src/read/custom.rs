@@ -24,17 +24,15 @@ impl ReadHost for Answers<'_, '_> {
     fn answer(&mut self, request: ReadRequest) -> Option<Attr> {
         let Self { reader, parts } = self;
         match request {
-            ReadRequest::Operand(span) => parts.operands.push(reader.use_value(span, None)?),
-            ReadRequest::TypedOperand(span, ty) => {
-                parts.operands.push(reader.use_value(span, Some(ty))?);
-            }
+            ReadRequest::Operand(span) => reader.add_operand(span, None, parts)?,
+            ReadRequest::TypedOperand(span, ty) => reader.add_operand(span, Some(ty), parts)?,
             ReadRequest::Result(ty) => parts.results.push(ty),
             ReadRequest::Field(field) => parts.fields.push(field),
             ReadRequest::Dictionary(span) => {
                 parts.fields.extend_from_slice(reader.op_dictionary_at(span)?.fields());
             }
             ReadRequest::OpDictionary(span) => return reader.op_dictionary_at(span),
-            ReadRequest::Successor(span) => parts.successors.push(reader.use_block(span)),
+            ReadRequest::Successor(span) => reader.add_successor(span, parts),
             ReadRequest::Argument(span) => {
                 let argument = reader.matching_all(Rule::argument, span, |reader, node| {
                     reader.argument(node, parts)
@@ -157,16 +155,11 @@ impl Reader<'_> {
                 .fail(written, format_args!("`{}` is given twice", parts.fields[index].name));
         }
         self.mention_symbols(parts);
+        let end = self.text[..end].trim_ascii_end().len();
         if matches!(self.text[end..].trim_ascii_start(), [] | [b'%' | b'}', ..]) {
-            return Some((name, self.text[..end].trim_ascii_end().len()));
+            return Some((name, end));
         }
-        self.matching(Rule::after_custom, end, |reader, rest| match rest.first() {
-            Some(location) => {
-                parts.fields.push(Field::new(&LOCATION, reader.attribute(location)?));
-                Some((name, location.end()))
-            }
-            None => Some((name, reader.text[..end].trim_ascii_end().len())),
-        })
+        Some((name, self.after_op(end, parts)?))
     }
 
     /// A name without a `.` is in the region's default dialect, or else in `builtin`.

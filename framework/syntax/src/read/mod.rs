@@ -7,15 +7,19 @@ mod custom;
 mod dialect_terms;
 mod elements;
 mod framing;
+mod generic;
 mod known;
+mod line;
 mod locations;
 mod names;
 mod numbers;
 mod ops;
 mod resources;
+mod templates;
 mod types;
 
 use std::fmt::Display;
+use std::num::NonZeroU64;
 
 use phiral_sdk::grammar::{Node, Parser};
 use phiral_sdk::{Attr, Ir, NESTING_LIMIT, Name, Source, Span, name};
@@ -35,6 +39,10 @@ struct Reader<'a> {
     outline: bool,
     allows_unregistered: bool,
     wants_mentions: bool,
+    /// Of the module, if what is read here may serve other entities.
+    stamp: Option<NonZeroU64>,
+    /// Room for the next one.
+    line: line::Line,
     names: names::Names<'a>,
     /// Idle parsers. A match stays borrowed while what is nested in it is read.
     parsers: Vec<Parser<Rule>>,
@@ -56,16 +64,20 @@ struct Reader<'a> {
 pub(crate) fn entity(ir: &mut Ir, source: Source<'_>) {
     // Tables that are made large enough at once need not grow step by step.
     let lines = if source.outline { 0 } else { (source.text.len() / BYTES_PER_LINE).min(1 << 12) };
+    let places = locations::Lines::if_wanted(ir, source.text);
+    let is_plain = !source.outline && !ir.wants_mentions() && places.is_none();
     let mut reader = Reader {
         text: source.text,
         outline: source.outline,
         allows_unregistered: ir.setting(name!("allow-unregistered-dialect")).is_some(),
         wants_mentions: ir.wants_mentions(),
+        stamp: ir.module_stamp().filter(|_| is_plain),
+        line: line::Line::default(),
         names: names::Names::with_capacity(lines),
         parsers: Vec::new(),
         known: FxHashMap::with_capacity_and_hasher(lines / 8, FxBuildHasher),
         aliases: aliases::Aliases::default(),
-        lines: locations::Lines::if_wanted(ir, source.text),
+        lines: places,
         distinct: FxHashMap::default(),
         declared: DeclaredOps::default(),
         default_dialect: None,

@@ -2,6 +2,7 @@
 //! block only in its region. Both may be used before they are defined.
 
 use std::collections::hash_map::Entry;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use phiral_sdk::{Block, Label, Span, Subject, Type, Value, name};
@@ -11,24 +12,56 @@ use super::Reader;
 use crate::print::spell;
 use crate::spelling::{decimal, decode_label, without_spacing};
 
+/// A name with its sigil. Nearly all are short, and those compare as one word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Key<'a> {
+    Short(u64),
+    Long(&'a [u8]),
+}
+
+impl Hash for Key<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Short(word) => word.hash(state),
+            Self::Long(text) => text.hash(state),
+        }
+    }
+}
+
+impl<'a> Key<'a> {
+    /// That of the first `length` bytes of `text`. No name has a zero byte.
+    #[inline]
+    fn new(text: &'a [u8], length: usize) -> Self {
+        match text.first_chunk() {
+            _ if !(1..=8).contains(&length) => Self::Long(&text[..length]),
+            Some(&bytes) => Self::Short(u64::from_le_bytes(bytes) & u64::MAX >> (64 - 8 * length)),
+            None => {
+                Self::Short(text[..length].iter().rfold(0, |word, &it| word << 8 | u64::from(it)))
+            }
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Names<'a> {
     /// Ranges of `values`: one name can stand for several results.
-    visible: FxHashMap<&'a [u8], Range<usize>>,
+    visible: FxHashMap<Key<'a>, Range<usize>>,
     values: Vec<Value>,
     /// Each definition, with the one that it hides.
-    history: Vec<(&'a [u8], Option<Range<usize>>)>,
+    history: Vec<(Key<'a>, Option<Range<usize>>)>,
     /// The values before this position may be hidden.
     floor: usize,
     awaited: FxHashMap<(&'a [u8], usize), (Value, Span)>,
     /// A span marks a block that is not defined yet.
-    blocks: FxHashMap<&'a [u8], (Block, Option<Span>)>,
+    blocks: FxHashMap<Key<'a>, (Block, Option<Span>)>,
 }
 
 impl Names<'_> {
     pub(super) fn with_capacity(values: usize) -> Self {
         let visible = FxHashMap::with_capacity_and_hasher(values, Default::default());
-        Self { visible, history: Vec::with_capacity(values), ..Self::default() }
+        let (history, values) = (Vec::with_capacity(values), Vec::with_capacity(values));
+        Self { visible, history, values, ..Self::default() }
     }
 }
 
@@ -37,7 +70,7 @@ pub(super) struct Outer<'a> {
     history: usize,
     values: usize,
     floor: usize,
-    blocks: FxHashMap<&'a [u8], (Block, Option<Span>)>,
+    blocks: FxHashMap<Key<'a>, (Block, Option<Span>)>,
 }
 
 fn with_label(name: &[u8], set: impl FnOnce(Label<'_>)) {
@@ -65,15 +98,25 @@ impl<'a> Reader<'a> {
     pub(super) fn leave_scope(&mut self, outer: Outer<'a>) -> Option<()> {
         self.finish_blocks()?;
         let names = &mut self.names;
+        // Clearing takes time in the size of the table, however little is in it.
+        if outer.history == 0 && names.visible.capacity() <= 16 * names.history.len() {
+            names.history.clear();
+            names.visible.clear();
+        }
         for (name, hidden) in names.history.drain(outer.history..).rev() {
             match hidden {
                 Some(hidden) => names.visible.insert(name, hidden),
-                None => names.visible.remove(name),
+                None => names.visible.remove(&name),
             };
         }
         names.values.truncate(outer.values);
         (names.floor, names.blocks) = (outer.floor, outer.blocks);
         Some(())
+    }
+
+    #[inline]
+    fn key(&self, name: Span) -> Key<'a> {
+        Key::new(&self.text[name.start as usize..], (name.end - name.start) as usize)
     }
 
     fn mention(&self, subject: Subject, span: Span, defines: bool) {
@@ -93,7 +136,8 @@ impl<'a> Reader<'a> {
             Some(at) => (&text[..at], decimal(&text[at + 1..]).unwrap_or(usize::MAX)),
             None => (text, 0),
         };
-        let value = match self.names.visible.get(name) {
+        let named = Span { end: span.start + name.len() as u32, ..span };
+        let value = match self.names.visible.get(&self.key(named)) {
             Some(group) if index < group.len() => self.names.values[group.start + index],
             Some(_) => return self.undefined(span),
             None => {
@@ -101,7 +145,6 @@ impl<'a> Reader<'a> {
                 self.names.awaited.entry((name, index)).or_insert_with(stand_in).0
             }
         };
-        let named = Span { end: span.start + name.len() as u32, ..span };
         self.mention(Subject::Value(value), named, false);
         match (self.ir.type_of(value), ty) {
             (actual, Some(stated)) if actual == stated => {}
@@ -140,11 +183,10 @@ impl<'a> Reader<'a> {
 
     /// Makes the name at `span` stand for `group`. Returns the position of what it hides.
     pub(super) fn bind(&mut self, span: Span, group: &[Value]) -> Option<Option<usize>> {
-        let name = self.text_at(span);
-        let start = self.names.values.len();
-        self.names.values.extend(group);
-        let hidden = self.names.visible.insert(name, start..start + group.len());
-        self.names.history.push((name, hidden.clone()));
+        let (name, key, start) = (self.text_at(span), self.key(span), self.names.values.len());
+        group.iter().for_each(|&value| self.names.values.push(value));
+        let hidden = self.names.visible.insert(key, start..start + group.len());
+        self.names.history.push((key, hidden.clone()));
         for (index, &value) in group.iter().enumerate() {
             if !self.names.awaited.is_empty()
                 && let Some((stand_in, used)) = self.names.awaited.remove(&(name, index))
@@ -157,17 +199,17 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn use_block(&mut self, span: Span) -> Block {
-        let name = self.text_at(span);
+        let key = self.key(span);
         let create = || (self.ir.create_block(), Some(span));
-        let block = self.names.blocks.entry(name).or_insert_with(create).0;
+        let block = self.names.blocks.entry(key).or_insert_with(create).0;
         self.mention(Subject::Block(block), span, false);
         block
     }
 
     /// The block whose label stands at `span`. It is in no region yet.
     pub(super) fn define_block(&mut self, span: Span) -> Option<Block> {
-        let name = self.text_at(span);
-        let block = match self.names.blocks.entry(name) {
+        let (name, key) = (self.text_at(span), self.key(span));
+        let block = match self.names.blocks.entry(key) {
             Entry::Vacant(entry) => entry.insert((self.ir.create_block(), None)).0,
             Entry::Occupied(mut entry) => match entry.get_mut().1.take() {
                 Some(_) => entry.get().0,

@@ -1,4 +1,4 @@
-//! Ops in the generic form, and regions. An op is created last, once its regions are read.
+//! Ops and regions. An op is created last, once its regions are read.
 
 use phiral_sdk::syntax::{Completion, Declarations};
 use phiral_sdk::{
@@ -8,11 +8,11 @@ use phiral_sdk::{
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::templates::{Attempt, Role};
 use super::{Match, Reader, child};
-use crate::declared::Declared;
 use crate::grammar::Rule;
-use crate::spelling::{decimal, unquote};
-use crate::split::group_end;
+use crate::spelling::decimal;
+use crate::split::{group_end, skip_blank};
 use crate::vocabulary::*;
 
 /// An op that is being read.
@@ -22,6 +22,9 @@ pub(super) struct Parts {
     pub(super) results: SmallVec<[Type; 2]>,
     pub(super) fields: SmallVec<[Field; 8]>,
     pub(super) successors: SmallVec<[Block; 2]>,
+    /// Where its operands and successors are named.
+    pub(super) uses: SmallVec<[(Span, Role); 4]>,
+    pub(super) location_start: Option<usize>,
     pub(super) regions: Vec<Vec<Block>>,
     /// In custom syntax: the arguments of the next region, which come before it.
     pub(super) arguments: Vec<(Span, Type)>,
@@ -33,15 +36,24 @@ pub(super) struct Parts {
 impl Reader<'_> {
     /// Appends the op that starts with `head` to `block`, and returns where it ends.
     pub(super) fn operation(&mut self, head: Match<'_>, block: Block) -> Option<usize> {
-        let mut parts = Parts::default();
+        self.operation_with(head, block, &mut Parts::default())
+    }
+
+    /// Likewise, and leaves its `parts`.
+    pub(super) fn operation_with(
+        &mut self,
+        head: Match<'_>,
+        block: Block,
+        parts: &mut Parts,
+    ) -> Option<usize> {
         let written = head.children().find(|part| part.rule() != Rule::result)?;
         let (name, end) = match written.rule() {
-            Rule::custom_name => self.custom(written, &mut parts)?,
-            _ => self.generic(head, written, &mut parts)?,
+            Rule::custom_name => self.custom(written, parts)?,
+            _ => self.generic(head, written, parts)?,
         };
         let span = Span::from(head.start()..end);
         if name == CONSTANT.get() {
-            return self.pooled_constant(head, &parts).map(|()| end);
+            return self.pooled_constant(head, parts).map(|()| end);
         }
         if let Some(location) = self.location_at(written.start())
             && Field::find(&parts.fields, &LOCATION).is_none()
@@ -78,23 +90,48 @@ impl Reader<'_> {
     }
 
     fn name_results(&mut self, head: Match<'_>, results: &[Value]) -> Option<()> {
-        let size = |group: Match<'_>| match group.find(Rule::count) {
-            Some(count) => decimal::<u32>(count.text()).unwrap_or(u32::MAX) as usize,
-            None => 1,
-        };
-        let named: usize = head.all(Rule::result).map(size).sum();
+        let named: usize = result_groups(head).map(|group| group.1).sum();
         let mut rest = results;
-        for group in head.all(Rule::result) {
-            let name = child(group, 0).span();
-            if size(group) == 0 {
+        for (name, size) in result_groups(head) {
+            if size == 0 {
                 return self.fail(name, "a name must stand for at least one result");
             } else if named != results.len() {
                 let count = counted(results.len(), "result");
                 return self.fail(name, format_args!("the op's type has {count}, not {named}"));
             }
-            self.define_values(name, rest.split_off(..size(group))?)?;
+            self.define_values(name, rest.split_off(..size)?)?;
         }
         Some(())
+    }
+
+    pub(super) fn add_operand(
+        &mut self,
+        name: Span,
+        ty: Option<Type>,
+        parts: &mut Parts,
+    ) -> Option<()> {
+        parts.operands.push(self.use_value(name, ty)?);
+        parts.uses.push((name, Role::Operand(ty)));
+        Some(())
+    }
+
+    pub(super) fn add_successor(&mut self, name: Span, parts: &mut Parts) {
+        parts.successors.push(self.use_block(name));
+        parts.uses.push((name, Role::Successor));
+    }
+
+    /// Reads the location that may follow an op's text at `end`, and returns the end of both.
+    pub(super) fn after_op(&mut self, end: usize, parts: &mut Parts) -> Option<usize> {
+        self.matching(Rule::after_op, end, |reader, rest| {
+            rest.first().map_or(Some(end), |location| reader.op_location(location, parts))
+        })
+    }
+
+    /// Returns where it ends.
+    pub(super) fn op_location(&mut self, location: Match<'_>, parts: &mut Parts) -> Option<usize> {
+        parts.fields.push(Field::new(&LOCATION, self.attribute(location)?));
+        parts.location_start = Some(location.start());
+        Some(location.end())
     }
 
     fn pooled_constant(&mut self, head: Match<'_>, parts: &Parts) -> Option<()> {
@@ -106,112 +143,6 @@ impl Reader<'_> {
         };
         let value = self.ir.constant(ty, content);
         self.bind(child(result, 0).span(), &[value]).map(drop)
-    }
-
-    fn generic(
-        &mut self,
-        head: Match<'_>,
-        written: Match<'_>,
-        parts: &mut Parts,
-    ) -> Option<(Name, usize)> {
-        let intern = |_: &mut Self, name: Match<'_>| Some(Attr::string(unquote(name.text())));
-        let name = self.remembered(written, intern)?.as_name()?;
-        if name.as_bytes().is_empty() {
-            return self.fail(written, "an op needs a name");
-        }
-        for successor in head.find(Rule::successors).iter().flat_map(|list| list.children()) {
-            parts.successors.push(self.use_block(successor.span()));
-        }
-        if let Some(tail) = head.find(Rule::op_tail) {
-            return Some((name, self.op_tail(name, head, tail, parts)?));
-        }
-        let (mut at, mut done) = (head.end(), false);
-        while !done {
-            at = self.region(at, false, parts)?;
-            (at, done) = self.matching(Rule::after_region, at, |reader, next| {
-                match next.find(Rule::op_tail) {
-                    Some(tail) => Some((reader.op_tail(name, head, tail, parts)?, true)),
-                    None => Some((next.end(), false)),
-                }
-            })?;
-        }
-        Some((name, at))
-    }
-
-    fn op_tail(
-        &mut self,
-        name: Name,
-        head: Match<'_>,
-        tail: Match<'_>,
-        parts: &mut Parts,
-    ) -> Option<usize> {
-        let mut rest = tail.children();
-        let attributes = match rest.next_if(Rule::dictionary) {
-            Some(dictionary) => self.op_dictionary(dictionary)?.fields(),
-            None => &[],
-        };
-        let declared = self.declared.get(self.ir, name);
-        if let Some(properties) = head.find(Rule::properties) {
-            self.properties(child(properties, 0), attributes, &declared, parts)?;
-        }
-        parts.fields.extend_from_slice(attributes);
-        if !declared.properties.is_empty() {
-            parts.arrange(&declared);
-        }
-        let signature = rest.next()?;
-        self.signature(head.find(Rule::operands)?, signature, parts)?;
-        let Some(location) = rest.next() else { return Some(signature.end()) };
-        parts.fields.push(Field::new(&LOCATION, self.attribute(location)?));
-        Some(location.end())
-    }
-
-    fn signature(&mut self, operands: Match<'_>, node: Match<'_>, parts: &mut Parts) -> Option<()> {
-        let ty = self.remembered(node, Self::attribute)?.as_type()?;
-        let Some((inputs, results)) = ty.as_function() else {
-            return self.fail(node, "expected a function type, such as `(i32) -> i32`");
-        };
-        let (count, stated) = (operands.children().count(), inputs.len());
-        if count != stated {
-            let count = counted(count, "operand");
-            let message = format_args!("the op has {count}, but its type lists {stated}");
-            return self.fail(node, message);
-        }
-        for (operand, &ty) in operands.children().zip(inputs) {
-            parts.operands.push(self.use_value(operand.span(), Some(ty))?);
-        }
-        parts.results.extend_from_slice(results);
-        Some(())
-    }
-
-    fn properties(
-        &mut self,
-        node: Match<'_>,
-        attributes: &[Field],
-        declared: &Declared,
-        parts: &mut Parts,
-    ) -> Option<()> {
-        let whole = match node.rule() {
-            Rule::dictionary => self.op_dictionary(node)?,
-            _ => self.attribute(node)?,
-        };
-        let fields = if node.rule() == Rule::dictionary { whole.fields() } else { &[] };
-        let clashes = !attributes.is_empty() && repeated(fields.iter().chain(attributes)).is_some();
-        if clashes && !declared.properties.is_empty() {
-            let index = repeated(attributes.iter().chain(fields))? - attributes.len();
-            return self.fail(node, format_args!("`{}` is given twice", fields[index].name));
-        } else if node.rule() == Rule::dictionary && !declared.properties.is_empty() {
-            let (known, others): (SmallVec<[Field; 8]>, _) =
-                fields.iter().copied().partition(|field| declared.is_property(field.name));
-            parts.fields.extend(known);
-            if !others.is_empty() {
-                parts.add_properties(&others);
-            }
-        } else if fields.is_empty() || clashes {
-            parts.fields.push(Field::new(&PROPERTIES, Attr::node(&PROPERTIES, &[whole])));
-        } else {
-            parts.add_properties(fields);
-        }
-        Some(())
     }
 
     /// The attributes or properties of an op.
@@ -257,6 +188,12 @@ impl Reader<'_> {
         }
         let mut done = false;
         while !done {
+            at = skip_blank(self.text, at);
+            let attempt = blocks.last().map(|&block| self.by_template(at, block));
+            if let Some(Attempt::Read(end)) = attempt {
+                at = end?;
+                continue;
+            }
             at = self.matching(Rule::statement, at, |reader, root| {
                 let node = child(root, 0);
                 match node.rule() {
@@ -264,7 +201,10 @@ impl Reader<'_> {
                         if blocks.is_empty() {
                             blocks.push(reader.ir.create_block());
                         }
-                        return reader.operation(node, *blocks.last()?);
+                        return match attempt {
+                            Some(Attempt::New(line)) => reader.learn(line, node, *blocks.last()?),
+                            _ => reader.operation(node, *blocks.last()?),
+                        };
                     }
                     Rule::block_head => blocks.push(reader.block_head(node, parts)?),
                     _ => done = true,
@@ -305,16 +245,6 @@ impl Reader<'_> {
 }
 
 impl Parts {
-    /// Puts the declared properties first and in their order, as custom syntax and builders do,
-    /// and adds their defaults.
-    fn arrange(&mut self, declared: &Declared) {
-        let given = |&(name, default): &(Name, Option<Attr>)| {
-            Some(Field::new(name, Field::find(&self.fields, name).or(default)?))
-        };
-        let others = self.fields.iter().copied().filter(|field| !declared.is_property(field.name));
-        self.fields = declared.properties.iter().filter_map(given).chain(others).collect();
-    }
-
     pub(super) fn add_properties(&mut self, fields: &[Field]) {
         let names: SmallVec<[Attr; 8]> = fields.iter().map(|field| field.name.into()).collect();
         self.fields.extend_from_slice(fields);
@@ -322,7 +252,15 @@ impl Parts {
     }
 }
 
-fn counted(count: usize, noun: &str) -> String {
+/// The names that an op gives to its results, each with how many it stands for.
+pub(super) fn result_groups(head: Match<'_>) -> impl Iterator<Item = (Span, usize)> {
+    head.all(Rule::result).map(|group| {
+        let count = group.find(Rule::count).map(|count| decimal::<u32>(count.text()));
+        (child(group, 0).span(), count.map_or(1, |count| count.unwrap_or(u32::MAX) as usize))
+    })
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

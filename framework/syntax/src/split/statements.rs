@@ -2,6 +2,9 @@
 
 use crate::spelling::is_word_byte;
 
+/// How many bytes of a region are searched at a time.
+const WINDOW: usize = 32;
+
 pub(crate) struct Statement {
     pub(crate) end: usize,
     /// Whether it takes one line, and seems to have no region.
@@ -106,10 +109,12 @@ fn is_comment(text: &[u8], at: usize) -> bool {
     true
 }
 
+#[inline]
 pub(crate) fn skip_blank(text: &[u8], mut at: usize) -> usize {
     loop {
         match text[at..] {
-            [b' ' | b'\n' | b'\t' | b'\r', ..] => at += 1,
+            [b' ', ..] => at += text[at..].iter().take_while(|&&byte| byte == b' ').count(),
+            [b'\n' | b'\t' | b'\r', ..] => at += 1,
             [b'/', b'/', ..] if is_comment(text, at) => at = line_end(text, at),
             [0xef, 0xbb, 0xbf, ..] => at += 3,
             _ => return at,
@@ -131,27 +136,65 @@ fn string_end(text: &[u8], mut at: usize) -> usize {
 
 /// The offset past the bracket that closes the one just before `at`.
 pub(crate) fn group_end(text: &[u8], mut at: usize) -> usize {
-    static MATTERS: [bool; 256] = {
-        let (mut table, mut bytes) = ([false; 256], b"()[]{}\"/".as_slice());
-        while let [byte, rest @ ..] = bytes {
-            table[*byte as usize] = true;
-            bytes = rest;
-        }
-        table
-    };
+    if text[..at].ends_with(b"{") {
+        return braces_end(text, at);
+    }
     let mut depth = 1usize;
-    while let Some(skipped) = text[at..].iter().position(|&byte| MATTERS[usize::from(byte)]) {
-        at += skipped + 1;
-        match text[at - 1] {
+    while let Some(&byte) = text.get(at) {
+        at += 1;
+        match byte {
             b'"' => at = string_end(text, at - 1),
-            b'/' if text.get(at) == Some(&b'/') && is_comment(text, at - 1) => {
-                at = line_end(text, at)
-            }
-            b'/' => {}
-            b'(' | b'[' | b'{' => depth += 1,
-            _ if depth == 1 => return at,
-            _ => depth -= 1,
+            b'/' if starts_comment(text, at - 1) => at = line_end(text, at),
+            b'{' => at = braces_end(text, at),
+            b'(' | b'[' => depth += 1,
+            b')' | b']' | b'}' if depth == 1 => return at,
+            b')' | b']' | b'}' => depth -= 1,
+            _ => {}
         }
     }
     text.len()
+}
+
+fn starts_comment(text: &[u8], at: usize) -> bool {
+    text[at..].starts_with(b"//") && is_comment(text, at)
+}
+
+/// The same for a brace. Regions are most of a file, and other brackets do not matter in them.
+fn braces_end(text: &[u8], mut at: usize) -> usize {
+    let matters = |byte: u8| (byte == b'{') | (byte == b'}') | (byte == b'"') | (byte == b'/');
+    let mut depth = 1usize;
+    while at < text.len() {
+        let (start, rest) = (at, &text[at..]);
+        let mut stops =
+            mask_of(rest.first_chunk().copied().unwrap_or_else(|| padded(rest)), matters);
+        while stops != 0 {
+            let stop = start + stops.trailing_zeros() as usize;
+            stops &= stops - 1;
+            match text[stop] {
+                _ if stop < at => {}
+                b'"' => at = string_end(text, stop),
+                b'{' => depth += 1,
+                b'}' if depth == 1 => return stop + 1,
+                b'}' => depth -= 1,
+                _ if starts_comment(text, stop) => at = line_end(text, stop),
+                _ => {}
+            }
+        }
+        at = at.max(start + WINDOW);
+    }
+    text.len()
+}
+
+#[cold]
+fn padded(tail: &[u8]) -> [u8; WINDOW] {
+    std::array::from_fn(|index| tail.get(index).copied().unwrap_or(b' '))
+}
+
+/// A bit for each of `bytes` that `matches`. Written so, the comparisons compile to vector code.
+#[inline(always)]
+fn mask_of(bytes: [u8; WINDOW], matches: impl Fn(u8) -> bool) -> u32 {
+    let gather =
+        |flags: [u8; 8]| u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let flags = bytes.map(|byte| u8::from(matches(byte)));
+    flags.as_chunks().0.iter().rfold(0, |mask, &eight| mask << 8 | gather(eight) as u32)
 }

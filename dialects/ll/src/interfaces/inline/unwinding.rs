@@ -119,7 +119,7 @@ pub(super) fn connect(ir: &mut Ir, site: &Site) -> Option<Op> {
 fn rebuild(ir: &mut Ir, old: Op, opcode: Opcode, targets: &[Block]) -> Op {
     let is_kept = |field: &Field| field.name != keys::TAIL.get();
     let attrs: Vec<Field> = ir.attrs(old).iter().copied().filter(is_kept).collect();
-    let types: Vec<Type> = ir.results(old).iter().map(|&it| ir.type_of(it)).collect();
+    let types: Vec<Type> = ir.types_of(ir.results(old));
     let operands = ir.operands(old).to_vec();
     let spec =
         OpSpec::new(opcode).operands(&operands).results(&types).attrs(&attrs).blocks(targets);

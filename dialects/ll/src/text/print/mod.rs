@@ -15,13 +15,14 @@ mod part;
 mod spellings;
 mod types;
 
+use phiral_sdk::digits::push_decimal;
 use phiral_sdk::{Attr, AttrKind, Field, HandleMap, Ir, Name, Op, StaticName, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::escape::{push_name, push_quoted};
 use crate::{Opcode, symbols};
 pub(crate) use part::part;
-use spellings::{Role, Spellings, push_long_number, push_number};
+use spellings::{Role, Spellings};
 
 /// Appends the text of top-level ops.
 pub(super) fn entity(ir: &Ir, ops: &[Op], _kind: u32, out: &mut Vec<u8>) {
@@ -73,7 +74,7 @@ impl<'a> Printer<'a> {
             ir,
             out,
             spellings,
-            locals: Vec::with_capacity(1 << 12),
+            locals: Vec::with_capacity(1 << 13),
             values: HandleMap::default(),
             blocks: HandleMap::default(),
             block_addresses: FxHashMap::default(),
@@ -91,11 +92,12 @@ impl Printer<'_> {
     }
 
     #[inline(always)]
-    fn number(&mut self, number: impl itoa::Integer + TryInto<u32>) {
-        match number.try_into() {
-            Ok(small) => push_number(&mut self.out, small),
-            Err(_) => push_long_number(&mut self.out, number),
+    fn number(&mut self, number: impl Into<i128>) {
+        let number: i128 = number.into();
+        if number < 0 {
+            self.text("-");
         }
+        push_decimal(&mut self.out, number.unsigned_abs() as u64);
     }
 
     /// An integer that is held by its 64 bits.
@@ -142,7 +144,7 @@ impl Printer<'_> {
     fn symbol(&mut self, symbol: Symbol) {
         self.out.extend_from_slice(symbol.space().as_bytes());
         match symbol.number() {
-            Some(number) => push_number(&mut self.out, number),
+            Some(number) => push_decimal(&mut self.out, number.into()),
             None if symbol.space() == symbols::metadata_space() => self.is_odd = true,
             None => push_name(&mut self.out, symbol.text()),
         }

@@ -7,11 +7,12 @@
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
+use phiral_sdk::digits::push_decimal;
 use phiral_sdk::{Block, Ir, Label, Region, Symbol, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
-use super::spellings::{push_number, push_prefix};
+use super::spellings::push_prefix;
 use crate::Constant;
 use crate::text::escape::push_name;
 
@@ -93,7 +94,7 @@ fn assign(ir: &Ir, body: Region, mut give: impl FnMut(Local, Label<'_>)) {
 #[inline(always)]
 pub(super) fn push_label(out: &mut Vec<u8>, label: Label<'_>) {
     match label {
-        Label::Number(number) => push_number(out, number),
+        Label::Number(number) => push_decimal(out, number.into()),
         Label::Text(text) => push_name(out, text),
         Label::None => push_name(out, b""),
     }

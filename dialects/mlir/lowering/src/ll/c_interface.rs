@@ -9,7 +9,7 @@ use phiral_sdk::{
 };
 
 use super::converted_types;
-use crate::build::{block_with, types_of};
+use crate::build::block_with;
 
 /// Marks a function that only calls its twin, and that each module has for itself.
 pub(super) const IS_ADAPTER: &str = "phiral.adapter";
@@ -33,7 +33,7 @@ fn record(ir: &Ir, types: &[Type]) -> Type {
 }
 
 pub(super) fn store_parts(rw: &mut Rewriter<'_>, parts: &[Value], pointer: Value) {
-    let ty = types::structure(&types_of(rw, parts), false);
+    let ty = types::structure(&rw.types_of(parts), false);
     let start = rw.poison(ty);
     let all =
         parts.iter().zip(0..).fold(start, |all, (&part, index)| rw.insert_value(all, part, index));

@@ -3,7 +3,7 @@
 use phiral_ll::DataLayout;
 use phiral_mlir::func::FuncOp;
 use phiral_sdk::builtin::BuiltinType;
-use phiral_sdk::{Ir, Op, OpView, Traits, Type, module_ops};
+use phiral_sdk::{Ir, Op, OpView, Traits, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{DIRECT, converted_types};
@@ -14,7 +14,7 @@ const VECTOR_OPS: [&str; 3] = ["vector.print", "vector.load", "vector.store"];
 pub(super) fn all_fit(ir: &Ir, is_complete: bool) -> bool {
     let (mut fits, mut is_ours, mut good_types) =
         (true, FxHashMap::default(), FxHashSet::default());
-    for op in module_ops(ir) {
+    for op in ir.module_ops() {
         let name = ir.op_name(op);
         let cause = if *is_ours.entry(name).or_insert_with(|| is_core(name.as_str())) {
             misplacement(ir, op)

@@ -5,8 +5,6 @@ use phiral_ll::prelude::*;
 use phiral_mlir::func;
 use phiral_sdk::{Attr, Conversion, Field, Lowering, Op, OpSpec, OpView, Type, Value};
 
-use crate::build::types_of;
-
 pub(super) fn patterns(conversion: Conversion<'_>) -> Conversion<'_> {
     conversion.with(function).with(direct_call).with(indirect_call).with(address).with(leave)
 }
@@ -64,8 +62,8 @@ fn function(lowering: &mut Lowering<'_>, op: func::FuncOp) -> Option<()> {
 }
 
 fn call(lowering: &mut Lowering<'_>, op: Op, callee: Value, arguments: &[Value]) {
-    let outputs = types_of(lowering, lowering.results(op));
-    let ty = signature(&types_of(lowering, arguments), &outputs);
+    let outputs = lowering.types_of(lowering.results(op));
+    let ty = signature(&lowering.types_of(arguments), &outputs);
     let new = lowering.call(ty, callee, arguments);
     let mut results = lowering.results(new).to_vec();
     if let (&[all], 2..) = (&results[..], outputs.len()) {
@@ -95,7 +93,7 @@ fn address(lowering: &mut Lowering<'_>, op: func::ConstantOp) -> Option<Value> {
 fn leave(lowering: &mut Lowering<'_>, op: func::ReturnOp) -> bool {
     let mut values = op.values(lowering).to_vec();
     if values.len() > 1 {
-        let ty = types::structure(&types_of(lowering, &values), false);
+        let ty = types::structure(&lowering.types_of(&values), false);
         let start = lowering.poison(ty);
         values = vec![
             values

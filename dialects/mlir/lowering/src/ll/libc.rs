@@ -6,8 +6,6 @@ use phiral_ll::prelude::*;
 use phiral_sdk::{Lowering, Op, Rewriter, Symbol, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::build::types_of;
-
 /// What one module has been given.
 #[derive(Default)]
 pub(super) struct Library {
@@ -37,7 +35,7 @@ impl Library {
 
 /// A call of a function that takes just these arguments.
 pub(super) fn call(rw: &mut Rewriter<'_>, name: &str, result: Type, arguments: &[Value]) -> Op {
-    let ty = types::function(result, &types_of(rw, arguments), false);
+    let ty = types::function(result, &rw.types_of(arguments), false);
     rw.call_function(name, ty, arguments)
 }
 

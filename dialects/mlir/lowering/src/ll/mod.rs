@@ -15,7 +15,6 @@ mod views;
 use phiral_mlir::memref::CopyOp;
 use phiral_sdk::{Conversion, Ir, lower_dialects};
 
-use crate::build::types_of;
 use crate::expansions::{is_block_copy, strided_copy};
 pub use types::converted_types;
 
@@ -38,7 +37,7 @@ pub fn to_ll(ir: &mut Ir, goal: Goal) {
     }
     c_interface::add_wrappers(ir);
     let structure = crate::scf(crate::affine(Conversion::new()))
-        .illegal_if(|ir, op: CopyOp| !is_block_copy(&types_of(ir, ir.operands(op.into()))))
+        .illegal_if(|ir, op: CopyOp| !is_block_copy(&ir.types_of(ir.operands(op.into()))))
         .with(strided_copy);
     if !memory::structured(structure).apply_to_module(ir) {
         return;

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use phiral_ir::{Body, Finding};
-use phiral_sdk::{Block, HandleMap, Op, Span, Symbol, Traits};
+use phiral_sdk::{Attr, Block, HandleMap, Op, Span, Symbol, Traits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::join::{Joined, Outlined};
@@ -22,8 +22,9 @@ struct Cutter<'a> {
     step: &'a Step,
     joined: &'a Joined<'a>,
     body: &'a Body,
-    /// For each op of an outline, the position of its unit in `joined.outlined`.
-    homes: HandleMap<Op, usize>,
+    /// For each op of an outline, the position of its unit in `joined.outlined`, and the summary
+    /// that it had.
+    homes: HandleMap<Op, (usize, Attr)>,
     is_listed: Vec<bool>,
     /// How many units have come from each entity.
     ordinals: FxHashMap<Option<Entity>, u32>,
@@ -40,20 +41,26 @@ pub(super) fn into_units(
 ) -> Module {
     let mut homes = HandleMap::default();
     for (home, outlined) in joined.outlined.iter().enumerate() {
-        outlined.ops.iter().for_each(|&(op, _)| _ = homes.insert(op, home));
+        outlined.ops.iter().for_each(|&(op, was)| _ = homes.insert(op, (home, was.summary)));
     }
     let (stages, body) = (version.stages, &joined.body);
     let is_listed = vec![false; joined.outlined.len()];
     let (ordinals, items, module) = Default::default();
     let mut cutter =
         Cutter { db, stages, step, joined, body, homes, is_listed, ordinals, items, module };
+    cutter.module.symbols.reserve(body.ops_in(Body::TOP).count());
     let has_failed = record.has_errors();
     record.findings.drain(..).for_each(|finding| cutter.report(finding));
     if !has_failed {
         cutter.block(Body::TOP, Place::default());
         cutter.patch_outlined_units();
     }
-    Module { items: cutter.items.into(), record, ..cutter.module }
+    Module {
+        items: cutter.items.into(),
+        record,
+        stamp: Some(crate::stamp::fresh()),
+        ..cutter.module
+    }
 }
 
 impl Cutter<'_> {
@@ -138,7 +145,7 @@ impl Cutter<'_> {
 
     /// Lists the unit of `op`, which is of an outline, where the first of its ops now is.
     fn keep(&mut self, op: Op, place: Place, is_container: bool) -> Unit {
-        let home = self.homes.get(op).copied().unwrap_or_default();
+        let home = self.homes.get(op).map_or(0, |home| home.0);
         let Outlined { unit, block, ref ops } = self.joined.outlined[home];
         if self.body.block_of(op) != block {
             self.blame(op, "moved an op of which it has only the outline");
@@ -181,11 +188,14 @@ impl Cutter<'_> {
     fn define(&mut self, op: Op, unit: Unit, place: Place) {
         let Some(symbol) = self.body.symbol_of(op) else { return };
         let key = place.key(symbol);
+        let kept = self.homes.get(op).map(|home| home.1);
+        let kept = kept.filter(|summary| summary.fields() == self.body.attrs(op));
+        let summary = kept.unwrap_or_else(|| self.body.summary(op));
         match self.module.symbols.entry(key) {
             Entry::Occupied(_) if !self.body.traits(op).contains(Traits::REDEFINABLE) => {
                 self.blame(op, &format!("left invalid IR: `{symbol}` is defined twice"));
             }
-            entry => _ = entry.insert_entry((self.body.summary(op), unit)),
+            entry => _ = entry.insert_entry((summary, unit)),
         }
         self.module.fresh.extend(self.db.constants().fresh.request(symbol).map(|_| key));
     }
@@ -207,7 +217,8 @@ impl Cutter<'_> {
         let patches: Vec<_> = self.joined.outlined.iter().map(&mut patch_of).collect();
         for (outlined, patch) in self.joined.outlined.iter().zip(patches) {
             let mut uses = outlined.ops.iter().flat_map(|(_, was)| was.uses.iter());
-            if !patch.is_empty() || uses.any(|used| used.path().any(|it| changed.contains(&it))) {
+            let is_changed = |used: &Symbol| used.path().any(|it| changed.contains(&it));
+            if !patch.is_empty() || !changed.is_empty() && uses.any(is_changed) {
                 self.module.revisions.insert(outlined.unit, Arc::new(Revision::Patch(patch)));
             }
         }

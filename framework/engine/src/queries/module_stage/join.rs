@@ -67,7 +67,7 @@ impl<'db> Joined<'db> {
         done: impl Fn(Unit),
     ) -> Self {
         let mut starts = FxHashMap::default();
-        Self::new(items, room, |joined, unit, block| {
+        Self::new(items, Body::with_capacity(room), |joined, unit, block| {
             let start = *starts.entry(unit.entity()).or_insert_with(|| {
                 let length = unit.entity().map_or(0, |entity| entity.source(db).range.len());
                 joined.stretch(unit.entity(), 0, length as u32)
@@ -82,21 +82,23 @@ impl<'db> Joined<'db> {
     }
 
     pub(super) fn outlines(db: &'db dyn Db, version: Version, items: &[Item]) -> Self {
-        Self::new(items, 0, |joined, unit, block| {
+        let units = items.iter().filter_map(Item::unit);
+        let outlines: FxHashMap<Unit, _> = units.map(|it| (it, outline(db, version, it))).collect();
+        let room = outlines.values().map(|outline| outline.len()).sum();
+        Self::new(items, Body::for_definitions(room), |joined, unit, block| {
             let mut add = |outlined: &'db OutlinedOp| {
                 let start = joined.stretch(unit.entity(), outlined.start, 0);
                 let op = joined.body.add_shell(&outlined.shell, block, Span { start, end: start });
                 joined.uses.insert(op, Arc::clone(&outlined.uses));
                 (op, outlined)
             };
-            let ops = outline(db, version, unit).iter().map(&mut add).collect();
+            let ops = outlines[&unit].iter().map(&mut add).collect();
             joined.outlined.push(Outlined { unit, block, ops });
         })
     }
 
-    fn new(items: &[Item], room: usize, mut add: impl FnMut(&mut Self, Unit, Block)) -> Self {
+    fn new(items: &[Item], body: Body, mut add: impl FnMut(&mut Self, Unit, Block)) -> Self {
         let (containers, outlined, uses, stretches) = Default::default();
-        let body = Body::with_capacity(room);
         let mut joined = Self { body, containers, outlined, uses, stretches, next_start: 0 };
         // The spans of new ops are zero.
         joined.stretch(None, 0, 0);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use phiral_ir::{Body, Shell};
-use phiral_sdk::{Span, Symbol};
+use phiral_sdk::{Attr, Span, Symbol};
 
 use crate::db::Db;
 use crate::version::{Unit, Version};
@@ -11,6 +11,8 @@ use crate::version::{Unit, Version};
 #[derive(PartialEq)]
 pub(crate) struct OutlinedOp {
     pub(super) shell: Shell,
+    /// Made here, where all threads share the work.
+    pub(super) summary: Attr,
     /// Where it starts in its entity.
     pub(super) start: u32,
     /// The symbols that it names, inside its regions too.
@@ -22,7 +24,8 @@ pub(crate) fn outline(db: &dyn Db, version: Version, unit: Unit) -> Vec<Outlined
     let body = db.body(version, unit);
     let outlined = |op| {
         let Span { start, .. } = body.span(op);
-        OutlinedOp { shell: body.shell(op), start, uses: body.symbols_used_by([op]).into() }
+        let (shell, summary) = (body.shell(op), body.summary(op));
+        OutlinedOp { shell, summary, start, uses: body.symbols_used_by([op]).into() }
     };
     body.ops_in(Body::TOP).map(outlined).collect()
 }

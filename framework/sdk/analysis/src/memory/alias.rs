@@ -54,11 +54,13 @@ impl Rounds {
 
 /// Answers questions about the ops in one function, and remembers what it learns on the way.
 ///
-/// Making one costs nothing. It stays right while values are replaced by equal ones and reads are
+/// Making one costs next to nothing. It stays right while values are replaced by equal ones and reads are
 /// erased. After other edits, make a new one.
 pub struct AliasAnalysis {
     root: Op,
     behaviors: RefCell<HandleMap<Op, Rc<Behavior>>>,
+    /// That of the many ops which do nothing.
+    idle: Rc<Behavior>,
     locations: RefCell<HandleMap<Op, Rc<[Location]>>>,
     escapes: RefCell<HandleMap<Value, Onset>>,
     disjoint: RefCell<FxHashMap<(Tags, Tags), bool>>,
@@ -74,6 +76,7 @@ impl AliasAnalysis {
         Self {
             root,
             behaviors: RefCell::default(),
+            idle: Rc::default(),
             locations: RefCell::default(),
             escapes: RefCell::default(),
             disjoint: RefCell::default(),
@@ -100,7 +103,10 @@ impl AliasAnalysis {
                 behavior.include(&self.behavior(ir, inner));
             }
         }
-        let behavior = Rc::new(behavior);
+        let behavior = match behavior == *self.idle {
+            true => Rc::clone(&self.idle),
+            false => Rc::new(behavior),
+        };
         self.behaviors.borrow_mut().insert(op, Rc::clone(&behavior));
         behavior
     }

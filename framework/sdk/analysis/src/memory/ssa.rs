@@ -216,10 +216,10 @@ impl<'a> MemorySsa<'a> {
         else {
             return false;
         };
-        self.reads_only_constants(ir, read)
+        start == goal
+            || self.reads_only_constants(ir, read)
             || unchanged_since(ir, read)
                 .is_some_and(|it| it == earlier || dominates(ir, it, earlier))
-            || start == goal
             || self.is_clear(
                 ir,
                 smallvec![start],

@@ -166,18 +166,8 @@ impl AffineExpr {
         }
     }
 
-    /// Whether it multiplies and divides by numbers only.
-    pub fn is_pure_affine(self) -> bool {
-        !self.any(&mut |inner| match inner.kind() {
-            AffineKind::Binary(op, _, right) => {
-                op != AffineOp::Add && right.as_constant().is_none()
-            }
-            _ => false,
-        })
-    }
-
     /// The largest number that is known to divide it. That of 0 is 0.
-    pub fn known_divisor(self) -> u64 {
+    pub(crate) fn known_divisor(self) -> u64 {
         match self.kind() {
             AffineKind::Constant(value) => value.unsigned_abs(),
             AffineKind::Binary(AffineOp::Mul, left, right) => {

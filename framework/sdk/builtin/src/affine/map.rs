@@ -104,14 +104,6 @@ impl AffineMap {
         (self.symbol_count() == 0).then(|| self.results().into_iter().map(position).collect())?
     }
 
-    /// Whether its results are some of its dimensions, each once, and with `allow_zeros` also 0.
-    pub fn is_projected_permutation(self, allow_zeros: bool) -> bool {
-        let mut results = self.results();
-        results.retain(|result| !allow_zeros || result.as_constant() != Some(0));
-        self.result_count() <= self.dimension_count()
-            && self.with_results(&results).as_projection().is_some()
-    }
-
     /// Whether its results are all of its dimensions, each once.
     pub fn is_permutation(self) -> bool {
         self.result_count() == self.dimension_count() && self.as_projection().is_some()

@@ -78,10 +78,7 @@ impl<'a> Lowering<'a> {
         let op = op.into();
         let (operands, attrs, regions) =
             (self.operands(op).to_vec(), self.attrs(op).to_vec(), self.regions(op).to_vec());
-        let (types, blocks) = (
-            Vec::from_iter(self.results(op).iter().map(|&it| self.type_of(it))),
-            self.block_refs(op).to_vec(),
-        );
+        let (types, blocks) = (self.types_of(self.results(op)), self.block_refs(op).to_vec());
         let spec =
             OpSpec::new(name).operands(&operands).attrs(&attrs).results(&types).blocks(&blocks);
         let new = self.create(spec.regions(regions.len() as u32));

@@ -151,7 +151,7 @@ impl<'a> Conversion<'a> {
     }
 
     fn run(&self, ir: &mut Ir, function: Option<Op>) -> bool {
-        let all_ops = |ir: &Ir| function.map_or_else(|| module_ops(ir), |it| ir.walk(it));
+        let all_ops = |ir: &Ir| function.map_or_else(|| ir.module_ops(), |it| ir.walk(it));
         let mut verdicts = FxHashMap::default();
         let mut is_illegal = |ir: &Ir, op: Op| {
             let of_name = |&name: &Name| (self.is_illegal(name), self.tests.get(&name));
@@ -249,11 +249,6 @@ fn describe(path: &str) -> String {
         Some(name) => format!("the pattern `{name}`"),
         None => "a pattern".to_owned(),
     }
-}
-
-/// All ops of the module, in the written order.
-pub fn module_ops(ir: &Ir) -> Vec<Op> {
-    ir.ops(ir.top()).flat_map(|op| std::iter::once(op).chain(ir.walk(op))).collect()
 }
 
 /// `ops`, which are in the written order, with each moved behind the ops inside it.

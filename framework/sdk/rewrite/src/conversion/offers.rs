@@ -4,7 +4,7 @@ use phiral_views::interfaces::Lower;
 use phiral_views::{Ir, Op, Type};
 use rustc_hash::FxHashSet;
 
-use super::{Conversion, MOST_STEPS, module_ops};
+use super::{Conversion, MOST_STEPS};
 
 /// What [`lowering!`](crate::lowering) attaches.
 #[doc(hidden)]
@@ -40,7 +40,7 @@ macro_rules! lowering {
 pub fn lower_dialects(ir: &mut Ir, is_wanted: impl Fn(&Ir, Op) -> bool) -> bool {
     for round in 0.. {
         let (mut names, mut offers) = (FxHashSet::default(), Vec::<(Op, &dyn Lower)>::new());
-        for op in module_ops(ir).into_iter().filter(|&op| names.insert(ir.op_name(op))) {
+        for op in ir.module_ops().into_iter().filter(|&op| names.insert(ir.op_name(op))) {
             if let Some(offer) = ir.op_interface::<dyn Lower>(op).filter(|_| is_wanted(ir, op))
                 && !offers.iter().any(|&(_, known)| std::ptr::addr_eq(known, offer))
             {

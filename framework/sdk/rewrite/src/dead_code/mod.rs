@@ -72,7 +72,7 @@ fn drop_results(ir: &mut Ir, op: Op, liveness: &Liveness) -> usize {
     if dropped == 0 {
         return 0;
     }
-    let types: Vec<Type> = kept.iter().map(|&value| ir.type_of(value)).collect();
+    let types: Vec<Type> = ir.types_of(&kept);
     let (operands, attrs) = (ir.operands(op).to_vec(), ir.attrs(op).to_vec());
     let regions = ir.regions(op).to_vec();
     let spec = OpSpec::new(ir.op_name(op)).operands(&operands).results(&types).attrs(&attrs);

@@ -6,9 +6,13 @@
 use std::collections::{BTreeMap, BinaryHeap};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::MergePoints;
 use phiral_views::Block;
+
+/// Most variables have no more definitions and merge points.
+const USUAL_MARKS: usize = 14;
 
 /// Where the variable's value comes from.
 #[derive(Clone, Copy)]
@@ -46,6 +50,9 @@ impl Frontier {
 
     pub(super) fn start(&mut self, merges: &MergePoints, defining: impl Iterator<Item = Block>) {
         self.started = true;
+        self.marks.reserve(USUAL_MARKS);
+        self.pending.reserve(USUAL_MARKS);
+        self.nearest.reserve(2 * USUAL_MARKS);
         for at in defining.filter_map(|block| merges.position(block)) {
             self.mark(merges, at).defines = true;
         }
@@ -132,13 +139,14 @@ impl Frontier {
     }
 
     fn index_marks(&mut self, merges: &MergePoints) {
-        let mut marked: Vec<u32> = self.marks.keys().copied().collect();
+        let mut marked: SmallVec<[u32; USUAL_MARKS]> = self.marks.keys().copied().collect();
         marked.sort_unstable();
         self.nearest.clear();
         self.nearest.push((0, None));
-        let mut open: Vec<u32> = Vec::new();
+        let mut open: SmallVec<[u32; USUAL_MARKS]> = SmallVec::new();
         for at in marked.into_iter().chain([u32::MAX]) {
-            while let Some(closed) = open.pop_if(|outer| merges.node(*outer).end <= at) {
+            while let Some(&closed) = open.last().filter(|&&outer| merges.node(outer).end <= at) {
+                open.pop();
                 self.nearest.push((merges.node(closed).end, open.last().copied()));
             }
             open.push(at);

@@ -11,6 +11,9 @@ use smallvec::{SmallVec, smallvec};
 
 use phiral_views::{Block, DominatorTree, Ir, Region};
 
+/// So few are quicker to go through than to search.
+const MOST_EDGES_SCANNED: usize = 32;
+
 /// What all the [`SsaUpdater`](crate::SsaUpdater)s of one region share. It takes time in the size
 /// of the region, and holds until a block or an edge changes.
 #[derive(Debug)]
@@ -44,13 +47,16 @@ impl MergePoints {
             let depth = parent.map_or(0, |parent| nodes[parent as usize].depth + 1);
             nodes.push(Node { parent, depth, end: at + tree.subtree(block).len() as u32 });
         }
-        let (mut first_edges, mut targets) = (vec![0], Vec::new());
+        let (mut first_edges, mut targets) =
+            (Vec::with_capacity(nodes.len() + 1), Vec::with_capacity(nodes.len()));
+        first_edges.push(0);
         for (&block, at) in tree.preorder().iter().zip(0..) {
             let successors = ir.successors(block).iter().filter_map(|&to| position(to));
             targets.extend(successors.filter(|&to| nodes[to as usize].parent != Some(at)));
             first_edges.push(targets.len() as u32);
         }
-        let mut least_depths = vec![0; targets.len()];
+        let mut least_depths = Vec::with_capacity(2 * targets.len());
+        least_depths.resize(targets.len(), 0);
         least_depths.extend(targets.iter().map(|&to| nodes[to as usize].depth));
         for index in (1..targets.len()).rev() {
             least_depths[index] = least_depths[2 * index].min(least_depths[2 * index + 1]);
@@ -89,6 +95,10 @@ impl MergePoints {
         let leaves = self.targets.len();
         let leaf = |source: u32| leaves + self.first_edges[source as usize] as usize;
         let (mut low, mut high) = (leaf(sources.start), leaf(sources.end));
+        if high - low <= MOST_EDGES_SCANNED {
+            let mut edges = (low..high).filter(|&leaf| self.least_depths[leaf] <= depth);
+            return edges.try_for_each(|leaf| found(self.targets[leaf - leaves]));
+        }
         let mut pending: SmallVec<[usize; 32]> = smallvec![];
         while low < high {
             pending.extend((low % 2 == 1).then_some(low));

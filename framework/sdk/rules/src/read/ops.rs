@@ -1,7 +1,6 @@
 //! Makes a rule of the ops that the format has read, by finding the probes in them.
 
 use phiral_builtin_terms::BuiltinAttr;
-use phiral_rewrite::module_ops;
 use phiral_semantics::arithmetic::Float;
 use phiral_views::{Attr, AttrKind, Ir, Label, Name, Op, Origin, Role, Traits, Type, Value};
 
@@ -75,7 +74,7 @@ impl Reader<'_> {
             };
             let nodes = side.nodes()?;
             for result in
-                module_ops(&fragment).into_iter().flat_map(|op| fragment.results(op).to_vec())
+                fragment.module_ops().into_iter().flat_map(|op| fragment.results(op).to_vec())
             {
                 replacements.push((side.name(result)?, side.operand(result)?));
             }
@@ -202,7 +201,7 @@ impl Side<'_> {
         let frames = |op: Op| {
             ir.declared_traits(op).contains(Traits::FUNCTION) && ir.parent_op(op).is_none()
         };
-        let mut ops = module_ops(ir);
+        let mut ops = ir.module_ops();
         if ops.first().is_some_and(|&op| frames(op))
             && !self.reader.language.frame.around_ops.0.is_empty()
         {

@@ -172,9 +172,8 @@ impl<'a> Reader<'a> {
             .ir
             .read_fragment(self.language.frame.language, &whole)
             .or_else(|(_, message)| text.fail(message))?;
-        let result = phiral_rewrite::module_ops(&fragment)
-            .into_iter()
-            .find_map(|op| fragment.results(op).first().copied());
+        let result =
+            fragment.module_ops().into_iter().find_map(|op| fragment.results(op).first().copied());
         result.map_or_else(|| text.fail("expected a type"), |result| Ok(fragment.type_of(result)))
     }
 

@@ -4,7 +4,6 @@
 //! the end. A region is the exception: the host reads it at once, and there is no way back past it.
 
 mod finish;
-mod replay;
 mod signature;
 mod steps;
 
@@ -93,7 +92,7 @@ pub(super) fn read(
     } else if matched.is_none() || parser.stops_short() {
         return parser.report_wanted();
     }
-    parser.finish_or_replay().map(|()| parser.end)
+    parser.finish().map(|()| parser.end)
 }
 
 impl<'a> AsmParser<'a> {

@@ -1,6 +1,7 @@
 //! Carries the calls of a Rust trait across the C boundary, as words.
 #![allow(unsafe_code)]
 
+use std::any::TypeId;
 use std::ffi::c_void;
 
 use super::{Interface, Wire, WireReader, WireWriter};
@@ -25,9 +26,17 @@ pub trait Dispatch: Sync + 'static {
 /// `Methods::<dyn Call>::of(&MyCall)`.
 #[repr(C)]
 pub struct Methods<I: ?Sized + 'static> {
-    table: MethodTable,
+    head: Head,
     /// Only the library that made the table reads this.
     implementation: *const I,
+}
+
+/// What a table of this library starts with, whatever its trait.
+#[repr(C)]
+struct Head {
+    table: MethodTable,
+    interface: TypeId,
+    serve: unsafe fn(*const Head, &mut Ir, u32, &mut WireReader<'_>, &mut WireWriter),
 }
 
 // SAFETY: the pointer stands for a `&'static I`, and a `Dispatch` is `Sync`.
@@ -46,14 +55,31 @@ unsafe impl<I: Dispatch + ?Sized> Interface for Methods<I> {
 impl<I: Dispatch + ?Sized> Methods<I> {
     /// The table that calls `implementation`.
     pub const fn of(implementation: &'static I) -> Self {
-        Self { table: MethodTable { count: I::METHODS, call: serve::<I> }, implementation }
+        let table = MethodTable { count: I::METHODS, call: answer };
+        Self {
+            head: Head { table, interface: TypeId::of::<I>(), serve: serve::<I> },
+            implementation,
+        }
+    }
+
+    /// What to call: the implementation itself if it is in this library, which spares the words.
+    #[inline]
+    pub(super) fn caller(&'static self) -> &'static I {
+        let own: unsafe extern "C" fn(_, _, _, Slice<'_, u32>, &Reply) -> bool = answer;
+        if std::ptr::fn_addr_eq(self.head.table.call, own)
+            && self.head.interface == TypeId::of::<I>()
+        {
+            // SAFETY: `of` has made this table here, and for this very trait.
+            return unsafe { &*self.implementation };
+        }
+        I::caller(self)
     }
 
     /// Whether its owner was built with the method at this position.
     #[doc(hidden)]
     #[inline]
     pub fn knows(&self, method: u32) -> bool {
-        method < self.table.count
+        method < self.head.table.count
     }
 
     /// The result of a method. After a failure, which the host knows of, it is made of zeros.
@@ -67,30 +93,44 @@ impl<I: Dispatch + ?Sized> Methods<I> {
         let reply = Reply { state: (&raw mut result).cast(), give };
         let (table, arguments) = (std::ptr::from_ref(self).cast(), Slice::new(&arguments.0));
         // SAFETY: the function gets its own table, a live context, and words that outlive the call.
-        if !unsafe { (self.table.call)(table, ir.as_raw(), method, arguments, &reply) } {
+        if !unsafe { (self.head.table.call)(table, ir.as_raw(), method, arguments, &reply) } {
             ir.stop_if_interrupted();
         }
         R::read(&mut WireReader(&result.0))
     }
 }
 
-unsafe extern "C" fn serve<I: Dispatch + ?Sized>(
+/// Not generic and never inlined, so that it has one address in each library.
+#[inline(never)]
+unsafe extern "C" fn answer(
     table: *const MethodTable,
     context: *mut Context,
     method: u32,
     arguments: Slice<'_, u32>,
     reply: &Reply,
 ) -> bool {
-    let mut result = WireWriter::default();
+    let (head, mut result) = (table.cast::<Head>(), WireWriter::default());
     // SAFETY: only `Methods::of` hands out this function, and its caller passes that table back,
     // with a live context and a reply of its own.
     unsafe {
-        let implementation = &*(*table.cast::<Methods<I>>()).implementation;
         let arguments = &mut WireReader(arguments.get());
         let served =
-            guarded(context, |ir| implementation.serve(ir, method, arguments, &mut result));
+            guarded(context, |ir| ((*head).serve)(head, ir, method, arguments, &mut result));
         served.map(|()| (reply.give)(reply.state, Slice::new(&result.0))).is_some()
     }
+}
+
+/// # Safety
+/// `head` must be that of a `Methods<I>`.
+unsafe fn serve<I: Dispatch + ?Sized>(
+    head: *const Head,
+    ir: &mut Ir,
+    method: u32,
+    input: &mut WireReader<'_>,
+    output: &mut WireWriter,
+) {
+    // SAFETY: the caller vouches for the table, whose implementation lives for good.
+    unsafe { &*(*head.cast::<Methods<I>>()).implementation }.serve(ir, method, input, output);
 }
 
 /// Defines an interface as a trait. Its callers and its implementations may be in libraries that

@@ -40,12 +40,12 @@ impl Ir {
     /// How `op` implements the trait `I`, as in `ir.op_interface::<dyn Call>(op)`.
     #[inline]
     pub fn op_interface<I: Dispatch + ?Sized>(&self, op: Op) -> Option<&'static I> {
-        self.interface::<Methods<I>>(self.op_name(op)).map(I::caller)
+        self.interface::<Methods<I>>(self.op_name(op)).map(Methods::caller)
     }
 
     /// How `ty` implements the trait `I`.
     #[inline]
     pub fn type_interface<I: Dispatch + ?Sized>(&self, ty: Type) -> Option<&'static I> {
-        self.interface::<Methods<I>>(ty.head()).map(I::caller)
+        self.interface::<Methods<I>>(ty.head()).map(Methods::caller)
     }
 }

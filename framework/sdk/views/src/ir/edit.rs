@@ -149,7 +149,10 @@ impl Ir {
     /// gone by the end of the pass, so a dead cycle can be erased in any order.
     pub fn erase(&mut self, op: Op) {
         for index in 0..self.results(op).len() {
-            let uses = self.uses(self.results(op)[index]);
+            let mut uses = self.uses(self.results(op)[index]).peekable();
+            if uses.peek().is_none() {
+                continue;
+            }
             let debug: SmallVec<[Use; 4]> = uses.filter(|site| self.is_debug(site.op)).collect();
             for site in debug {
                 if !self.is_erased(site.op) {

@@ -1,5 +1,22 @@
 //! [`Ir`]: the safe wrapper over the host table, one file for each group of services.
 
+/// What `$read` makes of the row of a handle; or without one, what the host's getter says.
+macro_rules! read {
+    ($ir:ident.$table:ident[$handle:ident], |$row:ident, $storage:pat_param| $read:expr, or $ask:expr) => {{
+        let storage = $ir.storage();
+        match (storage.$table.get($crate::Handle::index($handle)), storage) {
+            (Some($row), $storage) => $read,
+            _ => $crate::ir::rarely(move || $ask),
+        }
+    }};
+}
+
+#[cold]
+#[inline(never)]
+fn rarely<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
 mod analyses;
 mod dialects;
 mod edit;
@@ -20,7 +37,7 @@ pub use report::Subject;
 pub use show::Show;
 
 use crate::abi::guard::Interrupted;
-use crate::abi::{Context, HostTable, host, table};
+use crate::abi::{BodyStorage, Context, HostTable, host, table};
 
 /// One entity of a file, usually a function, and a window on the module around it.
 ///
@@ -28,6 +45,7 @@ use crate::abi::{Context, HostTable, host, table};
 pub struct Ir {
     pub(crate) raw: *mut Context,
     pub(crate) table: &'static HostTable,
+    storage: *const BodyStorage,
     snapshots: RefCell<analyses::Snapshots>,
 }
 
@@ -40,7 +58,18 @@ impl Ir {
     #[allow(unsafe_code)]
     #[inline]
     pub unsafe fn from_raw(raw: *mut Context) -> Self {
-        Self { raw, table: table(), snapshots: RefCell::default() }
+        static NO_ROWS: BodyStorage = BodyStorage::none();
+        let table = table();
+        let shown: *const BodyStorage = host!(table.storage, raw, BodyStorage::LAYOUT).cast();
+        let storage = if shown.is_null() { &raw const NO_ROWS } else { shown };
+        Self { raw, table, storage, snapshots: RefCell::default() }
+    }
+
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    fn storage(&self) -> &BodyStorage {
+        // SAFETY: it lasts as long as the context, and an edit needs `&mut self`.
+        unsafe { &*self.storage }
     }
 
     /// The context, to pass to a C [`Interface`](crate::Interface).

@@ -3,6 +3,7 @@
 //! The host records each question, and runs the asker again only if that answer changes.
 
 use std::marker::PhantomData;
+use std::num::NonZeroU64;
 use std::ops::Deref;
 
 use crate::abi::{Slice, host};
@@ -32,6 +33,7 @@ impl Deref for Definition<'_> {
 
 impl Ir {
     /// The symbol that `op` defines.
+    #[inline]
     pub fn symbol_of(&self, op: Op) -> Option<Symbol> {
         Symbol::defined_by(self.attr(op, &SYM_NAME)?)
     }
@@ -48,6 +50,14 @@ impl Ir {
             self.stop_if_interrupted();
         }
         summary
+    }
+
+    /// A key under which what follows from [`symbol`](Self::symbol) and settings alone may be
+    /// remembered for other functions. None if the host must see each of them ask for itself.
+    #[doc(hidden)]
+    #[inline]
+    pub fn module_stamp(&self) -> Option<NonZeroU64> {
+        NonZeroU64::new(host!(self.module_stamp()))
     }
 
     /// `term` itself: a format resolves its aliases before a verifier or a pass sees a summary.

@@ -94,16 +94,24 @@ impl Ir {
     /// The op's full name, such as `ll.add`.
     #[inline]
     pub fn op_name(&self, op: Op) -> Name {
-        host!(self.op_name(op))
+        read!(self.ops[op], |row, _| row.name, or host!(self.op_name(op)))
     }
 
-    /// The parts of `op` that are most often read together, for about the cost of reading two.
-    #[inline]
+    /// The parts of `op` that are most often read together.
+    #[inline(always)]
     pub fn parts(&self, op: Op) -> OpParts<'_> {
-        let raw = host!(self.op_parts(op));
-        let (operands, results, attrs) =
-            (raw.operands.lent(), raw.results.lent(), raw.attributes.lent());
-        OpParts { name: raw.name, block: raw.block.some(), operands, results, attrs }
+        let (name, block, operands, results, attrs) = read!(
+            self.ops[op],
+            |row, all| {
+                let (operands, attrs) = (row.operands.of(&all.operands.targets), row.attrs.of(&all.attrs));
+                (row.name, row.block, operands, row.results.of(&all.definitions), attrs)
+            },
+            or {
+                let raw = host!(self.op_parts(op));
+                (raw.name, raw.block, raw.operands.lent(), raw.results.lent(), raw.attributes.lent())
+            }
+        );
+        OpParts { name, block: block.some(), operands, results, attrs }
     }
 
     /// `op` as the typed view `V`, if it is one.
@@ -121,13 +129,16 @@ impl Ir {
     /// All that holds of this op, with what its dialect says of the instance.
     #[inline]
     pub fn traits(&self, op: Op) -> Traits {
-        host!(self.traits(op))
+        match self.declared_traits(op) {
+            declared if declared.contains(Traits::DYNAMIC) => host!(self.traits(op)),
+            declared => declared,
+        }
     }
 
     /// The traits of the op's definition alone. Cheaper than [`traits`](Self::traits).
     #[inline]
     pub fn declared_traits(&self, op: Op) -> Traits {
-        host!(self.declared_traits(op))
+        read!(self.ops[op], |row, _| row.traits, or host!(self.declared_traits(op)))
     }
 
     /// Whether all of `wanted` hold of `op`.
@@ -151,13 +162,13 @@ impl Ir {
     /// Whether `op` was erased. An erased op has no operands and no block, and cannot be edited.
     #[inline]
     pub fn is_erased(&self, op: Op) -> bool {
-        host!(self.is_erased(op))
+        read!(self.ops[op], |row, _| row.is_erased(), or host!(self.is_erased(op)))
     }
 
     /// The values that `op` reads.
     #[inline]
     pub fn operands(&self, op: Op) -> &[Value] {
-        host!(self.operands(op)).lent()
+        read!(self.ops[op], |row, all| row.operands.of(&all.operands.targets), or host!(self.operands(op)).lent())
     }
 
     /// One operand. Panics if there are fewer.
@@ -170,7 +181,7 @@ impl Ir {
     /// The values that `op` defines.
     #[inline]
     pub fn results(&self, op: Op) -> &[Value] {
-        host!(self.results(op)).lent()
+        read!(self.ops[op], |row, all| row.results.of(&all.definitions), or host!(self.results(op)).lent())
     }
 
     /// The first result. Panics if there is none.
@@ -183,13 +194,13 @@ impl Ir {
     /// The blocks that `op` names: a terminator's successors, or a phi's incoming blocks.
     #[inline]
     pub fn block_refs(&self, op: Op) -> &[Block] {
-        host!(self.block_refs(op)).lent()
+        read!(self.ops[op], |row, all| all.block_refs_of(row), or host!(self.block_refs(op)).lent())
     }
 
     /// The regions that `op` owns.
     #[inline]
     pub fn regions(&self, op: Op) -> &[Region] {
-        host!(self.regions(op)).lent()
+        read!(self.ops[op], |row, all| row.regions.of(&all.region_lists), or host!(self.regions(op)).lent())
     }
 
     /// The first region, which is a function's body. Panics if there is none.
@@ -202,7 +213,7 @@ impl Ir {
     /// The attributes, in the order that they were set.
     #[inline]
     pub fn attrs(&self, op: Op) -> &[Field] {
-        host!(self.attrs(op)).lent()
+        read!(self.ops[op], |row, all| row.attrs.of(&all.attrs), or host!(self.attrs(op)).lent())
     }
 
     /// One attribute.
@@ -214,13 +225,13 @@ impl Ir {
     /// Where `op`, or the op that it was made from, stands in the source.
     #[inline]
     pub fn span(&self, op: Op) -> Span {
-        host!(self.span(op))
+        read!(self.ops[op], |row, _| row.span, or host!(self.span(op)))
     }
 
-    /// The block that holds `op`; none if it is erased or not placed yet.
+    /// The block that holds `op`; none if it is erased.
     #[inline]
     pub fn block_of(&self, op: Op) -> Option<Block> {
-        host!(self.block_of(op)).some()
+        read!(self.ops[op], |row, _| row.block, or host!(self.block_of(op))).some()
     }
 
     /// The op whose region holds `op`.
@@ -232,13 +243,13 @@ impl Ir {
     /// The op after `op` in its block.
     #[inline]
     pub fn next_op(&self, op: Op) -> Option<Op> {
-        host!(self.next_op(op)).some()
+        read!(self.ops[op], |row, _| row.next, or host!(self.next_op(op))).some()
     }
 
     /// The op before `op` in its block.
     #[inline]
     pub fn previous_op(&self, op: Op) -> Option<Op> {
-        host!(self.previous_op(op)).some()
+        read!(self.ops[op], |row, _| row.previous, or host!(self.previous_op(op))).some()
     }
 
     /// Whether both are in one block, and `first` strictly before `second`.
@@ -250,67 +261,75 @@ impl Ir {
     /// The first op of `block`.
     #[inline]
     pub fn first_op(&self, block: Block) -> Option<Op> {
-        host!(self.first_op(block)).some()
+        read!(self.blocks[block], |row, _| row.first, or host!(self.first_op(block))).some()
     }
 
     /// The last op of `block`, which is its terminator if it has one.
     #[inline]
     pub fn last_op(&self, block: Block) -> Option<Op> {
-        host!(self.last_op(block)).some()
+        read!(self.blocks[block], |row, _| row.last, or host!(self.last_op(block))).some()
     }
 
     /// The arguments of `block`. Those of a function's entry block are its parameters.
     #[inline]
     pub fn arguments(&self, block: Block) -> &[Value] {
-        host!(self.arguments(block)).lent()
+        read!(self.blocks[block], |row, all| row.arguments.of(&all.definitions), or host!(self.arguments(block)).lent())
     }
 
     /// What `block` is called.
     #[inline]
     pub fn block_label(&self, block: Block) -> Label<'_> {
-        Label::from_raw(host!(self.block_label(block)))
+        Label::from_raw(
+            read!(self.blocks[block], |row, all| all.label(row.label), or host!(self.block_label(block))),
+        )
     }
 
     /// The region that holds `block`; none for [`top`](Self::top) or a block not placed.
     #[inline]
     pub fn region_of(&self, block: Block) -> Option<Region> {
-        host!(self.region_of(block)).some()
+        read!(self.blocks[block], |row, _| row.region, or host!(self.region_of(block))).some()
     }
 
     /// The block after `block` in the written order.
     #[inline]
     pub fn next_block(&self, block: Block) -> Option<Block> {
-        host!(self.next_block(block)).some()
+        read!(self.blocks[block], |row, _| row.next, or host!(self.next_block(block))).some()
     }
 
     /// The block before `block` in the written order.
     #[inline]
     pub fn previous_block(&self, block: Block) -> Option<Block> {
-        host!(self.previous_block(block)).some()
+        read!(self.blocks[block], |row, _| row.previous, or host!(self.previous_block(block)))
+            .some()
     }
 
     /// The first block of `region`.
     #[inline]
     pub fn entry_block(&self, region: Region) -> Option<Block> {
-        host!(self.entry_block(region)).some()
+        read!(self.regions[region], |row, _| row.first, or host!(self.entry_block(region))).some()
     }
 
     /// The op that owns `region`.
     #[inline]
     pub fn owner(&self, region: Region) -> Option<Op> {
-        host!(self.owner(region)).some()
+        read!(self.regions[region], |row, _| row.owner, or host!(self.owner(region))).some()
     }
 
     /// The type of `value`.
     #[inline]
     pub fn type_of(&self, value: Value) -> Type {
-        host!(self.type_of(value))
+        read!(self.values[value], |row, _| row.ty, or host!(self.type_of(value)))
+    }
+
+    /// The type of each of `values`.
+    pub fn types_of(&self, values: &[Value]) -> Vec<Type> {
+        values.iter().map(|&value| self.type_of(value)).collect()
     }
 
     /// Where `value` comes from.
     #[inline]
     pub fn origin(&self, value: Value) -> Origin {
-        let origin = host!(self.origin(value));
+        let origin = read!(self.values[value], |row, _| row.origin, or host!(self.origin(value)));
         match origin.tag {
             Tag::OP => Origin::Result(Op::from_raw(origin.handle)),
             Tag::BLOCK => Origin::Argument(Block::from_raw(origin.handle)),
@@ -344,6 +363,8 @@ impl Ir {
     /// What `value` is called.
     #[inline]
     pub fn label(&self, value: Value) -> Label<'_> {
-        Label::from_raw(host!(self.label(value)))
+        Label::from_raw(
+            read!(self.values[value], |row, all| all.label(row.label), or host!(self.label(value))),
+        )
     }
 }

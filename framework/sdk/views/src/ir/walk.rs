@@ -2,11 +2,19 @@
 
 use std::iter::successors;
 
-use crate::abi::host;
+use crate::abi::{OpRow, host};
 use crate::{Block, Ir, Op, Region, Traits, Use, Value};
 
-fn present(site: Use) -> Option<Use> {
+/// The use that was `read` in place, or without that the one that the host's getter gives.
+#[inline(always)]
+fn present(read: Option<Use>, ask: impl FnOnce() -> Use) -> Option<Use> {
+    let site = read.unwrap_or_else(|| super::rarely(ask));
     site.op.some().map(|_| site)
+}
+
+#[inline(always)]
+fn is_branch(traits: Traits, is_last: impl FnOnce() -> bool) -> bool {
+    traits.contains(Traits::TERMINATOR) || traits.contains(Traits::UNREGISTERED) && is_last()
 }
 
 impl Ir {
@@ -33,12 +41,22 @@ impl Ir {
         };
         let (mut found, mut pending) = (Vec::new(), Vec::new());
         first_ops(root, &mut pending);
-        while let Some(op) = pending.pop() {
-            found.push(op);
-            pending.extend(self.next_op(op));
-            first_ops(op, &mut pending);
+        while let Some(first) = pending.pop() {
+            for op in successors(Some(first), |&op| self.next_op(op)) {
+                found.push(op);
+                if !self.regions(op).is_empty() {
+                    pending.extend(self.next_op(op));
+                    first_ops(op, &mut pending);
+                    break;
+                }
+            }
         }
         found
+    }
+
+    /// Every op in [`top`](Self::top), at any depth, in the written order.
+    pub fn module_ops(&self) -> Vec<Op> {
+        self.ops(self.top()).flat_map(|op| std::iter::once(op).chain(self.walk(op))).collect()
     }
 
     /// The phis at the top of `block`.
@@ -61,9 +79,7 @@ impl Ir {
     /// Whether the blocks that `op` names are its block's successors.
     #[inline]
     fn branches(&self, op: Op) -> bool {
-        let traits = self.declared_traits(op);
-        traits.contains(Traits::TERMINATOR)
-            || traits.contains(Traits::UNREGISTERED) && self.next_op(op).is_none()
+        is_branch(self.declared_traits(op), || self.next_op(op).is_none())
     }
 
     /// Where control goes from `block`, once for each edge.
@@ -75,23 +91,41 @@ impl Ir {
     /// Where control comes to `block` from, once for each edge, the newest edge first.
     #[inline]
     pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
+        let mut read = self.storage().branches_to(block);
+        let mut asked =
+            if read.is_some() { Vec::new() } else { self.ask_predecessors(block) }.into_iter();
+        let is_edge = |op: &&OpRow| is_branch(op.traits, || op.next == Op::NONE);
+        std::iter::from_fn(move || match &mut read {
+            Some(ops) => ops.find(is_edge).map(|op| op.block),
+            None => asked.next(),
+        })
+    }
+
+    #[cold]
+    fn ask_predecessors(&self, block: Block) -> Vec<Block> {
         let sites = self.block_uses(block).take_while(|site| !self.is_phi(site.op));
         let edges = sites.filter(|site| self.branches(site.op));
-        edges.filter_map(|site| self.block_of(site.op))
+        edges.filter_map(|site| self.block_of(site.op)).collect()
     }
 
     /// Every place that names `block`, the newest first, except that phis come last.
     #[inline]
     pub fn block_uses(&self, block: Block) -> impl Iterator<Item = Use> + '_ {
-        let first = present(host!(self.first_block_use(block)));
-        successors(first, |&site| present(host!(self.next_block_use(site))))
+        let first = present(self.storage().first_block_use(block), move || {
+            host!(self.first_block_use(block))
+        });
+        successors(first, move |&site| {
+            present(self.storage().next_block_use(site), move || host!(self.next_block_use(site)))
+        })
     }
 
     /// Every place that reads `value`, debug ops included, the newest first.
     #[inline]
     pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> + '_ {
-        let first = present(host!(self.first_use(value)));
-        successors(first, |&site| present(host!(self.next_use(site))))
+        let first = present(self.storage().first_use(value), move || host!(self.first_use(value)));
+        successors(first, move |&site| {
+            present(self.storage().next_use(site), move || host!(self.next_use(site)))
+        })
     }
 
     /// The ops that read `value`, once for each use, without debug ops.
