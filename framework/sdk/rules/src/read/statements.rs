@@ -58,6 +58,12 @@ fn lines(text: &str) -> impl Iterator<Item = Piece<'_>> {
 pub(super) fn split(text: &str) -> Read<File<'_>> {
     let (mut file, mut is_elementwise) = (File { header: None, statements: Vec::new() }, false);
     for line in lines(text) {
+        // A format may take one for a blank, and a word with it is no longer a keyword here.
+        let (_, odd) = line.take(|it| !it.is_control() || it.is_whitespace());
+        if let Some(letter) = odd.text.chars().next() {
+            let message = format!("unexpected control character U+{:04X}", u32::from(letter));
+            return odd.split_at(letter.len_utf8()).0.fail(message);
+        }
         let (word, rest) = line.word();
         let is_first = file.statements.is_empty();
         match (word.text, file.statements.last_mut()) {
