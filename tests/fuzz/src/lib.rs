@@ -44,8 +44,12 @@ fn open(language: &str, text: &[u8]) -> Document {
 }
 
 fn open_with(registry: &Registry, language: &str, text: &[u8]) -> Document {
+    open_as(false, registry, language, text)
+}
+
+fn open_as(single_use: bool, registry: &Registry, language: &str, text: &[u8]) -> Document {
     let mut options = Options::default();
-    options.threads = 1;
+    (options.threads, options.single_use) = (1, single_use);
     options.settings.push(("allow-unregistered-dialect".to_owned(), "true".to_owned()));
     Document::new(registry, language, text.to_vec(), &options).unwrap()
 }
@@ -95,9 +99,9 @@ pub fn reads_back(language: &str, text: &[u8]) {
     on_worker(|| {
         let mut document = open(language, text);
         let printed = build(&mut document, language, "");
-        // A reader may remember a line once it has come twice.
-        for _ in 0..if language == "ll" { 2 } else { 0 } {
-            let again = build(&mut open(language, text), language, "");
+        // A one-shot build takes short cuts, and a reader may remember a line that has come twice.
+        for _ in 0..if language == "ll" { 2 } else { 1 } {
+            let again = build(&mut open_as(true, &REGISTRY, language, text), language, "");
             assert_eq!(again.diagnostics, printed.diagnostics);
             assert!(again.output() == printed.output(), "a later reading differs");
         }

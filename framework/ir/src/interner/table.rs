@@ -29,15 +29,18 @@ type Bucket = [AtomicU64; 8];
 #[repr(align(64))]
 struct Page([Bucket; PAGE_BUCKETS]);
 
+/// Each is made when it is first needed.
+type Pages = Box<[OnceLock<Box<Page>>]>;
+
 struct Level {
-    pages: Box<[OnceLock<Box<Page>>]>,
+    pages: Pages,
     /// Random, so that hashes which crowd one bucket part ways at the next level.
     multiplier: u64,
 }
 
 pub(super) struct Table {
     /// A page for each run of handles. Each list is twice as long as the one before.
-    near: [OnceLock<Box<[OnceLock<Box<Page>>]>>; NEAR_LISTS],
+    near: [OnceLock<Pages>; NEAR_LISTS],
     levels: [OnceLock<Level>; LEVELS],
 }
 
