@@ -94,3 +94,26 @@ fn a_crate_around_a_dialect_file_overwrites_nothing() {
     assert!(text("build.rs").contains("compile_dialect(\"fx.pest\")"));
     assert_eq!([text("fx.pest"), text(".gitignore")], ["kept", "kept"]);
 }
+
+#[test]
+fn among_packaged_crates_a_new_one_is_patched_to_just_those_that_it_needs() {
+    let (folder, version) = (tempfile::tempdir().unwrap(), env!("CARGO_PKG_VERSION"));
+    for (name, manifest) in [
+        ("sdk", "[dependencies.phiral-abi]\n[dependencies.memchr]\n"),
+        ("ll", "[dependencies.phiral-sdk]\n[build-dependencies.phiral-grammar]\n"),
+        ("abi", "[dev-dependencies.phiral-mlir]\n"),
+        ("grammar", ""),
+        ("mlir", ""),
+    ] {
+        let home = folder.path().join(format!("crates/phiral-{name}-{version}"));
+        std::fs::create_dir_all(&home).unwrap();
+        std::fs::write(home.join("Cargo.toml"), manifest).unwrap();
+    }
+    new(folder.path(), &["pass", "demo", "--sdk", "crates"]).ok();
+    let manifest = std::fs::read_to_string(folder.path().join("demo/Cargo.toml")).unwrap();
+    let (own, patches) = manifest.split_once("[patch.crates-io]\n").unwrap();
+    assert!(own.contains(&format!("phiral-ll = \"={version}\"")), "{own}");
+    let patched: Vec<_> = patches.lines().map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!(patched, ["phiral-abi", "phiral-grammar", "phiral-ll", "phiral-sdk"]);
+    assert!(patches.contains(&format!("phiral-abi-{version}\" }}")), "{patches}");
+}

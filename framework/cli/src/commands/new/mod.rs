@@ -1,5 +1,7 @@
 //! `phiral new`.
 
+mod source;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
@@ -9,6 +11,7 @@ use clap::{Args, ValueEnum};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::say;
+use source::{Source, toml_string};
 
 #[derive(Args)]
 pub(crate) struct New {
@@ -19,7 +22,7 @@ pub(crate) struct New {
     /// file that exists, its path, NAME.pest: the crate is then written around it
     name: String,
 
-    /// phiral's source: a checkout, or a git URL [default: where this executable was built from]
+    /// phiral's source: a checkout, a folder of its unpacked crates, or a git URL [default: where this executable was built from]
     #[arg(long, value_name = "PATH_OR_URL")]
     sdk: Option<String>,
 }
@@ -40,7 +43,7 @@ macro_rules! template {
         &[$(($path, template!(@text $folder, $($source,)? $path))),*]
     };
     (@text $folder:literal, $source:literal $(, $unused:literal)?) => {
-        include_str!(concat!("../../templates/", $folder, "/", $source))
+        include_str!(concat!("../../../templates/", $folder, "/", $source))
     };
 }
 
@@ -56,13 +59,6 @@ const DIALECT: Template = template!("dialect":
 /// With [`DIALECT`]'s manifest and build script, what makes a crate of a dialect file's folder.
 const AROUND_FILE: Template = template!("crate": "src/lib.rs");
 
-/// The crates that a template may depend on, and where they are in a checkout.
-const CRATES: [(&str, &str); 4] = [
-    ("phiral-sdk", "framework/sdk"),
-    ("phiral-grammar", "framework/grammar"),
-    ("phiral-ll", "dialects/ll"),
-    ("phiral-mlir", "dialects/mlir"),
-];
 /// Names that Rust or cargo keep for themselves, and that a plugin might well be given.
 const RESERVED: [&str; 18] = [
     "test",
@@ -185,13 +181,7 @@ impl New {
         let fill = |text: &str| {
             let parts: Vec<_> =
                 text.split(&library(old_name)).map(|it| it.replace(old_name, &self.name)).collect();
-            let link = |text: String, (name, path): &(&str, &str)| {
-                text.replace(
-                    &format!("{name} = \"*\""),
-                    &format!("{name} = {}", source.dependency(path)),
-                )
-            };
-            CRATES.iter().fold(parts.join(&library(&self.name)), link)
+            source.linked(parts.join(&library(&self.name)))
         };
         let files = COMMON.iter().chain(files).map(|&(path, text)| (fill(path), fill(text)));
         let executable = toml_string(&std::env::current_exe()?.to_string_lossy());
@@ -216,46 +206,4 @@ fn create_all(folder: &Path, files: Vec<(String, String)>) -> Outcome<()> {
             })?;
     }
     Ok(())
-}
-
-/// Where a new crate finds phiral's crates.
-enum Source {
-    Checkout(std::path::PathBuf),
-    Git(String),
-}
-
-impl Source {
-    fn find(given: Option<&str>) -> Outcome<Self> {
-        if let Some(url) = given.filter(|given| given.contains("://")) {
-            return Ok(Self::Git(url.to_owned()));
-        }
-        // `cargo install` keeps the source that it has built from.
-        let start = Path::new(given.unwrap_or(env!("CARGO_MANIFEST_DIR")))
-            .canonicalize()
-            .unwrap_or_default();
-        let is_checkout = |root: &&Path| {
-            CRATES.iter().all(|(_, path)| root.join(path).join("Cargo.toml").is_file())
-        };
-        let root = start.ancestors().take(3).filter(|root| root.is_absolute()).find(is_checkout);
-        root.map(|root| Self::Checkout(root.to_owned())).ok_or_else(|| {
-            Failure::Error(match given {
-                Some(path) => format!("`{path}` is not a checkout of phiral"),
-                None => "phiral's source is not where it was built; name a checkout or a git URL with --sdk".to_owned(),
-            })
-        })
-    }
-
-    fn dependency(&self, path: &str) -> String {
-        match self {
-            Self::Checkout(root) => {
-                format!("{{ path = {} }}", toml_string(&root.join(path).to_string_lossy()))
-            }
-            Self::Git(url) => format!("{{ git = {} }}", toml_string(url)),
-        }
-    }
-}
-
-/// JSON's escapes are also TOML's.
-fn toml_string(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
 }
