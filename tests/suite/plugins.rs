@@ -56,13 +56,13 @@ fn every_plugin_of_the_repository_is_bundled() {
     }
 }
 
-#[test]
-fn without_bundled_passes_the_libraries_give_the_same_output() {
+/// Runs each file test with no bundled pass, and with the library that `wrap` makes of each.
+fn assert_libraries_serve_alike(wrap: impl Fn(String) -> String) {
     let target = format!("--target-dir={}", scratch_target("without-passes").display());
     let bare = cargo_build(&["--package=phiral", "--no-default-features", &target]).remove(0);
     let listing = run(Command::new(&bare).arg("list"), "").ok();
     assert!(listing.ends_with("Passes:\nAnalyses:\n"), "{listing}");
-    let libraries: Vec<String> = plugin_packages().iter().map(|package| library(package)).collect();
+    let libraries: Vec<String> = plugin_packages().iter().map(|it| wrap(library(it))).collect();
     let options: Vec<String> = libraries.iter().map(|library| load(library.as_ref())).collect();
     let mut differences = Vec::new();
     // That case loads a bundled pass again, which here is the first time.
@@ -74,6 +74,23 @@ fn without_bundled_passes_the_libraries_give_the_same_output() {
         ));
     }
     assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+#[test]
+fn without_bundled_passes_the_libraries_give_the_same_output() {
+    assert_libraries_serve_alike(|library| library);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_libraries_also_work_in_a_host_that_keeps_bodies_in_another_layout() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_libraries_serve_alike(|library| {
+        let home = folder.path().join(Path::new(&library).file_stem().unwrap());
+        fs::create_dir(&home).unwrap();
+        let flags = [&format!("-DINNER=\"{library}\""), "-Wl,--no-as-needed", "-ldl"];
+        compile_c(&root().join("tests/c/other_layout.c"), &home, &flags).display().to_string()
+    });
 }
 
 #[test]
