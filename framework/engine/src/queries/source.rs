@@ -16,6 +16,8 @@ use crate::version::{Contents, Held};
 /// Rough guesses, to size a body's tables at once.
 const TEXT_BYTES_PER_OP: usize = 40;
 const TEXT_BYTES_PER_DEFINITION: usize = 64;
+/// Room that is never touched takes no memory, while a table that grows is copied.
+const MOST_OPS_RESERVED: usize = 1 << 20;
 
 /// How much a hook sees of the module. Each needs only those before it, so queries form no cycle.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -149,7 +151,8 @@ enum Depth {
 fn parse(db: &dyn Db, entity: Entity, depth: Depth, services: &Source<'_>) -> (Body, Report) {
     let source = entity.source(db);
     let is_outline = depth == Depth::Outline || !source.has_body;
-    let expected = |bytes_per_op: usize| (source.text().len() / bytes_per_op).min(1 << 16);
+    let expected =
+        |bytes_per_op: usize| (source.text().len() / bytes_per_op).min(MOST_OPS_RESERVED);
     let mut body = match (source.has_body, is_outline) {
         (false, _) => Body::for_definitions(expected(TEXT_BYTES_PER_DEFINITION).min(256)),
         (true, true) => Body::with_capacity(0),
