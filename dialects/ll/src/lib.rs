@@ -32,6 +32,7 @@ mod effects;
 mod ext;
 mod flags;
 mod fold;
+mod form;
 mod interfaces;
 mod intrinsics;
 pub mod keys;

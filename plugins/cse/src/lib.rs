@@ -87,12 +87,20 @@ impl Eliminator<'_> {
         let mut next = Some(first);
         while let Some(op) = next {
             next = ir.next_op(op);
-            let traits = ir.traits(op);
-            if !ir.regions(op).is_empty() && !traits.contains(Traits::ISOLATED) {
+            if !ir.regions(op).is_empty() && !ir.has(op, Traits::ISOLATED) {
                 self.steps.push(Step::Leave(op));
                 return self.schedule_regions(ir, op);
             }
-            let is_pure = traits.contains(Traits::PURE);
+            // Asking the dialect about an instance costs most, so it comes last.
+            let traits = ir.declared_traits(op);
+            let is_always_pure = traits.contains(Traits::PURE);
+            if traits.contains(Traits::TERMINATOR)
+                || !is_always_pure && self.visit_transfer(ir, op)
+                || ir.results(op).is_empty()
+            {
+                continue;
+            }
+            let is_pure = is_always_pure || ir.has(op, Traits::PURE);
             if is_pure
                 && self.may_fold.contains(op)
                 && !ir.is_phi(op)
@@ -102,12 +110,7 @@ impl Eliminator<'_> {
                 self.replace(ir, op, value);
                 continue;
             }
-            if !is_pure && self.visit_transfer(ir, op) {
-                continue;
-            }
-            let gives_values = !ir.results(op).is_empty() && !traits.contains(Traits::TERMINATOR);
-            if gives_values
-                && (is_pure || self.contents.is_repeatable(ir, op))
+            if (is_pure || self.contents.is_repeatable(ir, op))
                 && let Some(earlier) = self.find_or_remember(ir, op, is_pure)
             {
                 merge(ir, earlier, op);

@@ -62,6 +62,11 @@ pub(super) fn has_rules(attachment: Name) -> bool {
     KINDS.get(attachment).is_some()
 }
 
+/// Whether a node that suits this attachment on one op may not suit it on another.
+pub(super) fn depends_on_op(attachment: Name) -> bool {
+    matches!(KINDS.get(attachment), Some(Kind::Profile | Kind::Range))
+}
+
 fn are_strings(items: &[Attr]) -> bool {
     items.iter().all(|item| item.as_bytes().is_some())
 }

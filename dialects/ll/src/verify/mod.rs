@@ -26,6 +26,7 @@ mod asm;
 mod attachments;
 mod attributes;
 mod bundles;
+mod by_form;
 mod calls;
 mod computations;
 mod constants;
@@ -58,6 +59,7 @@ use phiral_sdk::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::form::Form;
 use crate::{Flags, Metadata, Opcode, Signature, TypeExt};
 use passed::Passed;
 
@@ -138,6 +140,8 @@ struct Enclosing {
     has_local_escape: bool,
     has_convergence_control: bool,
     takes_swift_error: bool,
+    /// Whether its ops may pass by their forms.
+    uses_forms: bool,
 }
 
 struct Verifier<'ir> {
@@ -152,6 +156,8 @@ struct Verifier<'ir> {
     passed: Box<Passed>,
     /// Whether `passed` may serve other entities.
     can_hand_on: bool,
+    /// The function that was last searched for `swifterror` slots, and whether it has none.
+    searched: Option<(Op, bool)>,
     /// The constants that have been checked, and that only some ops may take.
     constants: HandleSet<Value>,
     /// The others that have been checked.
@@ -172,20 +178,17 @@ pub(crate) fn verify(ir: &Ir, ops: &[Op]) {
     }
     let (mut block, mut parent, mut types) = (None, None, Vec::with_capacity(16));
     for &op in ops {
-        let parts = ir.parts(op);
-        if parts.block != block {
-            block = parts.block;
+        if ir.block_of(op) != block {
+            block = ir.block_of(op);
             let owner = block.and_then(|block| body_owner(ir, block));
             if owner != parent {
                 parent = owner;
-                verifier.enter(owner);
+                verifier.enter(owner, stamp.is_some());
             }
         }
-        if let Some(opcode) = Opcode::from_name(parts.name)
-            && let Err(message) = verifier.check_op(op, opcode, parts, parent.is_some(), &mut types)
-        {
-            ir.error(op, message);
-            verifier.can_hand_on = false;
+        let form = ir.form(op).filter(|_| verifier.function.uses_forms);
+        if !form.is_some_and(|form| verifier.passes_by_form(op, form)) {
+            verifier.check_in_full(op, form, parent.is_some(), &mut types);
         }
     }
     if let Some(stamp) = stamp.filter(|_| verifier.can_hand_on) {
@@ -210,6 +213,7 @@ impl<'ir> Verifier<'ir> {
             has_trusted_size: false,
             passed,
             can_hand_on: true,
+            searched: None,
             constants: HandleSet::default(),
             free_constants: HandleSet::default(),
             sizes: FxHashMap::default(),
@@ -218,12 +222,16 @@ impl<'ir> Verifier<'ir> {
         }
     }
 
-    fn enter(&mut self, owner: Option<Op>) {
+    /// Forms are worth learning only if what has passed may be handed on.
+    fn enter(&mut self, owner: Option<Op>, wants_forms: bool) {
         let op = owner.filter(|&op| Opcode::of(self.ir, op) == Some(Opcode::Func));
         let signature = op.and_then(|op| signature(self.ir.attrs(op)));
         let sets = op.and_then(|op| self.ir.attr(op, &crate::keys::PARAM_ATTRS));
         let takes_swift_error = sets.and_then(operands::swift_error_index).is_some();
-        self.function = Enclosing { op, signature, takes_swift_error, ..Enclosing::default() };
+        let uses_forms =
+            wants_forms && !takes_swift_error && op.is_some_and(|op| self.suits_forms(op));
+        self.function =
+            Enclosing { op, signature, takes_swift_error, uses_forms, ..Enclosing::default() };
     }
 
     /// An attribute of the enclosing function.
@@ -248,6 +256,24 @@ impl<'ir> Verifier<'ir> {
     }
 
     /// `types` is room for those of the operands.
+    #[inline(never)]
+    fn check_in_full(
+        &mut self,
+        op: Op,
+        form: Option<Form>,
+        is_in_body: bool,
+        types: &mut Vec<Type>,
+    ) {
+        let parts = self.ir.parts(op);
+        let Some(opcode) = Opcode::from_name(parts.name) else { return };
+        if let Err(message) = self.check_op(op, opcode, parts, is_in_body, types) {
+            self.ir.error(op, message);
+            self.can_hand_on = false;
+        } else if let Some(form) = form {
+            self.learn_form(form, opcode, parts.attrs);
+        }
+    }
+
     #[inline(always)]
     fn check_op(
         &mut self,

@@ -9,8 +9,10 @@ use std::num::NonZeroU64;
 use phiral_sdk::{Attr, Symbol, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::by_form::References;
 use super::calls::Callee;
 use super::keys::CheckedFields;
+use crate::form::ByForm;
 
 /// A thread verifies a function before and after its passes, which may see two modules.
 const MOST_MODULES: usize = 3;
@@ -24,6 +26,7 @@ pub(super) struct Passed {
     /// Such as a constant's type and content.
     pub(super) pairs: FxHashSet<(Attr, Attr)>,
     pub(super) fields: CheckedFields,
+    pub(super) forms: ByForm<References>,
     /// The types of a fixed size that hold no type of a target's.
     pub(super) plainly_sized: TermSet,
     pub(super) callees: FxHashMap<(Symbol, Type), Callee>,

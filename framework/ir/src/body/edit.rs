@@ -31,6 +31,12 @@ impl Body {
 
     #[inline]
     fn mark_edited(&mut self, op: Op) {
+        self.forget_form(op);
+        self.mark_edited_in_form(op);
+    }
+
+    #[inline]
+    fn mark_edited_in_form(&mut self, op: Op) {
         if let Some(is_edited) = self.edited.get_mut(op.index()) {
             *is_edited = true;
         }
@@ -39,6 +45,16 @@ impl Body {
     #[inline]
     fn touch(&mut self, op: Op) {
         self.mark_edited(op);
+        self.count_edit(op);
+    }
+
+    /// Counts the change of one operand of `op`.
+    #[inline]
+    fn touch_operand(&mut self, op: Op, keeps_form: bool) {
+        if !keeps_form {
+            self.forget_form(op);
+        }
+        self.mark_edited_in_form(op);
         self.count_edit(op);
     }
 
@@ -198,10 +214,11 @@ impl Body {
 
     #[inline]
     pub(crate) fn set_operand(&mut self, op: Op, index: usize, value: Value) {
-        if self.operands(op)[index] != value {
+        let old = self.operands(op)[index];
+        if old != value {
             self.touch_definers(op, index..index + 1);
             self.rows.operands.set(self.rows.ops[op.index()].operands, index, value);
-            self.touch(op);
+            self.touch_operand(op, self.are_alike(old, value));
         }
     }
 
@@ -220,10 +237,11 @@ impl Body {
 
     #[inline]
     pub(crate) fn replace_uses(&mut self, old: Value, new: Value) {
+        let keeps_forms = self.are_alike(old, new);
         while old != new
             && let Some(user) = self.rows.operands.move_one(old, new)
         {
-            self.touch(user);
+            self.touch_operand(user, keeps_forms);
         }
         if let (Some(journal), Tagged { tag: Tag::OP, handle }) =
             (&mut self.journal, self.rows.values[old.index()].origin)

@@ -5,6 +5,7 @@
 
 mod copy;
 mod edit;
+mod forms;
 mod layout;
 mod nesting;
 mod pool;
@@ -112,6 +113,7 @@ impl Body {
             region_lists: Rows::new(),
             attrs: room_for(ops * 2),
             label_text: Rows::new(),
+            forms: Rows::new(),
         };
         let mut body = Self {
             rows,

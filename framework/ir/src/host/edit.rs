@@ -27,7 +27,7 @@ fn destination(body: &Body, block: Block, before: Op) -> Option<Block> {
 }
 
 #[inline(always)]
-fn create(cx: &Context<'_>, raw: &RawOp<'_>, span: Span, attrs: &[Field]) -> Op {
+fn create(cx: &Context<'_>, raw: &RawOp<'_>, span: Span, attrs: &[Field], form: u32) -> Op {
     let new = NewOp {
         name: raw.name,
         traits: cx.catalog.traits_of(raw.name),
@@ -47,9 +47,21 @@ fn create(cx: &Context<'_>, raw: &RawOp<'_>, span: Span, attrs: &[Field]) -> Op 
         "create_op",
         is_sound,
         #[inline(always)]
-        |body| body.create_op(&new, block, raw.before),
+        |body| {
+            let op = body.create_op(&new, block, raw.before);
+            body.give_form(op, form);
+            op
+        },
     )
     .unwrap_or(Op::NONE)
+}
+
+#[inline(never)]
+fn create_of_form(cx: &Context<'_>, raw: &RawOp<'_>, form: u32) -> Op {
+    match raw.origin.some() {
+        Some(_) => create_located(cx, raw),
+        None => create(cx, raw, raw.span, raw.attributes.get(), form),
+    }
 }
 
 /// Creates `raw` with the span of its origin, and with those location attributes that it lacks.
@@ -66,7 +78,7 @@ fn create_located(cx: &Context<'_>, raw: &RawOp<'_>) -> Op {
             attrs.push(*field);
         }
     }
-    create(cx, raw, cx.body().span(origin), &attrs)
+    create(cx, raw, cx.body().span(origin), &attrs, 0)
 }
 
 #[inline(always)]
@@ -81,12 +93,8 @@ fn label_value(cx: &Context<'_>, value: Value, label: Label<'_>) {
 }
 
 slots! {
-    fn create_op(cx, raw: &RawOp<'_>) -> Op {
-        match raw.origin.some() {
-            Some(_) => create_located(cx, raw),
-            None => create(cx, raw, raw.span, raw.attributes.get()),
-        }
-    }
+    fn create_op(cx, raw: &RawOp<'_>) -> Op { create_of_form(cx, raw, 0) }
+    fn create_op_of_form(cx, raw: &RawOp<'_>, form: u32) -> Op { create_of_form(cx, raw, form) }
 
     fn move_op(cx, op: Op, block: Block, before: Op) {
         let block = destination(cx.body(), block, before).unwrap_or(Block::NONE);

@@ -74,8 +74,7 @@ slots! {
     fn traits(cx, op: Op) -> Traits { cx.traits(cx.known(op)) }
 
     fn precedes(cx, first: Op, second: Op) -> bool {
-        let (first, second) = (cx.body().op(cx.known(first)), cx.body().op(cx.known(second)));
-        first.block == second.block && first.block != Block::NONE && first.order < second.order
+        cx.body().op(cx.known(first)).precedes(cx.body().op(cx.known(second)))
     }
 
     fn next_use(cx, site: Use) -> Use { cx.body().next_use(Use { op: cx.known(site.op), ..site }) }

@@ -23,6 +23,11 @@ impl<T: Copy> Rows<T> {
         Self { data: NonNull::dangling(), length: 0, capacity: 0 }
     }
 
+    /// How many rows fit before it must grow.
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
     /// Appends `row`.
     #[inline(always)]
     pub fn push(&mut self, row: T) {

@@ -28,6 +28,8 @@ pub struct BodyStorage {
     pub region_lists: Rows<Region>,
     pub attrs: Rows<Field>,
     pub label_text: Rows<u8>,
+    /// By op, its form or 0. It ends after the last op that had one.
+    pub forms: Rows<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -157,6 +159,11 @@ impl OpRow {
         self.block == Block::NONE
     }
 
+    #[inline]
+    pub fn precedes(&self, other: &Self) -> bool {
+        self.block == other.block && !self.is_erased() && self.order < other.order
+    }
+
     /// How many operands, results, regions and block references it has.
     #[inline]
     pub fn counts(&self) -> [usize; 4] {
@@ -184,6 +191,7 @@ impl BodyStorage {
             region_lists: Rows::new(),
             attrs: Rows::new(),
             label_text: Rows::new(),
+            forms: Rows::new(),
         }
     }
 

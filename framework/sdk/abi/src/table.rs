@@ -156,4 +156,6 @@ pub struct HostTable {
     /// While two contexts give the same number here, `symbol` and `setting` answer alike in both.
     /// 0 says nothing.
     pub module_stamp: unsafe extern "C" fn(Cx) -> u64,
+    /// `create_op`, with a number that `storage` shows until an edit changes what it stands for.
+    pub create_op_of_form: unsafe extern "C" fn(Cx, &RawOp<'_>, form: u32) -> Op,
 }

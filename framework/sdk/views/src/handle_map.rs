@@ -85,6 +85,12 @@ impl<K: Handle, V> HandleMap<K, V> {
         self.slot(key).replace(value)
     }
 
+    /// Takes all entries out, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.dense.clear();
+        self.sparse.clear();
+    }
+
     /// Takes the entry of `key` out.
     #[inline]
     pub fn remove(&mut self, key: K) -> Option<V> {

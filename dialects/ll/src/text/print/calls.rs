@@ -60,11 +60,13 @@ impl Printer<'_> {
         }
     }
 
+    pub(super) fn program_space(&mut self) -> u32 {
+        *self.program_space.get_or_insert_with(|| DataLayout::of(self.ir).program_space())
+    }
+
     fn callee_space(&mut self, callee: Value) {
         let ty = self.ir.type_of(callee);
-        let program =
-            *self.program_space.get_or_insert_with(|| DataLayout::of(self.ir).program_space());
-        if ty != types::ptr() || program != 0 {
+        if ty != types::ptr() || self.program_space() != 0 {
             self.text(" ");
             self.address_space(ty.address_space().unwrap_or(0));
         }

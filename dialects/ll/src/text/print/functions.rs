@@ -3,6 +3,7 @@
 use phiral_sdk::{Attr, Block, Field, Label, Op, Region, Symbol, Value};
 
 use super::Printer;
+use super::layouts::Layouts;
 use super::spellings::push_prefix;
 use crate::{Attribute, AttributeSet, Opcode, TypeExt, keys};
 
@@ -29,7 +30,7 @@ impl Printer<'_> {
             self.label(entry);
             self.text("\n");
         }
-        self.body(op, body, entry);
+        Layouts::with(|layouts| self.body(layouts, op, body, entry));
         self.text("}");
     }
 
@@ -76,20 +77,20 @@ impl Printer<'_> {
     }
 
     #[inline(never)]
-    fn body(&mut self, function: Op, body: Region, entry: Block) {
+    fn body(&mut self, layouts: &mut Layouts, function: Op, body: Region, entry: Block) {
         let (ir, mut orders) = (self.ir, Vec::new());
+        // Elsewhere the text of a call depends on its module.
+        let uses_forms = self.program_space() == 0;
         for block in ir.blocks(body) {
             if block != entry {
                 self.block_heading(block);
                 self.report_oddity(function);
             }
             for op in ir.ops(block) {
-                let parts = ir.parts(op);
-                match Opcode::from_name(parts.name) {
-                    Some(Opcode::UseListOrder) => orders.push(op),
-                    Some(opcode) if opcode.is_debug_record() => self.debug_record(op, opcode),
-                    Some(opcode) => self.instruction(op, opcode, parts),
-                    None => self.is_odd = true,
+                match ir.form(op).filter(|_| uses_forms) {
+                    Some(form) => self.by_form(layouts, op, form),
+                    None if ir.op_name(op) == Opcode::UseListOrder.name() => orders.push(op),
+                    None => self.statement(op),
                 }
                 self.report_oddity(op);
             }
@@ -103,6 +104,17 @@ impl Printer<'_> {
             self.list(ir.block_refs(op).iter().copied(), Self::target);
             self.permutation(ir.attrs(op));
             self.text("\n");
+        }
+    }
+
+    /// An instruction or a record.
+    #[inline(never)]
+    pub(super) fn statement(&mut self, op: Op) {
+        let parts = self.ir.parts(op);
+        match Opcode::from_name(parts.name) {
+            Some(opcode) if opcode.is_debug_record() => self.debug_record(op, opcode),
+            Some(opcode) => self.instruction(op, opcode, parts),
+            None => self.is_odd = true,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use phiral_sdk::{Attr, AttrKind, Field, Name, name};
 
+use super::layouts::Mention;
 use super::{Printer, Role};
 use crate::text::escape::push_metadata_name;
 use crate::text::schema::{Content, Schema};
@@ -12,8 +13,10 @@ impl Printer<'_> {
     pub(super) fn metadata(&mut self, term: Attr) {
         match term.as_symbol().filter(|symbol| symbol.space() == symbols::metadata_space()) {
             Some(symbol) if let Some(number) = symbol.number() => {
+                let start = self.out.len();
                 self.text("!");
                 self.number(number);
+                self.mention(start, Mention::Node(term));
             }
             _ => self.written_metadata(term),
         }

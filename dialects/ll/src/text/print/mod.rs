@@ -9,6 +9,7 @@ mod fields;
 mod functions;
 mod instructions;
 mod items;
+mod layouts;
 mod metadata;
 mod names;
 mod part;
@@ -16,7 +17,7 @@ mod spellings;
 mod types;
 
 use phiral_sdk::digits::push_decimal;
-use phiral_sdk::{Attr, AttrKind, Field, HandleMap, Ir, Name, Op, StaticName, Symbol};
+use phiral_sdk::{Attr, AttrKind, Field, Ir, Name, Op, StaticName, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::escape::{push_name, push_quoted};
@@ -56,10 +57,8 @@ struct Printer<'a> {
     ir: &'a Ir,
     out: Vec<u8>,
     spellings: &'a mut Spellings,
-    /// The text of each value and block that has been named, which the next two maps point into.
-    locals: Vec<u8>,
-    values: HandleMap<phiral_sdk::Value, names::Extent>,
-    blocks: HandleMap<phiral_sdk::Block, names::Extent>,
+    /// Some while the text of an op is to become a layout.
+    mentions: Option<layouts::Mentions>,
     block_addresses: FxHashMap<Symbol, Option<names::FinalLabels>>,
     program_space: Option<u32>,
     /// Whether the op that is being printed holds something that LLVM has no spelling for.
@@ -70,13 +69,12 @@ struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     fn new(ir: &'a Ir, out: Vec<u8>, spellings: &'a mut Spellings) -> Self {
+        spellings.names.clear();
         Self {
             ir,
             out,
             spellings,
-            locals: Vec::with_capacity(1 << 13),
-            values: HandleMap::default(),
-            blocks: HandleMap::default(),
+            mentions: None,
             block_addresses: FxHashMap::default(),
             program_space: None,
             is_odd: false,

@@ -5,24 +5,60 @@
 //! number after its name.
 
 use std::collections::hash_map::Entry;
-use std::ops::Range;
+use std::num::NonZeroU32;
 
 use phiral_sdk::digits::push_decimal;
-use phiral_sdk::{Block, Ir, Label, Region, Symbol, Type, Value};
+use phiral_sdk::{Block, HandleMap, Ir, Label, Region, Symbol, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
+use super::layouts::Mention;
 use super::spellings::push_prefix;
 use crate::Constant;
 use crate::text::escape::push_name;
 
-/// Where `i32 %x` or `label %x` stands in the printer's `locals`.
+/// The buffers of a larger function are not kept.
+const MOST_BYTES_KEPT: usize = 1 << 16;
+
+/// The text of each value and block that has been named: `%x`, or a constant without its type.
+#[derive(Default)]
+pub(super) struct Names {
+    text: Vec<u8>,
+    values: HandleMap<Value, Extent>,
+    blocks: HandleMap<Block, Extent>,
+}
+
+/// A range of the text.
 #[derive(Clone, Copy)]
-pub(super) struct Extent {
-    start: usize,
-    /// The lengths of the type with its space, and of the whole.
-    type_length: u32,
-    length: u32,
+struct Extent {
+    start: u32,
+    length: NonZeroU32,
+}
+
+impl Extent {
+    /// Of what `text` holds from `start` on.
+    #[inline(always)]
+    fn of_tail(text: &[u8], start: usize) -> Option<Self> {
+        let end = u32::try_from(text.len()).ok()?;
+        Some(Self { start: start as u32, length: NonZeroU32::new(end - start as u32)? })
+    }
+}
+
+impl Names {
+    pub(super) fn clear(&mut self) {
+        if self.text.len() > MOST_BYTES_KEPT {
+            *self = Self::default();
+        }
+        self.text.clear();
+        self.values.clear();
+        self.blocks.clear();
+    }
+
+    /// Appends `extent` without its first `skipped` bytes.
+    #[inline(always)]
+    fn copy(&self, out: &mut Vec<u8>, Extent { start, length }: Extent, skipped: usize) {
+        push_prefix(out, &self.text[start as usize + skipped..], length.get() as usize - skipped);
+    }
 }
 
 /// The text of each block's name, by the text of the name that it had in the source.
@@ -126,113 +162,100 @@ impl Printer<'_> {
     /// Names the values and blocks of `body`.
     #[inline(never)]
     pub(super) fn name_locals(&mut self, body: Region) {
-        std::mem::swap(&mut self.out, &mut self.locals);
+        let Names { text, values, blocks } = &mut self.spellings.names;
         assign(
             self.ir,
             body,
             #[inline(always)]
             |local, name| {
-                let start = self.out.len();
+                let start = text.len();
+                text.push(b'%');
+                push_label(text, name);
+                let extent = Extent::of_tail(text, start);
                 match local {
-                    Local::Value(value) => self.ty(self.ir.type_of(value)),
-                    Local::Block(_) => self.text("label"),
+                    Local::Value(value) => *values.slot(value) = extent,
+                    Local::Block(block) => *blocks.slot(block) = extent,
                 }
-                let type_length = (self.out.len() + 1 - start) as u32;
-                self.text(" %");
-                push_label(&mut self.out, name);
-                let extent = Extent { start, type_length, length: (self.out.len() - start) as u32 };
-                match local {
-                    Local::Value(value) => self.values.insert(value, extent),
-                    Local::Block(block) => self.blocks.insert(block, extent),
-                };
             },
         );
-        std::mem::swap(&mut self.out, &mut self.locals);
+        // The last names can then be copied as quickly as the others.
+        text.extend_from_slice(&[0; 32]);
     }
 
-    /// Prints the part of `i32 %x` that `part` picks, given the lengths in its extent.
+    /// `%x`, for a value that is no constant.
     #[inline(always)]
-    fn value_part(&mut self, value: Value, part: fn(Extent) -> Range<u32>) {
-        let Some(&extent) = self.values.get(value) else { return self.constant_part(value, part) };
-        let Range { start, end } = part(extent);
-        self.copy(extent, start, end);
+    pub(super) fn local(&mut self, value: Value) {
+        match self.spellings.names.values.get(value) {
+            Some(&extent) => self.spellings.names.copy(&mut self.out, extent, 0),
+            None => self.is_odd = true,
+        }
+    }
+
+    /// `%x`, or a constant.
+    pub(super) fn value(&mut self, value: Value) {
+        let start = self.out.len();
+        match self.spellings.names.values.get(value) {
+            Some(&extent) => self.spellings.names.copy(&mut self.out, extent, 0),
+            None => self.spell_constant(value),
+        }
+        if self.mentions.is_some() && self.ir.as_constant(value).is_none() {
+            self.mention(start, Mention::Local(value));
+        }
     }
 
     #[inline(never)]
-    fn constant_part(&mut self, value: Value, part: fn(Extent) -> Range<u32>) {
-        let extent = self.spell_constant(value);
-        let Range { start, end } = part(extent);
-        self.copy(extent, start, end);
-    }
-
-    fn spell_constant(&mut self, value: Value) -> Extent {
-        std::mem::swap(&mut self.out, &mut self.locals);
-        let start = self.out.len();
-        self.ty(self.ir.type_of(value));
-        self.text(" ");
-        let type_length = (self.out.len() - start) as u32;
-        match Constant::of(self.ir, value) {
-            Some(constant) => self.constant(constant),
-            None => self.is_odd = true,
-        }
-        let extent = Extent { start, type_length, length: (self.out.len() - start) as u32 };
-        std::mem::swap(&mut self.out, &mut self.locals);
-        self.values.insert(value, extent);
-        extent
-    }
-
-    #[inline(always)]
-    fn copy(&mut self, extent: Extent, from: u32, to: u32) {
-        push_prefix(
-            &mut self.out,
-            &self.locals[extent.start + from as usize..],
-            (to - from) as usize,
-        );
+    fn spell_constant(&mut self, value: Value) {
+        let Some(constant) = Constant::of(self.ir, value) else { return self.is_odd = true };
+        // All ops of a form have the same constants.
+        let (start, mentions) = (self.out.len(), self.mentions.take());
+        self.constant(constant);
+        self.mentions = mentions;
+        let Names { text, values, .. } = &mut self.spellings.names;
+        let kept = text.len();
+        text.extend_from_slice(&self.out[start..]);
+        *values.slot(value) = Extent::of_tail(text, kept);
     }
 
     /// `i32 %x`.
-    #[inline]
     pub(super) fn typed(&mut self, value: Value) {
-        self.value_part(value, |extent| 0..extent.length);
-    }
-
-    /// `%x`.
-    #[inline]
-    pub(super) fn value(&mut self, value: Value) {
-        self.value_part(value, |extent| extent.type_length..extent.length);
+        self.type_of(value);
+        self.text(" ");
+        self.value(value);
     }
 
     /// `i32`.
     #[inline]
     pub(super) fn type_of(&mut self, value: Value) {
-        self.value_part(value, |extent| 0..extent.type_length - 1);
+        self.ty(self.ir.type_of(value));
     }
 
-    /// `label %x` without its first `skipped` bytes.
-    #[inline]
+    /// `%x` without its first `skipped` bytes.
+    #[inline(always)]
     fn block_from(&mut self, block: Block, skipped: usize) {
-        match self.blocks.get(block) {
-            Some(&extent) => self.copy(extent, skipped as u32, extent.length),
+        match self.spellings.names.blocks.get(block) {
+            Some(&extent) => self.spellings.names.copy(&mut self.out, extent, skipped),
             None => self.is_odd = true,
         }
     }
 
     /// `label %x`.
-    #[inline]
     pub(super) fn target(&mut self, block: Block) {
-        self.block_from(block, 0);
+        self.text("label ");
+        self.block(block);
     }
 
     /// `%x`.
     #[inline]
     pub(super) fn block(&mut self, block: Block) {
-        self.block_from(block, "label ".len());
+        let start = self.out.len();
+        self.block_from(block, 0);
+        self.mention(start, Mention::Block(block));
     }
 
     /// `x:`.
     #[inline]
     pub(super) fn label(&mut self, block: Block) {
-        self.block_from(block, "label %".len());
+        self.block_from(block, "%".len());
         self.text(":");
     }
 

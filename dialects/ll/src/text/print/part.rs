@@ -15,12 +15,12 @@ pub(crate) fn part(ir: &Ir, item: Op, part: Subject) -> Option<String> {
         }
         match part {
             Subject::Op(op) if op == item => printer.item(op),
-            Subject::Op(op) => printer.statement(op)?,
+            Subject::Op(op) => printer.own_statement(op)?,
             Subject::Value(value) => printer.typed(value),
             Subject::Block(block) => {
                 printer.label(block);
                 printer.text("\n");
-                ir.ops(block).try_for_each(|op| printer.statement(op))?;
+                ir.ops(block).try_for_each(|op| printer.own_statement(op))?;
             }
             _ => return None,
         }
@@ -29,11 +29,9 @@ pub(crate) fn part(ir: &Ir, item: Op, part: Subject) -> Option<String> {
 }
 
 impl Printer<'_> {
-    fn statement(&mut self, op: Op) -> Option<()> {
-        match Opcode::of(self.ir, op).filter(|&opcode| opcode != Opcode::UseListOrder)? {
-            opcode if opcode.is_debug_record() => self.debug_record(op, opcode),
-            opcode => self.instruction(op, opcode, self.ir.parts(op)),
-        }
+    fn own_statement(&mut self, op: Op) -> Option<()> {
+        Opcode::of(self.ir, op).filter(|&opcode| opcode != Opcode::UseListOrder)?;
+        self.statement(op);
         Some(())
     }
 }

@@ -7,6 +7,7 @@ use phiral_sdk::Attr;
 use rustc_hash::FxBuildHasher;
 
 use super::Printer;
+use super::names::Names;
 
 const SLOT_COUNT: usize = 1 << 12;
 const MOST_BYTES: usize = 1 << 20;
@@ -33,6 +34,8 @@ type Key = (Role, Attr);
 pub(super) struct Spellings {
     slots: Vec<Option<Slot>>,
     bytes: Vec<u8>,
+    /// Those of the entity at hand, kept here for the sake of their buffers.
+    pub(super) names: Names,
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +47,7 @@ struct Slot {
 
 impl Default for Spellings {
     fn default() -> Self {
-        Self { slots: vec![None; SLOT_COUNT], bytes: Vec::new() }
+        Self { slots: vec![None; SLOT_COUNT], bytes: Vec::new(), names: Names::default() }
     }
 }
 
@@ -64,7 +67,8 @@ impl Spellings {
 
     fn insert(&mut self, term: Key, text: &[u8]) {
         if self.bytes.len() > MOST_BYTES {
-            *self = Self::default();
+            self.slots.fill(None);
+            self.bytes.clear();
         }
         let (start, length) = (self.bytes.len() as u32, text.len() as u32);
         self.slots[slot_of(term)] = Some(Slot { term, start, length });

@@ -6,61 +6,62 @@
 
 use std::ops::Range;
 
-use phiral_sdk::{Field, Ir, Name, Span, Type, Value};
+use phiral_sdk::{Field, Ir, Span, Type, Value};
 
 use super::instructions::Shape;
 use super::line::Line;
+use crate::Constant;
+use crate::form::{Form, SERIES_LENGTH, Series, is_reference};
 use crate::text::syntax::{Node, Rule};
-use crate::{Constant, symbols};
 
-const SLOT_BITS: u32 = 13;
-const SLOTS: usize = 1 << SLOT_BITS;
-const MOST_TEMPLATES: usize = 1 << 12;
+const MOST_TEMPLATES: usize = SERIES_LENGTH;
+/// At least half stay free, so that a search soon ends.
+const SLOTS: usize = 2 * MOST_TEMPLATES;
+const SIGHTINGS: usize = 1 << 13;
 
-/// One thing to do for a line. Holes go by their index.
+/// Holes go by their index.
 #[derive(Clone, Copy)]
-pub(super) enum Step {
-    Local {
-        hole: u8,
-        ty: Type,
-    },
+pub(super) enum Operand {
+    Local { hole: u8, ty: Type },
     Constant(Constant),
-    Block {
-        hole: u8,
-    },
-    Field(Field),
-    /// A field that holds a reference to metadata.
-    Reference {
-        hole: u8,
-        name: Name,
-    },
 }
 
 pub(super) struct Template {
     words: Range<u32>,
     gaps: u32,
-    steps: Range<u32>,
+    operands: Range<u32>,
+    fields: Range<u32>,
+    /// A bit for each hole that names a block.
+    pub(super) block_holes: u16,
+    /// A bit for each hole that names a node, and one for each field that holds such a reference.
+    pub(super) node_holes: u16,
+    pub(super) node_fields: u16,
     pub(super) shape: Shape,
     /// Whether its first hole names its result.
     pub(super) is_named: bool,
+    pub(super) form: Option<Form>,
 }
 
-/// A hash that has been seen, and the index of its template plus one, or 0. As plain numbers, the
-/// slots that a small file never uses are never written.
+/// A template with its lists.
+pub(super) struct Known<'a> {
+    pub(super) template: &'a Template,
+    pub(super) operands: &'a [Operand],
+    pub(super) fields: &'a [Field],
+}
+
+/// A part of a hash, and the index of its template plus one, or 0. As plain numbers, the slots that
+/// a small file never uses are never written.
 type Slot = [u16; 2];
 
 pub(super) struct Templates {
     slots: Vec<Slot>,
+    /// Parts of the hashes of lines that have come lately, and have no template.
+    sightings: Vec<u16>,
+    series: Series,
     templates: Vec<Template>,
     words: Vec<u64>,
-    steps: Vec<Step>,
-}
-
-pub(super) enum Lookup<'a> {
-    Known(&'a Template, &'a [Step]),
-    /// It has come before, so it is worth a template.
-    Repeated,
-    New,
+    operands: Vec<Operand>,
+    fields: Vec<Field>,
 }
 
 /// A statement, as the reader has taken it from the grammar.
@@ -76,29 +77,46 @@ pub(super) struct Example<'a> {
 
 impl Default for Templates {
     fn default() -> Self {
-        let (templates, words, steps) = Default::default();
-        Self { slots: vec![[0; 2]; SLOTS], templates, words, steps }
+        let (slots, sightings) = (vec![[0; 2]; SLOTS], vec![0; SIGHTINGS]);
+        let (templates, words, operands, fields) = Default::default();
+        Self { slots, sightings, series: Series::fresh(), templates, words, operands, fields }
     }
 }
 
 impl Templates {
+    /// The slot that has the part `mark` of a hash, or else a free one. Lines whose hashes agree so
+    /// far share it, so no choice of lines makes a search long.
     #[inline(always)]
-    pub(super) fn look_up(&mut self, line: &Line) -> Lookup<'_> {
-        let (index, hash) = slot_of(line);
-        let [seen, template] = self.slots[index];
-        if seen != hash {
-            self.slots[index] = [hash, 0];
-            return Lookup::New;
-        }
-        match self.templates.get(usize::from(template).wrapping_sub(1)) {
-            Some(found)
-                if found.gaps == line.gaps
-                    && part(&self.words, &found.words).iter().eq(line.words()) =>
-            {
-                Lookup::Known(found, part(&self.steps, &found.steps))
+    fn slot(&self, line: &Line) -> (usize, u16) {
+        const MOST_STEPS: usize = 8;
+        let (mut index, mark) = (line.hash as usize % SLOTS, (line.hash >> 16) as u16);
+        for _ in 0..MOST_STEPS {
+            let [held, template] = self.slots[index];
+            if held == mark || template == 0 {
+                break;
             }
-            _ => Lookup::Repeated,
+            index = (index + 1) % SLOTS;
         }
+        (index, mark)
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, line: &Line) -> Option<Known<'_>> {
+        let [_, number] = self.slots[self.slot(line).0];
+        let template = self.templates.get(usize::from(number).wrapping_sub(1))?;
+        (template.gaps == line.gaps && part(&self.words, &template.words) == line.words()).then(
+            || Known {
+                template,
+                operands: part(&self.operands, &template.operands),
+                fields: part(&self.fields, &template.fields),
+            },
+        )
+    }
+
+    /// Notes `line`, and says whether it has come before and so is worth a template.
+    pub(super) fn is_repeated(&mut self, line: &Line) -> bool {
+        let mark = (line.hash >> 16) as u16;
+        std::mem::replace(&mut self.sightings[line.hash as usize % SIGHTINGS], mark) == mark
     }
 
     /// Makes a template of `line`, if its holes are just what varies in `example`.
@@ -112,26 +130,27 @@ impl Templates {
         if self.templates.len() == MOST_TEMPLATES {
             *self = Self::default();
         }
-        let (first_word, first_step) = (self.words.len() as u32, self.steps.len() as u32);
-        if explain(ir, line, example, &mut self.steps).is_none() {
-            return self.steps.truncate(first_step as usize);
-        }
-        self.words.extend_from_slice(line.words());
-        let (index, hash) = slot_of(line);
-        self.slots[index] = [hash, self.templates.len() as u16 + 1];
+        let first_operand = self.operands.len();
+        let Some([block_holes, node_holes, node_fields]) =
+            explain(ir, line, example, &mut self.operands)
+        else {
+            return self.operands.truncate(first_operand);
+        };
+        let (index, mark) = self.slot(line);
+        self.slots[index] = [mark, self.templates.len() as u16 + 1];
         self.templates.push(Template {
-            words: first_word..self.words.len() as u32,
+            words: append(&mut self.words, line.words()),
             gaps: line.gaps,
-            steps: first_step..self.steps.len() as u32,
+            operands: first_operand as u32..self.operands.len() as u32,
+            fields: append(&mut self.fields, example.fields),
+            block_holes,
+            node_holes,
+            node_fields,
             shape: example.shape,
             is_named: example.is_named,
+            form: self.series.get(self.templates.len()),
         });
     }
-}
-
-#[inline(always)]
-fn slot_of(line: &Line) -> (usize, u16) {
-    (line.hash as usize % SLOTS, (line.hash >> SLOT_BITS) as u16)
 }
 
 #[inline(always)]
@@ -139,33 +158,40 @@ fn part<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
     &all[range.start as usize..range.end as usize]
 }
 
-/// Adds the steps that make `example`. None if a hole has gone into something else, such as a
-/// `blockaddress` or a node that is written in place.
-fn explain(ir: &Ir, line: &Line, example: &Example<'_>, steps: &mut Vec<Step>) -> Option<()> {
-    let holes = || (0..).zip(line.holes()).skip(example.is_named.into());
+fn append<T: Copy>(all: &mut Vec<T>, items: &[T]) -> Range<u32> {
+    all.extend_from_slice(items);
+    (all.len() - items.len()) as u32..all.len() as u32
+}
+
+/// Adds the operands of `example`, and returns the bits of its template. None if a hole has gone into
+/// something else, such as a `blockaddress` or a node that is written in place.
+fn explain(
+    ir: &Ir,
+    line: &Line,
+    example: &Example<'_>,
+    operands: &mut Vec<Operand>,
+) -> Option<[u16; 3]> {
+    let holes = || (0_u8..).zip(line.holes()).skip(example.is_named.into());
     let hole_at = |token: Span| Some(holes().find(|(_, hole)| hole.span == token)?.0);
     let mut values = example.locals.iter().filter_map(|&(token, ty)| Some((token, ty?)));
     for &value in example.operands {
-        steps.push(match Constant::of(ir, value) {
-            Some(constant) => Step::Constant(constant),
-            None => {
-                values.next().and_then(|(at, ty)| Some(Step::Local { hole: hole_at(at)?, ty }))?
-            }
+        operands.push(match Constant::of(ir, value) {
+            Some(constant) => Operand::Constant(constant),
+            None => values
+                .next()
+                .and_then(|(at, ty)| Some(Operand::Local { hole: hole_at(at)?, ty }))?,
         });
     }
+    let [mut block_holes, mut node_holes, mut node_fields] = [0_u16; 3];
     for &(token, _) in example.locals.iter().filter(|(_, ty)| ty.is_none()) {
-        steps.push(Step::Block { hole: hole_at(token)? });
+        // Bits are read from the lowest up, which must be the order of the blocks.
+        block_holes |= Some(1 << hole_at(token)?).filter(|&bit| bit > block_holes)?;
     }
     let mut others = holes().filter(|(_, hole)| example.locals.iter().all(|it| it.0 != hole.span));
-    for &field in example.fields {
-        let symbol = field.value.as_symbol();
-        steps.push(match symbol.filter(|symbol| symbol.space() == symbols::metadata_space()) {
-            Some(symbol) => {
-                let (hole, _) = others.next().filter(|(_, hole)| hole.number == symbol.number())?;
-                Step::Reference { hole, name: field.name }
-            }
-            None => Step::Field(field),
-        });
+    for (index, field) in (0..).zip(example.fields).filter(|(_, it)| is_reference(it.value)) {
+        let number = field.value.as_symbol()?.number();
+        node_holes |= 1 << others.next().filter(|(_, hole)| hole.number == number)?.0;
+        node_fields |= 1_u16.checked_shl(index)?;
     }
-    others.next().is_none().then_some(())
+    others.next().is_none().then_some([block_holes, node_holes, node_fields])
 }

@@ -1,5 +1,7 @@
 //! Editing. The host keeps use lists and order; the verifier judges the result after the pass.
 
+use std::num::NonZeroU32;
+
 use smallvec::SmallVec;
 
 use crate::abi::{RawOp, Slice, host};
@@ -32,6 +34,7 @@ pub struct OpSpec<'a> {
     blocks: &'a [Block],
     regions: u32,
     span: Span,
+    form: Option<NonZeroU32>,
     pub(crate) origin: Option<Op>,
 }
 
@@ -47,6 +50,7 @@ impl<'a> OpSpec<'a> {
             blocks: &[],
             regions: 0,
             span: Span::default(),
+            form: None,
             origin: None,
         }
     }
@@ -87,6 +91,12 @@ impl<'a> OpSpec<'a> {
         Self { span: span.into(), ..self }
     }
 
+    /// Sets its [form](Ir::form). Only a reader that belongs to the op's dialect may give one.
+    #[inline]
+    pub fn form(self, form: Option<NonZeroU32>) -> Self {
+        Self { form, ..self }
+    }
+
     /// Takes the span and the debug location from `origin`.
     #[inline]
     pub fn located_at(self, origin: Op) -> Self {
@@ -124,7 +134,7 @@ impl Ir {
             block,
             before: before.unwrap_or(Op::NONE),
         };
-        host!(self.create_op(&raw))
+        host!(self.create_op_of_form(&raw, spec.form.map_or(0, NonZeroU32::get)))
     }
 
     /// Copies `op` to `point`. The copy's regions are empty and its results have no names.

@@ -1,9 +1,10 @@
 //! Reading ops, blocks and values. Everything here takes constant time, or time in the answer.
 
 use std::fmt;
+use std::num::NonZeroU32;
 
 use crate::abi::{RawLabel, Slice, Tag, host};
-use crate::{Attr, Block, Field, Ir, Name, Op, OpView, Region, Span, Traits, Type, Value};
+use crate::{Attr, Block, Field, Handle, Ir, Name, Op, OpView, Region, Span, Traits, Type, Value};
 
 /// Where a value comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -112,6 +113,14 @@ impl Ir {
             }
         );
         OpParts { name, block: block.some(), operands, results, attrs }
+    }
+
+    /// A number that its reader gave to ops which are alike, so that their dialect can check or lay
+    /// out one for all. It is only a hint, and any edit but one takes it away: an operand may become
+    /// another of its type, if neither is a constant.
+    #[inline]
+    pub fn form(&self, op: Op) -> Option<NonZeroU32> {
+        NonZeroU32::new(*self.storage().forms.get(op.index())?)
     }
 
     /// `op` as the typed view `V`, if it is one.
@@ -255,7 +264,10 @@ impl Ir {
     /// Whether both are in one block, and `first` strictly before `second`.
     #[inline]
     pub fn precedes(&self, first: Op, second: Op) -> bool {
-        host!(self.precedes(first, second))
+        match [first, second].map(|op| self.storage().ops.get(op.index())) {
+            [Some(first), Some(second)] => first.precedes(second),
+            _ => super::rarely(|| host!(self.precedes(first, second))),
+        }
     }
 
     /// The first op of `block`.

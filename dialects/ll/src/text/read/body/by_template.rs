@@ -1,16 +1,17 @@
 //! Statements that are read by a template, and those that become one.
 
 use phiral_sdk::grammar::Parser;
-use phiral_sdk::{Field, LocalName, Span};
+use phiral_sdk::{InsertPoint, LocalName, OpSpec, Span, Value};
 
 use super::Body;
+use crate::form::bits;
 use crate::text::read::instructions::Shape;
 use crate::text::read::line::{Hole, Line};
-use crate::text::read::templates::{Example, Step, Template, Templates};
+use crate::text::read::templates::{Example, Known, Operand, Templates};
 use crate::text::read::{Read, Reader};
 use crate::text::syntax::{Node, Rule};
 
-impl Body<'_, '_> {
+impl<'a> Body<'_, 'a> {
     /// Whether statements mean here what they mean in most modules, and need no mentions.
     pub(super) fn can_use_templates(&self) -> bool {
         let reader = &self.reader;
@@ -41,19 +42,18 @@ impl Body<'_, '_> {
         &mut self,
         parser: &mut Parser<Rule>,
         line: &Line,
-        template: &Template,
-        steps: &[Step],
+        known: &Known<'_>,
     ) -> Read<Option<usize>> {
         let (text, end) = (self.reader.text, line.span.end as usize);
         let after = match text[end..] {
             [b'\n', b' ', b' ', b'%', ..] => Some((None, end + 3)),
-            _ if template.shape.0.is_terminator() => {
+            _ if known.template.shape.0.is_terminator() => {
                 parser.try_parse(Rule::after_terminator, text, end).map(|it| (it.first(), it.end()))
             }
             _ => parser.try_parse(Rule::after_instruction, text, end).map(|it| (None, it.end())),
         };
         let Some((label, next)) = after else { return Ok(None) };
-        self.fill_in(line, template, steps)?;
+        self.fill_in(line, known)?;
         if label.is_some() {
             self.start_block(label, next)?;
         }
@@ -61,43 +61,63 @@ impl Body<'_, '_> {
     }
 
     #[inline(always)]
-    fn fill_in(&mut self, line: &Line, template: &Template, steps: &[Step]) -> Read {
-        let text = self.reader.text;
-        let local = |hole: u8| {
-            let Hole { span, number } = line.holes()[usize::from(hole)];
-            let spelled =
-                || LocalName::Text(text[span.start as usize + 1..span.end as usize].into());
-            (number.map_or_else(spelled, LocalName::Number), span)
-        };
-        for &step in steps {
-            let Reader { ir, caches, fields, .. } = self.reader;
-            match step {
-                Step::Local { hole, ty } => {
-                    let (name, span) = local(hole);
-                    self.operands.push(self.scope.value(ir, &name, ty, span));
+    fn fill_in(&mut self, line: &Line, known: &Known<'_>) -> Read {
+        let Reader { ir, caches, fields, text, .. } = self.reader;
+        let (template, holes, text) = (known.template, line.holes(), *text);
+        let named =
+            |span: Span| LocalName::Text(text[span.start as usize + 1..span.end as usize].into());
+        self.operands.clear();
+        self.operands.extend(known.operands.iter().map(|&operand| match operand {
+            Operand::Local { hole, ty } => match holes[usize::from(hole)] {
+                Hole { span, number: Some(number) } => {
+                    self.scope.value(ir, &LocalName::Number(number), ty, span)
                 }
-                Step::Constant(constant) => self.operands.push(constant.value(ir)),
-                Step::Block { hole } => {
-                    let (name, span) = local(hole);
-                    self.blocks.push(self.scope.block(ir, &name, span));
-                }
-                Step::Field(field) => fields.push(field),
-                Step::Reference { hole, name } => {
-                    let number = line.holes()[usize::from(hole)].number.unwrap_or_default();
-                    fields.push(Field::new(name, caches.metadata(number)));
-                }
-            }
+                Hole { span, .. } => self.scope.value(ir, &named(span), ty, span),
+            },
+            Operand::Constant(constant) => constant.value(ir),
+        }));
+        self.blocks.clear();
+        for hole in bits(template.block_holes) {
+            let Hole { span, number } = holes[hole];
+            let name = number.map_or_else(|| named(span), LocalName::Number);
+            self.blocks.push(self.scope.block(ir, &name, span));
         }
-        let op = self.append(template.shape, line.span);
-        if template.shape.1.is_none() {
+        let mut attrs = known.fields;
+        if template.node_holes != 0 {
+            fields.clear();
+            attrs.iter().for_each(|&field| fields.push(field));
+            for (hole, field) in bits(template.node_holes).zip(bits(template.node_fields)) {
+                fields[field].value = caches.metadata(holes[hole].number.unwrap_or_default());
+            }
+            attrs = fields;
+        }
+        let (opcode, ty) = &template.shape;
+        let spec = OpSpec::new(*opcode).operands(&self.operands).blocks(&self.blocks);
+        let spec = spec.results(ty.as_slice()).attrs(attrs).span(line.span).form(template.form);
+        let op = ir.create_op(InsertPoint::End(self.block), spec);
+        (self.latest, self.is_open) = (line.span, !opcode.is_terminator());
+        if ty.is_none() {
             return Ok(());
         }
-        let (name, span) = match template.is_named.then(|| local(0)) {
-            Some((name, span)) => (Some(name), span),
-            None => (None, Span { end: line.span.start, ..line.span }),
-        };
+        let value = ir.result(op);
+        match template.is_named.then(|| holes[0]) {
+            Some(Hole { span, number: Some(number) }) if u64::from(number) >= self.next_number => {
+                self.next_number = u64::from(number) + 1;
+                self.scope.define_value(ir, &LocalName::Number(number), value, span);
+                Ok(())
+            }
+            Some(Hole { span, number }) => self.define(
+                Some(number.map_or_else(|| named(span), LocalName::Number)),
+                value,
+                span,
+            ),
+            None => self.define(None, value, Span { end: line.span.start, ..line.span }),
+        }
+    }
+
+    #[inline(never)]
+    fn define(&mut self, name: Option<LocalName<'a>>, value: Value, span: Span) -> Read {
         let name = self.numbered(name, span)?;
-        let value = self.reader.ir.result(op);
         self.scope.define_value(self.reader.ir, &name, value, span);
         Ok(())
     }

@@ -11,7 +11,7 @@ use phiral_sdk::{Block, InsertPoint, LocalName, Op, OpSpec, Region, Scope, Span,
 use super::functions::Header;
 use super::instructions::Shape;
 use super::line::Line;
-use super::templates::{Lookup, Templates};
+use super::templates::Templates;
 use super::{Failed, Read, Reader};
 use crate::text::syntax::{Children, Matcher, Node, Parts, Rule};
 use crate::{Opcode, types};
@@ -89,21 +89,21 @@ impl<'r, 'a> Body<'r, 'a> {
     ) -> Read<usize> {
         let (mut line, uses_templates) = (Line::default(), self.can_use_templates());
         loop {
-            self.reader.fields.clear();
-            self.operands.clear();
-            self.blocks.clear();
             let mut wants_template = false;
             if self.is_open && uses_templates && line.scan(self.reader.text, at).is_some() {
-                match templates.look_up(&line) {
-                    Lookup::Known(template, steps) => {
-                        if let Some(next) = self.by_template(parser, &line, template, steps)? {
+                match templates.get(&line) {
+                    Some(known) => {
+                        if let Some(next) = self.by_template(parser, &line, &known)? {
                             at = next;
                             continue;
                         }
                     }
-                    found => wants_template = matches!(found, Lookup::Repeated),
+                    None => wants_template = templates.is_repeated(&line),
                 }
             }
+            self.reader.fields.clear();
+            self.operands.clear();
+            self.blocks.clear();
             if at == self.reader.text.len() {
                 return self.unclosed();
             }
@@ -182,7 +182,8 @@ impl<'r, 'a> Body<'r, 'a> {
             self.reader.set_attachments(attachments)?;
         }
         let span = self.reader.next_span(root);
-        let op = self.append(shape, span);
+        (self.latest, self.is_open) = (span, !opcode.is_terminator());
+        let op = self.create(InsertPoint::End(self.block), opcode, ty.as_slice(), span);
         if ty.is_some() {
             let (name, span) = self.value_name(name, node)?;
             let value = self.reader.ir.result(op);
@@ -191,12 +192,6 @@ impl<'r, 'a> Body<'r, 'a> {
             return self.reader.fail(name, format_args!("this `{opcode}` has no result to name"));
         }
         Ok(Some(shape))
-    }
-
-    #[inline(always)]
-    fn append(&mut self, (opcode, ty): Shape, span: Span) -> Op {
-        (self.latest, self.is_open) = (span, !opcode.is_terminator());
-        self.create(InsertPoint::End(self.block), opcode, ty.as_slice(), span)
     }
 
     #[inline(always)]
