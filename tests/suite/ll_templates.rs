@@ -1,33 +1,43 @@
-//! The reader of LLVM IR remembers lines that recur. What it has read before must never show.
+//! The reader of LLVM IR remembers lines that recur, and the verifier and the printer remember their
+//! forms. What they have met before must never show.
 
 use std::fs;
 
 use fastrand::Rng;
-use phiral_engine::{Document, Job, Options, Registry};
+use phiral_engine::{Document, Job, Options, Pipeline, Registry};
+use phiral_ll::prelude::*;
+use phiral_sdk::{InsertPoint, Ir, Op, Pass};
 
 use crate::support::root;
 
-/// The IR of `text` and what is said of it. One thread reads all, so it remembers earlier texts.
-fn reading(text: &str) -> String {
+/// What `passes` make of `text` in the format `emit`, and what is said of it. One thread does all, so
+/// it remembers earlier texts.
+fn outcome(text: &str, passes: &str, emit: &str, single_use: bool) -> String {
     let (mut options, mut job) = (Options::default(), Job::default());
-    (options.threads, job.emit) = (1, Some("generic".to_owned()));
+    (options.threads, options.single_use, job.emit) = (1, single_use, Some(emit.to_owned()));
     let registry = Registry::bundled().unwrap();
+    job.pipeline = Pipeline::parse(passes, &registry).unwrap();
     let mut document = Document::new(&registry, "ll", text.into(), &options).unwrap();
     document.set_job(job).unwrap();
     let build = document.build();
     let said = document.render("file", &build.diagnostics);
-    let all = String::from_utf8(build.output()).unwrap() + &said;
-    all.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
+    let said: String = said.lines().map(|line| line.trim_end().to_owned() + "\n").collect();
+    String::from_utf8(build.output()).unwrap() + &said
 }
 
-/// A statement that ends in a blank is never remembered. Others may be, once seen twice.
-fn assert_reads_as_if_new(text: &str) -> String {
+/// A statement that ends in a blank is never remembered, and so its op has no form.
+fn assert_comes_out_as_if_new(text: &str, passes: &str, emit: &str) -> String {
     let padded = |line: &str| line.to_owned() + if line.starts_with(' ') { " \n" } else { "\n" };
-    let expected = reading(&text.lines().map(padded).collect::<String>());
-    for _ in 0..3 {
-        assert_eq!(reading(text), expected, "{text}");
+    let expected = outcome(&text.lines().map(padded).collect::<String>(), passes, emit, false);
+    for single_use in [false, true, true, false, true] {
+        assert_eq!(outcome(text, passes, emit, single_use), expected, "{text}");
     }
     expected
+}
+
+fn assert_reads_as_if_new(text: &str) -> String {
+    assert_comes_out_as_if_new(text, "verify", "ll");
+    assert_comes_out_as_if_new(text, "verify", "generic")
 }
 
 fn function(items: &str, body: &str) -> String {
@@ -105,5 +115,111 @@ fn random_mistakes_in_known_lines_get_the_same_errors() {
             (0..4).for_each(|_| pieces.swap(hole(), hole()));
             assert_reads_as_if_new(&pieces.concat());
         }
+    }
+}
+
+#[test]
+fn a_line_is_copied_only_if_it_would_be_printed_so() {
+    for (body, printed) in [
+        ("%1 = add i32 %a, 1\n  %2 = add i32 %1, 1", "%2 = add i32 %1, 1"),
+        ("%1 = add i32 %a, 1\n  %7 = add i32 %1, 1", "%2 = add i32 %1, 1"),
+        ("%1 = add i32 %a, 1\n  %2 = add i32 %01, 1", "%2 = add i32 %1, 1"),
+        ("%x$ = add i32 %a, 1\n  %y = add i32 %x$, 1", "%y = add i32 %\"x$\", 1"),
+        ("%x = add i32 %a, 1\n    %y = add i32 %x, 1", "1\n  %y = add i32 %x, 1"),
+        ("%x = add i32 %a, 1\n\t %y = add i32 %x, 1", "1\n  %y = add i32 %x, 1"),
+        ("%x = add i32 %a, 1\n  ; why\n  %y = add i32 %x, 1", "1\n  %y = add i32 %x, 1"),
+        ("%x = add i32 %a,1\n  %y = add i32 %x,1", "%y = add i32 %x, 1"),
+        ("%x = add nsw nuw i32 %a, 01\n  %y = add nsw nuw i32 %x, 01", "nuw nsw i32 %x, 1"),
+        ("add i32 %a, 1\n  add i32 %a, 1", "%2 = add i32 %a, 1"),
+        ("%x = add i32 %a, %a\n  %y = add i32 %a, %a\n  %z = add i32 %x, %y", "add i32 %x, %y"),
+        ("fence acquire, !k !1\n  fence acquire, !k !02", "!k !2"),
+        ("br label %1\n1:\n  br label %3\n3:", "br label %2"),
+    ] {
+        let output = assert_comes_out_as_if_new(&function("", body), "verify", "ll");
+        assert!(output.contains(printed), "{output}");
+    }
+}
+
+#[test]
+fn a_location_is_copied_only_if_it_would_be_printed_so() {
+    for written in [
+        "!3 = !DILocation(line: 10, scope: !1)",
+        "!3 = !DILocation(line: 10, scope: !1) ; why",
+        "!3  = !DILocation(line: 10, scope: !1)",
+        "!03 = !DILocation(line: 10, scope: !1)",
+        "!3 = !DILocation(line: 010, scope: !1)",
+        "!3 = !DILocation(line: u0xA, scope: !1)",
+        "!3 = !DILocation(line: 10, scope: ! 1)",
+    ] {
+        let output =
+            assert_comes_out_as_if_new(&format!("!1 = !{{}}\n{written}\n"), "verify", "ll");
+        assert_eq!(output, "!1 = !{}\n!3 = !DILocation(line: 10, scope: !1)\n");
+    }
+}
+
+#[test]
+fn an_op_is_not_excused_by_another_of_its_form() {
+    let items = "declare void @llvm.lifetime.start.p0(ptr)\ndeclare void @g(ptr)\n\
+        !3 = !{!\"root\"}\n!4 = !{!\"int\", !3}\n!5 = !{!4, !4, i64 0}\n!6 = !{i8 0, i8 2}\n!7 = !{i16 0, i16 2}";
+    for (good, bad, slot) in [
+        ("store i8 0, ptr %p, !tbaa !5", "store i8 0, ptr %p, !tbaa !1", ""),
+        ("store i8 0, ptr %p, !dbg !1", "store i8 0, ptr %p, !dbg !99", ""),
+        ("load i8, ptr %p, !range !6", "load i8, ptr %p, !range !7", ""),
+        ("store ptr %p, ptr %p", "store ptr %s, ptr %p", "swifterror "),
+        ("call void @g(ptr %p)", "call void @g(ptr %s)", "swifterror "),
+        ("call void %p(ptr inalloca(i8) %p)", "call void %p(ptr inalloca(i8) %s)", ""),
+        (
+            "call void @llvm.lifetime.start.p0(ptr %s)",
+            "call void @llvm.lifetime.start.p0(ptr %p)",
+            "",
+        ),
+    ] {
+        let body = format!("%s = alloca {slot}ptr\n  {good}\n  {good}\n  {good}\n  {bad}");
+        let said = assert_reads_as_if_new(&function(items, &body));
+        assert!(said.matches("error:").count() == 1 && said.contains(bad), "{said}");
+    }
+}
+
+phiral_sdk::register!(
+    Pass::on_functions("edit-last", "Edits the last op before the return", edit_last)
+        .options(&["how"])
+);
+
+fn edit_last(ir: &mut Ir, function: Op) {
+    let entry = ir.entry_block(ir.body(function)).unwrap();
+    let (ops, arguments): (Vec<Op>, _) = (ir.ops(entry).collect(), ir.arguments(entry).to_vec());
+    let [.., before, last, _] = ops[..] else { panic!("too few ops") };
+    match ir.option("how").unwrap() {
+        "other" => ir.set_operand(last, 0, arguments[0]),
+        "wider" => ir.replace_uses(ir.result(before), arguments[1]),
+        "constant" => {
+            let seven = Constant::int(types::i32(), 7).value(ir);
+            ir.set_operand(last, 0, seven);
+        }
+        "flag" => ir.set_attr(last, "nsw", phiral_sdk::Attr::unit()),
+        "retype" => ir.set_type(ir.result(last), types::i64()),
+        "erase" => ir.erase(before),
+        "move" => ir.move_op(before, InsertPoint::After(last)),
+        _ => ir.set_operand(before, 0, ir.result(last)),
+    }
+}
+
+#[test]
+fn an_edited_op_is_checked_and_printed_as_it_is_now() {
+    let body =
+        "%w = add i32 %a, 1\n  %x = add i32 %w, 1\n  %y = add i32 %x, 1\n  %z = add i32 %y, 1";
+    for (how, shows) in [
+        ("other", "%z = add i32 %a, 1"),
+        ("constant", "%z = add i32 7, 1"),
+        ("flag", "%z = add nsw i32 %y, 1"),
+        ("wider", "needs operands of one type"),
+        ("retype", "gives `i32`, not `i64`"),
+        ("erase", "was erased, but is still used"),
+        ("move", "is used before it is defined"),
+        ("later", "is used before it is defined"),
+    ] {
+        let passes = format!("edit-last<how={how}>");
+        let outcome = assert_comes_out_as_if_new(&function("", body), &passes, "ll");
+        assert!(outcome.contains(shows), "{how}: {outcome}");
     }
 }

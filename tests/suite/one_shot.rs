@@ -101,6 +101,21 @@ fn only_functions_that_something_needs_go_ahead() {
 }
 
 #[test]
+fn a_function_that_only_a_later_one_needs_comes_out_as_if_it_had_waited() {
+    let (before, helper) = MODULE.split_at(MODULE.find("define internal i32 @helper").unwrap());
+    let text = format!("{helper}{before}");
+    for passes in
+        ["symbol-dce,mem2reg", "make-constant,notice-spare,cse", "symbol-dce,notice-spare"]
+    {
+        let waited = result(&open(&text, passes, false, 1));
+        assert!(waited.contains("define internal i32 @helper"), "{passes}:\n{waited}");
+        for threads in [0, 3] {
+            assert_eq!(result(&open(&text, passes, true, threads)), waited, "{passes}");
+        }
+    }
+}
+
+#[test]
 fn it_is_still_right_after_edits() {
     let (passes, mut text) = ("mem2reg,symbol-dce,notice-spare,cse", MODULE.to_owned());
     let mut document = open(&text, passes, true, 0);

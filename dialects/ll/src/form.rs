@@ -16,6 +16,9 @@ pub(crate) type Form = NonZeroU32;
 /// How many forms a [`Series`] has.
 pub(crate) const SERIES_LENGTH: usize = 1 << 13;
 
+/// In no series: that of any top-level op whose source is just what the printer would write.
+pub(crate) const AS_PRINTED: Form = Form::MIN;
+
 /// The forms of one table of templates.
 #[derive(Clone, Copy)]
 pub(crate) struct Series {

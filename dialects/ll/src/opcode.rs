@@ -299,10 +299,11 @@ impl Opcode {
         first as u8 <= self as u8 && self as u8 <= last as u8
     }
 
-    /// Calls, returns and the handling of exceptions have rules that look at other ops.
+    /// Calls, returns and the handling of exceptions have rules that look at other ops. The rules of
+    /// other ops depend on an `alloca`, so the verifier must always see that.
     const fn rule_traits(self) -> Traits {
         let is_self_contained = matches!(self, Self::Br | Self::Switch)
-            || self.is_between(Self::Unreachable, Self::Freeze)
+            || self.is_between(Self::Unreachable, Self::Freeze) && !matches!(self, Self::Alloca)
             || self.is_between(Self::VaArg, Self::InsertValue)
             || self.is_between(Self::DbgValue, Self::DbgLabel);
         if is_self_contained { Traits::SELF_CONTAINED } else { Traits::NONE }

@@ -93,14 +93,24 @@ impl Input {
     }
 
     pub(crate) fn read(&self) -> Outcome<Vec<u8>> {
-        let bytes = match self.is_stdin() {
-            true => read_stream(std::io::stdin().lock()),
-            false => read_file(&self.path, self.reading.jobs != Some(1)),
+        Ok(self.read_after(|| Ok(()))?.1)
+    }
+
+    /// What `prepare` gives, and the text. Other threads may already read while it runs.
+    pub(crate) fn read_after<T>(
+        &self,
+        prepare: impl FnOnce() -> Outcome<T>,
+    ) -> Outcome<(T, Vec<u8>)> {
+        let (prepared, bytes) = match self.is_stdin() {
+            true => (prepare()?, read_stream(std::io::stdin().lock())),
+            false => read_file(&self.path, self.reading.jobs.unwrap_or(0), prepare)?,
         };
         let bytes = bytes
             .map_err(|error| Failure::Error(format!("cannot read `{}`: {error}", self.name())))?;
-        as_text(bytes)
-            .map_err(|cause| Failure::Diagnostics(format!("{}:1:1: error: {cause}\n", self.name())))
+        let text = as_text(bytes).map_err(|cause| {
+            Failure::Diagnostics(format!("{}:1:1: error: {cause}\n", self.name()))
+        })?;
+        Ok((prepared, text))
     }
 
     /// A document that may be asked many things.

@@ -1,13 +1,14 @@
 //! The bytes of a file, as text.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 /// A document holds no more.
 const MOST_BYTES: u64 = u32::MAX as u64;
-/// From this size on, a second thread is worth starting.
+/// From this size on, threads are worth sharing the reading.
 const LARGE: u64 = 1 << 20;
 /// How much a thread reads at a time, so that one which starts late holds nothing up.
 const PIECE: usize = 1 << 17;
@@ -23,41 +24,57 @@ pub(crate) fn read_stream(stream: impl Read) -> io::Result<Vec<u8>> {
     if length as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-pub(crate) fn read_file(path: &Path, may_use_threads: bool) -> io::Result<Vec<u8>> {
+/// Reads the file at `path` once `prepare` has succeeded. If it is large, the document's `threads`
+/// start on it meanwhile.
+pub(crate) fn read_file<T, E>(
+    path: &Path,
+    threads: usize,
+    prepare: impl FnOnce() -> Result<T, E>,
+) -> Result<(T, io::Result<Vec<u8>>), E> {
+    let is_large = |it: &Metadata| it.is_file() && (LARGE..=MOST_BYTES).contains(&it.len());
+    let (prepared, bytes) = match std::fs::metadata(path) {
+        Ok(found) if is_large(&found) && threads != 1 => {
+            read_in_pieces(path, &found, threads, prepare)
+        }
+        _ => (prepare(), None),
+    };
+    Ok((prepared?, bytes.map_or_else(|| read_at_once(path), Ok)))
+}
+
+fn read_at_once(path: &Path) -> io::Result<Vec<u8>> {
     match std::fs::metadata(path)? {
         found if !found.is_file() => read_stream(File::open(path)?),
         found if found.len() > MOST_BYTES => Err(too_large()),
-        found if found.len() >= LARGE && may_use_threads => read_from_both_ends(path, &found),
         _ => std::fs::read(path),
     }
 }
 
-/// Reads a large file on two threads. Most of the time goes to the kernel handing out memory.
-fn read_from_both_ends(path: &Path, found: &std::fs::Metadata) -> io::Result<Vec<u8>> {
+/// Most of the time goes to the kernel handing out memory, which threads share best if they work
+/// from both ends. None if a thread has failed, or if the file has changed.
+fn read_in_pieces<R>(
+    path: &Path,
+    found: &Metadata,
+    threads: usize,
+    meanwhile: impl FnOnce() -> R,
+) -> (R, Option<Vec<u8>>) {
     let mut bytes = vec![0; found.len() as usize];
-    let pieces = Mutex::new(bytes.chunks_mut(PIECE).enumerate());
-    let take = |is_backward: bool| {
+    let (pieces, length) = (Mutex::new(bytes.chunks_mut(PIECE).enumerate()), AtomicU64::new(0));
+    let read = |(index, piece): (usize, &mut [u8])| {
+        let mut file = File::open(path).ok()?;
+        file.seek(SeekFrom::Start((index * PIECE) as u64)).ok()?;
+        file.read_exact(piece).ok()?;
+        let now = file.metadata().ok()?;
+        let is_unchanged = now.len() == found.len() && now.modified().ok() == found.modified().ok();
+        is_unchanged.then(|| length.fetch_add(piece.len() as u64, Ordering::Relaxed))
+    };
+    let work = |thread: usize| {
         let mut left = pieces.lock().unwrap_or_else(PoisonError::into_inner);
-        if is_backward { left.next_back() } else { left.next() }
+        let piece = if thread % 2 == 1 { left.next_back() } else { left.next() };
+        drop(left);
+        piece.and_then(read).is_some()
     };
-    let read = |is_backward: bool| {
-        let mut file = File::open(path)?;
-        while let Some((index, piece)) = take(is_backward) {
-            file.seek(SeekFrom::Start((index * PIECE) as u64))?;
-            file.read_exact(piece)?;
-        }
-        file.metadata()
-    };
-    let is_unchanged = |now: io::Result<std::fs::Metadata>| {
-        now.is_ok_and(|now| {
-            now.len() == found.len() && now.modified().ok() == found.modified().ok()
-        })
-    };
-    let is_whole = std::thread::scope(|scope| {
-        let other = std::thread::Builder::new().spawn_scoped(scope, || read(true));
-        is_unchanged(read(false)) && other.is_ok_and(|other| other.join().is_ok_and(is_unchanged))
-    });
-    if is_whole { Ok(bytes) } else { std::fs::read(path) }
+    let result = phiral_engine::on_each_worker(threads, work, meanwhile);
+    (result, (length.into_inner() == found.len()).then_some(bytes))
 }
 
 /// Disassembles the toolchain's binary form, and refuses what else is not text, with a word on what to do.

@@ -51,6 +51,8 @@ pub(crate) struct HeadStart {
     pub(crate) needs: Needs,
     /// Those that have been tried.
     pub(crate) units: FxHashSet<Unit>,
+    /// Those that nothing was known to need when they came, each with its function.
+    pub(crate) passed_over: Vec<(Unit, Symbol)>,
     pub(crate) failures: usize,
 }
 

@@ -5,6 +5,7 @@
 //! The engine reads no file but plugin libraries, and writes none but their private copies.
 
 mod build;
+mod cores;
 mod database;
 mod db;
 mod diagnostic;
@@ -48,3 +49,5 @@ pub use phiral_ir::{Mention, Severity, describe_running_plugin};
 pub use pipeline::Pipeline;
 pub use record::{Change, Dump, Judgement, NumberedRun};
 pub use registry::{Listing, PluginKind, Registry};
+#[doc(hidden)]
+pub use workers::on_each_worker;

@@ -28,4 +28,9 @@ impl Needs {
         }
         true
     }
+
+    /// Whether `symbol` has been met, and nothing is known to need it.
+    pub(crate) fn is_undecided(&self, symbol: Symbol) -> bool {
+        self.undecided.contains_key(&symbol)
+    }
 }

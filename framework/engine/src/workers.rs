@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Error;
+use crate::cores::Cores;
 use crate::database::Database;
 
 /// Parsers and printers recurse as deep as the nesting limit lets them.
@@ -28,16 +29,35 @@ fn threads_that_fit() -> usize {
     MOST_THREADS
 }
 
+pub(crate) struct Pool {
+    threads: ThreadPool,
+    cores: Arc<Cores>,
+}
+
+impl Pool {
+    /// A worker calls this between pieces of work.
+    fn keep_apart(&self) {
+        self.threads.current_thread_index().into_iter().for_each(|it| self.cores.keep_apart(it));
+    }
+}
+
 /// A pool of `threads`, or else of half as many as could be started, since others need some too.
-fn largest_pool(mut threads: usize) -> Result<ThreadPool, Error> {
+fn largest_pool(mut threads: usize) -> Result<Pool, Error> {
     loop {
-        let mut started = Vec::new();
+        let (mut started, cores) = (Vec::new(), Arc::new(Cores::new(threads)));
         let spawn = |thread: rayon::ThreadBuilder| {
-            let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-            builder.spawn(|| thread.run()).map(|handle| started.push(handle))
+            let (builder, cores) =
+                (std::thread::Builder::new().stack_size(STACK_BYTES), Arc::clone(&cores));
+            started.push(builder.spawn(move || {
+                cores.keep_apart(thread.index());
+                thread.run();
+            })?);
+            // It must run before it can move.
+            std::thread::yield_now();
+            Ok(())
         };
         match ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build() {
-            Ok(pool) => return Ok(pool),
+            Ok(threads) => return Ok(Pool { threads, cores }),
             Err(error) if started.is_empty() => {
                 return Err(Error(format!("cannot start a thread: {error}")));
             }
@@ -47,9 +67,28 @@ fn largest_pool(mut threads: usize) -> Result<ThreadPool, Error> {
     }
 }
 
+/// Runs `meanwhile` on this thread, while each of the pool that a document with so many `threads`
+/// gets repeats `work` until that gives false. `work` gets the thread's index, and never runs if
+/// none can start.
+pub fn on_each_worker<R>(
+    threads: usize,
+    work: impl Fn(usize) -> bool + Sync,
+    meanwhile: impl FnOnce() -> R,
+) -> R {
+    let Ok(Workers::Pool(pool)) = Workers::pool(threads) else { return meanwhile() };
+    pool.threads.in_place_scope(|scope| {
+        scope.spawn_broadcast(|_, thread| {
+            while work(thread.index()) {
+                pool.keep_apart();
+            }
+        });
+        meanwhile()
+    })
+}
+
 #[derive(Clone)]
 pub(crate) enum Workers {
-    Pool(Arc<ThreadPool>),
+    Pool(Arc<Pool>),
     /// Whichever thread asks, on a stack as deep as a worker's.
     Caller,
 }
@@ -78,7 +117,7 @@ impl Workers {
 
     pub(crate) fn count(&self) -> usize {
         match self {
-            Self::Pool(pool) => pool.current_num_threads(),
+            Self::Pool(pool) => pool.threads.current_num_threads(),
             Self::Caller => 1,
         }
     }
@@ -99,7 +138,7 @@ impl Workers {
     ) -> R {
         let Self::Pool(pool) = self else { return self.enter(|| work(db)) };
         let db = db.clone();
-        pool.install(move || work(&db))
+        pool.threads.install(move || work(&db))
     }
 
     /// `work` of each item that `produce` hands over, in order. Other threads start on the first
@@ -117,10 +156,11 @@ impl Workers {
         };
         let (results, work, db) = (Mutex::new(BTreeMap::new()), &work, db.clone());
         let (shared, mut positions) = (&results, 0_usize..);
-        pool.scope_fifo(move |scope| {
+        pool.threads.scope_fifo(move |scope| {
             produce(&db, &mut |item| {
                 let (db, position) = (db.clone(), positions.next());
                 scope.spawn_fifo(move |_| {
+                    pool.keep_apart();
                     let result = work(&db, item);
                     shared.lock().unwrap_or_else(PoisonError::into_inner).insert(position, result);
                 });
@@ -146,6 +186,7 @@ impl Workers {
         let take_batches = |db: Database| {
             let mut done = Vec::new();
             loop {
+                pool.keep_apart();
                 let start = next.fetch_add(batch, Ordering::Relaxed);
                 let Some(rest) = items.get(start..).filter(|rest| !rest.is_empty()) else {
                     return done;
@@ -157,7 +198,7 @@ impl Workers {
             }
         };
         let handles = vec![db.clone(); threads];
-        let mut batches: Vec<_> = pool.install(|| {
+        let mut batches: Vec<_> = pool.threads.install(|| {
             handles.into_par_iter().with_max_len(1).flat_map_iter(take_batches).collect()
         });
         batches.sort_unstable_by_key(|&(start, _)| start);

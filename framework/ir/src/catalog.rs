@@ -111,6 +111,18 @@ pub struct OpEntry {
     pub attributes: Vec<Name>,
 }
 
+/// An op in the catalog, with a copy of what is asked for each of its instances.
+#[derive(Clone, Copy)]
+pub(crate) struct PlacedOp {
+    /// The position of its dialect.
+    pub(crate) dialect: usize,
+    traits: Traits,
+    /// Of operands, results, regions and blocks.
+    pub(crate) arities: [Arity; 4],
+    pub(crate) needs_attributes: bool,
+    pub(crate) entry: &'static OpEntry,
+}
+
 /// All that is registered. Each list is in the order of its names.
 #[derive(Clone, Default)]
 pub struct Catalog {
@@ -126,8 +138,8 @@ pub struct Catalog {
     /// The attributes that mean the same on any dialect's ops: those with their dialect's prefix,
     /// and locations with a sigil, which no other dialect can take for a word of its own.
     shared_roles: FxHashMap<Name, Role>,
-    /// The ops of all dialects, each after the position of its own.
-    ops: Vec<(usize, &'static OpEntry)>,
+    /// The ops of all dialects.
+    ops: Vec<PlacedOp>,
     /// By the handle of an op's name, its position in `ops`; past the end if it has none.
     op_places: Vec<u32>,
 }
@@ -151,19 +163,18 @@ impl Catalog {
     /// The definition of the op called `name`.
     #[inline]
     pub fn op(&self, name: Name) -> Option<&OpEntry> {
-        self.placed_op(name).map(|(_, op)| op)
+        self.placed_op(name).map(|op| op.entry)
     }
 
-    /// The definition of the op called `name`, after the position of its dialect.
     #[inline]
-    pub(crate) fn placed_op(&self, name: Name) -> Option<(usize, &OpEntry)> {
-        self.ops.get(*self.op_places.get(name.raw() as usize)? as usize).copied()
+    pub(crate) fn placed_op(&self, name: Name) -> Option<&PlacedOp> {
+        self.ops.get(*self.op_places.get(name.raw() as usize)? as usize)
     }
 
     /// The position of the dialect that the op or type called `name` belongs to.
     #[inline]
     pub(crate) fn dialect_index(&self, name: Name) -> Option<usize> {
-        self.placed_op(name).map(|(dialect, _)| dialect).or_else(|| self.dialect_by_prefix(name))
+        self.placed_op(name).map(|op| op.dialect).or_else(|| self.dialect_by_prefix(name))
     }
 
     #[inline(never)]
@@ -204,7 +215,7 @@ impl Catalog {
 
     #[inline]
     pub(crate) fn traits_of(&self, name: Name) -> Traits {
-        self.op(name).map_or_else(|| self.traits_of_undeclared(name), |op| op.traits)
+        self.placed_op(name).map_or_else(|| self.traits_of_undeclared(name), |op| op.traits)
     }
 
     #[inline(never)]
@@ -215,14 +226,20 @@ impl Catalog {
 
     pub(crate) fn add_dialect(&mut self, dialect: DialectEntry) {
         let index = self.dialects.partition_point(|earlier| earlier.name <= dialect.name);
-        for (later, _) in self.ops.iter_mut().filter(|(place, _)| *place >= index) {
-            *later += 1;
+        for later in self.ops.iter_mut().filter(|op| op.dialect >= index) {
+            later.dialect += 1;
         }
         for op in dialect.ops {
             let slot = op.name.raw() as usize;
             self.op_places.resize(self.op_places.len().max(slot + 1), u32::MAX);
             self.op_places[slot] = self.ops.len() as u32;
-            self.ops.push((index, op));
+            self.ops.push(PlacedOp {
+                dialect: index,
+                traits: op.traits,
+                arities: [op.operands, op.results, op.regions, op.blocks],
+                needs_attributes: !op.attributes.is_empty(),
+                entry: op,
+            });
         }
         for (&name, &role) in &dialect.roles {
             let has_sigil = name.as_bytes().first().is_some_and(|it| b"!#$".contains(it));

@@ -1,14 +1,16 @@
 //! [`Context`]: the host's state behind one [`Ir`](phiral_sdk::Ir).
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::ffi::c_void;
 use std::panic;
 use std::sync::Arc;
 
 use phiral_sdk::abi::guard;
-use phiral_sdk::{Field, Name, Op, Part, Placement, Span, Subject, Symbol, Value};
+use phiral_sdk::{Field, Name, Op, Part, Placement, Role, Span, Subject, Symbol, Value};
 use rustc_hash::FxHashMap;
 
+use crate::answers::Answers;
 use crate::flow::Flows;
 use crate::host::access::{Access, Neighbour};
 use crate::scope::Scope;
@@ -42,6 +44,10 @@ pub struct Context<'a> {
     /// Whether the engine's caches are about this body.
     is_cached: bool,
     pub(crate) flows: Flows,
+    /// By op and attribute. Most contexts never ask.
+    pub(crate) roles: OnceCell<Box<Answers<Role>>>,
+    /// By subject and interface.
+    pub(crate) interfaces: OnceCell<Box<Answers<*const c_void>>>,
     pub(crate) report: RefCell<Report>,
     pub(crate) output: RefCell<Output>,
     pub(crate) options: RefCell<Vec<(Name, Name)>>,
@@ -62,6 +68,8 @@ pub struct Context<'a> {
     pub(crate) neighbours: RefCell<Neighbours<'a>>,
     pub(crate) fragments: RefCell<Vec<Neighbour<'a>>>,
     pub(crate) positions: Option<Positions<'a>>,
+    /// The text of the body's entity.
+    pub(crate) source: Option<&'a [u8]>,
     pub(crate) changes: RefCell<Vec<Op>>,
     /// Why the running plugin is broken: it panicked, or misused the table.
     failure: RefCell<Option<String>>,
@@ -87,6 +95,8 @@ impl<'a> Context<'a> {
             services: Uncached(services),
             is_cached: true,
             flows: Flows::default(),
+            roles: OnceCell::new(),
+            interfaces: OnceCell::new(),
             report: RefCell::default(),
             output: RefCell::default(),
             options: RefCell::default(),
@@ -102,6 +112,7 @@ impl<'a> Context<'a> {
             neighbours: RefCell::default(),
             fragments: RefCell::default(),
             positions: None,
+            source: None,
             changes: RefCell::default(),
             failure: RefCell::default(),
             interruption: Cell::default(),
@@ -130,6 +141,12 @@ impl<'a> Context<'a> {
     #[must_use]
     pub fn with_positions(self, positions: Positions<'a>) -> Self {
         Self { positions: Some(positions), ..self }
+    }
+
+    /// Lets a printer see `source`, the text of the entity, while the body is as it was read.
+    #[must_use]
+    pub fn with_source(self, source: Option<&'a [u8]>) -> Self {
+        Self { source, ..self }
     }
 
     /// Has parsers record mentions.

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to phiral. Plugins use `phiral-sdk`, and tools use `phiral-engine`.
 
+mod answers;
 mod body;
 mod catalog;
 mod context;

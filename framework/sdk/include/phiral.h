@@ -766,6 +766,11 @@ typedef struct PhiralHostTable {
   // While two contexts give the same number here, `symbol` and `setting` answer alike in both.
   // 0 says nothing.
   uint64_t (*module_stamp)(PhiralCx);
+  // `create_op`, with a number that `storage` shows until an edit changes what it stands for.
+  PhiralOp (*create_op_of_form)(PhiralCx, const struct PhiralRawOp*, uint32_t form);
+  // For a printer: the text that spans count in, if the body is as it was read from it and the
+  // host has it at hand. Else empty.
+  PhiralText (*source_text)(PhiralCx);
 } PhiralHostTable;
 
 // Borrowed items. `data` may be null when `length` is 0.

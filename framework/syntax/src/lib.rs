@@ -6,6 +6,7 @@
 mod declared;
 mod print;
 mod read;
+mod search;
 mod spelling;
 mod split;
 mod vocabulary;

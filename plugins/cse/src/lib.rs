@@ -100,19 +100,14 @@ impl Eliminator<'_> {
             {
                 continue;
             }
-            let is_pure = is_always_pure || ir.has(op, Traits::PURE);
-            if is_pure
-                && self.may_fold.contains(op)
+            if self.may_fold.contains(op)
+                && ir.has(op, Traits::PURE)
                 && !ir.is_phi(op)
                 && let Some(value) = ir.fold(op)
                 && ir.results(op) != [value]
             {
                 self.replace(ir, op, value);
-                continue;
-            }
-            if (is_pure || self.contents.is_repeatable(ir, op))
-                && let Some(earlier) = self.find_or_remember(ir, op, is_pure)
-            {
+            } else if let Some(earlier) = self.find_or_remember(ir, op, is_always_pure) {
                 merge(ir, earlier, op);
                 self.merged += 1;
             }
@@ -143,7 +138,7 @@ impl Eliminator<'_> {
         ir.replace(op, value);
     }
 
-    fn find_or_remember(&mut self, ir: &Ir, op: Op, is_pure: bool) -> Option<Op> {
+    fn find_or_remember(&mut self, ir: &Ir, op: Op, is_always_pure: bool) -> Option<Op> {
         let barrier = self.barrier;
         let hash = ir.computation_hash(op) ^ FxBuildHasher.hash_one(barrier);
         let matches = |seen: &Seen| {
@@ -154,7 +149,14 @@ impl Eliminator<'_> {
             Entry::Occupied(mut occupied) => {
                 let seen = occupied.get_mut();
                 let is_open = ir.block_of(seen.op).is_some_and(|block| self.open.contains(block));
-                if is_open && (is_pure || self.contents.is_unchanged(ir, seen.op, op)) {
+                let is_repeatable =
+                    |op| ir.has(op, Traits::PURE) || self.contents.is_repeatable(ir, op);
+                let gives_same = || {
+                    is_repeatable(op)
+                        && is_repeatable(seen.op)
+                        && (ir.has(op, Traits::PURE) || self.contents.is_unchanged(ir, seen.op, op))
+                };
+                if is_open && (is_always_pure || gives_same()) {
                     return Some(seen.op);
                 }
                 seen.op = op;

@@ -125,7 +125,7 @@ impl Promoter {
         }
     }
 
-    /// The one value that all exposed loads may take, where that is plain without the CFG.
+    /// The one value that all exposed loads may take, where the slot has one store at most.
     fn value_everywhere(&self, ir: &mut Ir, ty: Type) -> Option<Value> {
         let store = match self.last_stores[..] {
             [] => return Some(Constant::undef(ty).value(ir)),
@@ -138,7 +138,13 @@ impl Promoter {
         // A load that comes before the store reads `undef`, which may be anything but poison.
         let fits_undef =
             || ir.defining_op(value).is_none() && phiral_ll::is_never_poison(ir, value);
-        (runs_first || fits_undef()).then_some(value)
+        let dominates = || {
+            let tree = ir.dominators(self.body);
+            self.exposed
+                .iter()
+                .all(|it| it.block != store.block && tree.dominates(store.block, it.block))
+        };
+        (runs_first || fits_undef() || dominates()).then_some(value)
     }
 }
 

@@ -1,9 +1,9 @@
 //! The dialect's answers about memory.
 
 use phiral_sdk::memory::{Access, Address, Behavior, Memory, ModRef, PointerUse, Tags, Transfer};
-use phiral_sdk::{Attr, Block, InsertPoint, Ir, Name, Op, Use, Value, name};
+use phiral_sdk::{Attr, Block, InsertPoint, Ir, Name, Op, Type, Use, Value, name};
 
-use super::{TbaaTag, address, calls, tags};
+use super::{address, calls, tags};
 use crate::prelude::*;
 use crate::{DataLayout, can_insert_before};
 
@@ -29,6 +29,11 @@ fn is_plain(ir: &Ir, op: Op) -> bool {
     ir.attr(op, &keys::VOLATILE).is_none() && matches!(ordering(ir, op), b"" | b"unordered")
 }
 
+fn does_nothing(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(opcode, Br | Switch | IndirectBr | Ret | Unreachable | LandingPad | Alloca)
+}
+
 /// What an ordering lets other threads do: see what came before it, and change what comes after.
 fn with_ordering(ir: &Ir, op: Op, behavior: Behavior) -> Behavior {
     let on_failure = ir.attr(op, &keys::FAILURE_ORDERING).and_then(Attr::as_bytes);
@@ -46,7 +51,7 @@ fn access(ir: &Ir, op: Op, pointer: usize, value: Value, mod_ref: ModRef) -> Beh
     let mut access =
         Access { size, tags: tags::of(ir, op), ..Access::through(op, pointer, mod_ref) };
     if is_plain(ir, op) {
-        let has_constant_tag = || TbaaTag::of(ir, op).is_some_and(|tag| tag.is_constant);
+        let has_constant_tag = || access.tags.ty.is_some_and(|tag| tags::is_constant(ir, tag));
         let is_load = mod_ref == ModRef::READ;
         access.is_invariant =
             is_load && (ir.attr(op, name!("!invariant.load")).is_some() || has_constant_tag());
@@ -80,8 +85,7 @@ impl Memory for Accesses {
                 behavior.may_unwind &= ir.block_refs(op).is_empty();
                 behavior
             }
-            Opcode::Br | Opcode::Switch | Opcode::IndirectBr | Opcode::Ret => Behavior::default(),
-            Opcode::Unreachable | Opcode::LandingPad | Opcode::Alloca => Behavior::default(),
+            opcode if does_nothing(opcode) => Behavior::default(),
             Opcode::VaArg => Behavior::unknown(),
             opcode if opcode.is_pad() => Behavior::unknown(),
             _ => return None,
@@ -115,7 +119,10 @@ impl Memory for Accesses {
             Some(load) => (false, load.result(ir), load.align(ir)),
             None => ir.view::<StoreOp>(op).map(|it| (true, it.value(ir), it.align(ir)))?,
         };
-        let (ty, pointer) = (ir.type_of(value).scalar(), usize::from(is_store));
+        let (ty, pointer) = (ir.type_of(value), usize::from(is_store));
+        let is_usual = ty == types::ptr() || ty == types::i32() || ty == types::i64();
+        let has_whole_bytes =
+            |ty: Type| ty.is_pointer() || ty.scalar_bits().is_some_and(|bits| bits % 8 == 0);
         let is_atomic = !ordering(ir, op).is_empty();
         Some(Transfer {
             address: pointer..pointer + 1,
@@ -123,7 +130,7 @@ impl Memory for Accesses {
             is_store,
             is_plain: ir.attr(op, &keys::VOLATILE).is_none() && (!is_atomic || is_plain(ir, op)),
             is_atomic,
-            is_lossless: ty.is_pointer() || ty.scalar_bits().is_some_and(|bits| bits % 8 == 0),
+            is_lossless: is_usual || has_whole_bytes(ty.scalar()),
             align,
         })
     }
@@ -188,5 +195,13 @@ impl Memory for Accesses {
 
     fn first_free_op(&self, ir: &Ir, block: Block) -> Option<Op> {
         ir.ops(block).find(|&op| can_insert_before(ir, op))
+    }
+
+    fn touches(&self, ir: &Ir, op: Op) -> Option<ModRef> {
+        match ir.opcode(op)? {
+            Opcode::Load => is_plain(ir, op).then_some(ModRef::READ),
+            Opcode::Store => is_plain(ir, op).then_some(ModRef::WRITE),
+            opcode => does_nothing(opcode).then_some(ModRef::NONE),
+        }
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn behavior(ir: &Ir, call: CallOp) -> Behavior {
             let declared =
                 AttributeSet::of_param(callee.and_then(|it| it.field(&keys::PARAM_ATTRS)), index);
             let mod_ref =
-                through_argument(ir, [call.param_attrs(ir, index), declared], reach.arguments);
+                through_argument([call.param_attrs(ir, index), declared], reach.arguments);
             let access = Access::through(op, index + 1, mod_ref);
             behavior.accesses.extend((mod_ref != ModRef::NONE).then_some(access));
         }
@@ -53,9 +53,10 @@ pub(super) fn behavior(ir: &Ir, call: CallOp) -> Behavior {
 }
 
 /// `sets` are the attributes of the argument and of the parameter.
-fn through_argument(ir: &Ir, sets: [AttributeSet; 2], mut allowed: ModRef) -> ModRef {
+fn through_argument(sets: [AttributeSet; 2], mut allowed: ModRef) -> ModRef {
     let mut is_owned = false;
-    for attribute in sets.into_iter().flat_map(|set| set.iter(ir)) {
+    // The verifier lets no parameter name a group.
+    for attribute in sets.into_iter().flat_map(AttributeSet::items) {
         let Attribute::Keyword(keyword, _) = attribute else { continue };
         match keyword.as_bytes() {
             b"byval" => return ModRef::READ,

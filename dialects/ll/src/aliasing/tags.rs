@@ -1,9 +1,10 @@
 //! When the metadata of two accesses says that they are independent.
 
 use std::iter::successors;
+use std::num::NonZeroU64;
 
 use phiral_sdk::memory::Tags;
-use phiral_sdk::{Attr, Ir, Op, name};
+use phiral_sdk::{Attr, Ir, Op, memo, name};
 
 use super::{AliasScope, TbaaTag, TbaaType};
 
@@ -18,9 +19,21 @@ pub(super) fn of(ir: &Ir, op: Op) -> Tags {
     }
 }
 
+/// Whether the `!tbaa` `tag` says that the memory never changes.
+pub(super) fn is_constant(ir: &Ir, tag: Attr) -> bool {
+    memo!(CONSTANT: (NonZeroU64, Attr) => bool);
+    let find = || TbaaTag::from_node(ir, tag).is_some_and(|tag| tag.is_constant);
+    ir.module_stamp().map_or_else(find, |stamp| CONSTANT.get_or((stamp, tag), find))
+}
+
 pub(super) fn are_disjoint(ir: &Ir, first: Tags, second: Tags) -> bool {
     let excludes = |one: Tags, other: Tags| excludes(ir, one.disjoint_scopes?, other.scopes?);
-    let differ = || types_differ(ir, first.ty?, second.ty?);
+    let differ = || {
+        memo!(DIFFER: (NonZeroU64, Attr, Attr) => Option<bool>);
+        let (first, second) = (first.ty?, second.ty?);
+        let find = || types_differ(ir, first, second);
+        ir.module_stamp().map_or_else(find, |stamp| DIFFER.get_or((stamp, first, second), find))
+    };
     excludes(first, second) == Some(true)
         || excludes(second, first) == Some(true)
         || differ() == Some(true)

@@ -53,12 +53,17 @@ pub(super) fn push_quoted(out: &mut Vec<u8>, text: &[u8]) {
     out.push(b'"');
 }
 
+/// Whether LLVM prints a name with `byte` in it bare.
+#[inline(always)]
+pub(super) fn needs_no_quotes(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'.' | b'_')
+}
+
 /// Appends the name of a value, block, type or comdat, in quotes if LLVM would use them.
 #[inline]
 pub(super) fn push_name(out: &mut Vec<u8>, name: &[u8]) {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'.' | b'_');
     let starts_well = name.first().is_some_and(|first| !first.is_ascii_digit());
-    if name.iter().fold(starts_well, |all, &byte| all & is_plain(byte)) {
+    if name.iter().fold(starts_well, |all, &byte| all & needs_no_quotes(byte)) {
         out.extend_from_slice(name);
     } else {
         push_quoted(out, name);

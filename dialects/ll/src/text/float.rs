@@ -89,9 +89,42 @@ fn exact_decimal(value: f64) -> Option<Rc<str>> {
         // Finding LLVM's digits is slow, and no use if even the shortest that read back are more.
         let shortest = value.is_finite().then(|| format!("{:e}", value.abs()))?;
         (shortest.find('e')? <= "1.234567".len()).then_some(())?;
-        let as_llvm = Double::from_bits(value.to_bits().into());
-        // No padding with zeros asks for an exponent, and `#` for all six digits.
-        let text = format!("{as_llvm:#padding$.6}", padding = 0);
+        let text = unrounded(value, &shortest).unwrap_or_else(|| as_llvm_rounds(value));
         (text.parse() == Ok(value)).then(|| text.into())
     })
+}
+
+/// `value` by its `shortest` digits, if it plainly has no others.
+fn unrounded(value: f64, shortest: &str) -> Option<String> {
+    let (digits, exponent) = shortest.split_once('e')?;
+    let (first, rest) = digits.split_once('.').unwrap_or((digits, ""));
+    let (sign, exponent) =
+        (if value.is_sign_negative() { "-" } else { "" }, exponent.parse::<i32>().ok()?);
+    let is_exact = (value * 256.0).fract() == 0.0 && value.abs() < 1e6 && rest.len() < 6;
+    is_exact.then(|| format!("{sign}{first}.{rest:0<6}e{exponent:+03}"))
+}
+
+fn as_llvm_rounds(value: f64) -> String {
+    // No padding with zeros asks for an exponent, and `#` for all six digits.
+    format!("{:#padding$.6}", Double::from_bits(value.to_bits().into()), padding = 0)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_number_that_needs_no_rounding_has_the_digits_that_llvm_gives_it() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut any = || {
+            f64::from(random.i32(-999_999..1_000_000) >> random.u32(..20))
+                / f64::from(1 << random.u32(..9))
+        };
+        let mut compared = 0;
+        for value in [0.0, -0.0, 999_999.0].into_iter().chain((0..1000).map(|_| any())) {
+            if let Some(text) = super::unrounded(value, &format!("{:e}", value.abs())) {
+                assert_eq!(text, super::as_llvm_rounds(value));
+                compared += 1;
+            }
+        }
+        assert!(compared > 300);
+    }
 }

@@ -3,19 +3,23 @@
 //! Invariant: this only ever says yes, and only where the full check would. So whether an op has a
 //! form never shows.
 
-use phiral_sdk::{Field, Op};
+use phiral_sdk::{Field, Op, Value};
 
-use super::{Verifier, attachments, is_swift_error_slot, role_key};
-use crate::Opcode;
+use super::operands::swift_error_index;
+use super::{Verifier, attachments, role_key};
 use crate::form::{Form, bits, is_reference};
+use crate::intrinsics;
+use crate::prelude::*;
 
-/// What is left to check of each op of a sound form, by the positions of attributes.
+/// What is left to check of each op of a sound form. Attributes go by their positions.
 #[derive(Clone, Copy, Default)]
-pub(super) struct References {
-    /// They may name any node.
+pub(super) struct Remainder {
+    /// References that may name any node.
     plain: u16,
-    /// Their nodes have rules of their own.
+    /// Those whose nodes have rules of their own.
     ruled: u16,
+    /// Whether its last operand must be an `alloca`.
+    marks_slot: bool,
 }
 
 /// Whether the rules of such an op look at nothing but its form and its references.
@@ -30,32 +34,22 @@ fn stands_alone(opcode: Opcode) -> bool {
 }
 
 impl Verifier<'_> {
-    /// Whether any value of the right type may be an operand in `function`.
-    pub(super) fn suits_forms(&mut self, function: Op) -> bool {
-        let ir = self.ir;
-        match self.searched {
-            Some((searched, is_plain)) if searched == function => is_plain,
-            _ => {
-                let mut blocks = ir.blocks(ir.body(function));
-                let is_plain = blocks.all(|it| ir.ops(it).all(|op| !is_swift_error_slot(ir, op)));
-                self.searched.insert((function, is_plain)).1
-            }
-        }
-    }
-
     #[inline(always)]
     pub(super) fn passes_by_form(&mut self, op: Op, form: Form) -> bool {
         match self.passed.forms.get(form) {
-            Some(References { plain: 0, ruled: 0 }) => true,
-            Some(references) => self.are_sound(self.ir.attrs(op), references),
+            Some(Remainder { plain: 0, ruled: 0, marks_slot: false }) => true,
+            Some(remainder) => self.is_sound(op, remainder),
             None => false,
         }
     }
 
     #[inline]
-    fn are_sound(&mut self, attrs: &[Field], References { plain, ruled }: References) -> bool {
+    fn is_sound(&mut self, op: Op, Remainder { plain, ruled, marks_slot }: Remainder) -> bool {
+        let (ir, attrs) = (self.ir, self.ir.attrs(op));
+        let is_slot = |&value: &Value| ir.opcode_of(value) == Some(Opcode::Alloca);
         let has_passed = |Field { name, value }| self.passed.pairs.contains(&role_key(name, value));
-        bits(ruled).all(|index| attrs.get(index).copied().is_some_and(has_passed))
+        (!marks_slot || ir.operands(op).last().is_some_and(is_slot))
+            && bits(ruled).all(|index| attrs.get(index).copied().is_some_and(has_passed))
             && bits(plain).all(|index| attrs.get(index).is_some_and(|it| self.is_defined_node(it)))
     }
 
@@ -69,18 +63,41 @@ impl Verifier<'_> {
             || is_node() && self.passed.terms.insert(field.value)
     }
 
-    /// Notes that an op of `form` has passed the full check.
+    /// Notes that `op`, which is of `form`, has passed the full check.
     #[inline(never)]
-    pub(super) fn learn_form(&mut self, form: Form, opcode: Opcode, attrs: &[Field]) -> Option<()> {
-        (stands_alone(opcode) && !self.has_trusted_size).then_some(())?;
-        let mut references = References::default();
-        for (index, field) in (0..).zip(attrs).filter(|(_, field)| is_reference(field.value)) {
+    pub(super) fn learn_form(&mut self, op: Op, opcode: Opcode, form: Form) -> Option<()> {
+        (!self.has_trusted_size).then_some(())?;
+        let mut remainder = match opcode {
+            Opcode::Call => self.remainder_of_call(op)?,
+            _ => stands_alone(opcode).then(Remainder::default)?,
+        };
+        for (index, field) in (0..).zip(self.ir.attrs(op)).filter(|(_, it)| is_reference(it.value))
+        {
             (!attachments::depends_on_op(field.name)).then_some(())?;
             let has_rules = attachments::has_rules(field.name);
-            *(if has_rules { &mut references.ruled } else { &mut references.plain }) |=
+            *(if has_rules { &mut remainder.ruled } else { &mut remainder.plain }) |=
                 1_u16.checked_shl(index)?;
         }
-        self.passed.forms.insert(form, references);
+        self.passed.forms.insert(form, remainder);
         Some(())
+    }
+
+    /// None if the rules of such a call look at its arguments, or at what is around it.
+    fn remainder_of_call(&self, op: Op) -> Option<Remainder> {
+        let (ir, call) = (self.ir, self.ir.view::<CallOp>(op)?);
+        let last = call.arguments(ir).len().saturating_sub(1);
+        let is_bound = ir.attr(op, &keys::BUNDLES).is_some()
+            || call.must_return_at_once(ir)
+            || call.param_attrs(ir, last).has(ir, &keys::INALLOCA)
+            || ir.attr(op, &keys::PARAM_ATTRS).and_then(swift_error_index).is_some();
+        let marks_slot = match ir.constant_of(call.callee(ir)).map(Constant::kind) {
+            Some(ConstantKind::Global(callee)) if !intrinsics::is_reserved(callee) => false,
+            None => false,
+            _ => match call.intrinsic_base(ir)? {
+                "lifetime.start" | "lifetime.end" if !call.wraps_local(ir) => true,
+                _ => return None,
+            },
+        };
+        (!is_bound).then_some(Remainder { marks_slot, ..Remainder::default() })
     }
 }

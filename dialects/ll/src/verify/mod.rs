@@ -156,8 +156,6 @@ struct Verifier<'ir> {
     passed: Box<Passed>,
     /// Whether `passed` may serve other entities.
     can_hand_on: bool,
-    /// The function that was last searched for `swifterror` slots, and whether it has none.
-    searched: Option<(Op, bool)>,
     /// The constants that have been checked, and that only some ops may take.
     constants: HandleSet<Value>,
     /// The others that have been checked.
@@ -176,6 +174,8 @@ pub(crate) fn verify(ir: &Ir, ops: &[Op]) {
     if stamp.is_none() {
         verifier.note_local_metadata(ops);
     }
+    // Forms are worth learning only for handing on, and say nothing of `swifterror` operands.
+    let wants_forms = stamp.is_some() && !ops.iter().any(|&op| is_swift_error_slot(ir, op));
     let (mut block, mut parent, mut types) = (None, None, Vec::with_capacity(16));
     for &op in ops {
         if ir.block_of(op) != block {
@@ -183,7 +183,7 @@ pub(crate) fn verify(ir: &Ir, ops: &[Op]) {
             let owner = block.and_then(|block| body_owner(ir, block));
             if owner != parent {
                 parent = owner;
-                verifier.enter(owner, stamp.is_some());
+                verifier.enter(owner, wants_forms);
             }
         }
         let form = ir.form(op).filter(|_| verifier.function.uses_forms);
@@ -213,7 +213,6 @@ impl<'ir> Verifier<'ir> {
             has_trusted_size: false,
             passed,
             can_hand_on: true,
-            searched: None,
             constants: HandleSet::default(),
             free_constants: HandleSet::default(),
             sizes: FxHashMap::default(),
@@ -222,14 +221,12 @@ impl<'ir> Verifier<'ir> {
         }
     }
 
-    /// Forms are worth learning only if what has passed may be handed on.
     fn enter(&mut self, owner: Option<Op>, wants_forms: bool) {
         let op = owner.filter(|&op| Opcode::of(self.ir, op) == Some(Opcode::Func));
         let signature = op.and_then(|op| signature(self.ir.attrs(op)));
         let sets = op.and_then(|op| self.ir.attr(op, &crate::keys::PARAM_ATTRS));
         let takes_swift_error = sets.and_then(operands::swift_error_index).is_some();
-        let uses_forms =
-            wants_forms && !takes_swift_error && op.is_some_and(|op| self.suits_forms(op));
+        let uses_forms = wants_forms && !takes_swift_error && op.is_some();
         self.function =
             Enclosing { op, signature, takes_swift_error, uses_forms, ..Enclosing::default() };
     }
@@ -270,7 +267,7 @@ impl<'ir> Verifier<'ir> {
             self.ir.error(op, message);
             self.can_hand_on = false;
         } else if let Some(form) = form {
-            self.learn_form(form, opcode, parts.attrs);
+            self.learn_form(op, opcode, form);
         }
     }
 

@@ -9,7 +9,7 @@ use std::num::NonZeroU64;
 use phiral_sdk::{Attr, Symbol, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::by_form::References;
+use super::by_form::Remainder;
 use super::calls::Callee;
 use super::keys::CheckedFields;
 use crate::form::ByForm;
@@ -26,7 +26,7 @@ pub(super) struct Passed {
     /// Such as a constant's type and content.
     pub(super) pairs: FxHashSet<(Attr, Attr)>,
     pub(super) fields: CheckedFields,
-    pub(super) forms: ByForm<References>,
+    pub(super) forms: ByForm<Remainder>,
     /// The types of a fixed size that hold no type of a target's.
     pub(super) plainly_sized: TermSet,
     pub(super) callees: FxHashMap<(Symbol, Type), Callee>,

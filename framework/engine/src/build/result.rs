@@ -32,6 +32,8 @@ pub struct Build {
     /// The passes that had nothing to run on in the whole file.
     pub idle_passes: Vec<IdlePass>,
     pub(super) pieces: Vec<Piece>,
+    /// Room for a key of `statistics`, which nearly every function adds to.
+    spare_key: (String, String),
 }
 
 /// A pass that never ran.
@@ -61,11 +63,12 @@ fn write_pieces(pieces: &[Piece], out: &mut dyn Write) -> io::Result<()> {
     let mut pending = Vec::new();
     for Piece { separator, printed, half } in pieces {
         pending.push(*separator);
-        match half.map_or(&printed.text, |it| &printed.frame[it]).parts() {
-            Ok(parts) => pending.extend(parts),
-            Err(unencoded) => {
+        let text = half.map_or(&printed.text, |it| &printed.frame[it]);
+        match text.as_plain() {
+            Some(parts) => pending.extend(parts),
+            None => {
                 write_parts(&std::mem::take(&mut pending), out)?;
-                unencoded.write_to(out)?;
+                text.write_to(out)?;
             }
         }
     }
@@ -113,11 +116,18 @@ impl Build {
 
     /// Takes in all of `record` but its findings.
     pub(super) fn add_record(&mut self, record: &Record) {
+        let mut key = std::mem::take(&mut self.spare_key);
         for (pass, counts) in &record.statistics {
             for (statistic, count) in counts {
-                *self.statistics.entry((pass.clone(), statistic.clone())).or_default() += count;
+                key.0.clone_from(pass);
+                key.1.clone_from(statistic);
+                match self.statistics.get_mut(&key) {
+                    Some(total) => *total += count,
+                    None => _ = self.statistics.insert(key.clone(), *count),
+                }
             }
         }
+        self.spare_key = key;
         for (pass, time) in &record.times {
             *self.times.entry(pass.clone()).or_default() += *time;
         }

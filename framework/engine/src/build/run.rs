@@ -20,7 +20,7 @@ use crate::diagnostic;
 use crate::document::{Placed, Snapshot};
 use crate::entity::Entity;
 use crate::pipeline::Step;
-use crate::queries::ahead::go_ahead;
+use crate::queries::ahead::{go_ahead, needed_after_all, try_to_finish};
 use crate::queries::call_graph::{bottom_up, callees};
 use crate::queries::declared::all_items;
 use crate::queries::lookup::{is_sound, items};
@@ -204,8 +204,15 @@ impl<'a> Run<'a> {
 
     /// Runs the pass that leaves `version`. Each unit is verified when it next moves on.
     fn module_pass(&mut self, version: Version, step: &Step) -> Option<()> {
-        self.ask(|db| _ = db.module(version));
-        let module = self.snapshot.db.module(version);
+        let Snapshot { db, workers, .. } = self.snapshot;
+        // The pass takes one thread. The others finish what it is sure to keep.
+        let chores: Vec<_> =
+            [None].into_iter().chain(needed_after_all(db).into_iter().map(Some)).collect();
+        workers.map(db, &chores, |db, chore| match *chore {
+            None => _ = db.module(version),
+            Some(unit) => _ = try_to_finish(db, version.previous(), unit),
+        });
+        let module = db.module(version);
         for (entity, finding) in &module.findings {
             self.add_findings(*entity, std::slice::from_ref(finding));
         }
@@ -326,16 +333,17 @@ fn advance(
             });
         }
     }
-    for &unit in run.iter().filter(|&&unit| is_sound(db, version, unit)) {
+    let sound: Vec<Unit> =
+        run.iter().copied().filter(|&unit| is_sound(db, version, unit)).collect();
+    if let Then::Outline = then {
+        sound.iter().for_each(|&unit| _ = outline(db, version, unit));
+    }
+    for unit in sound {
         match then {
             Then::Nothing => {}
             Then::FindCallees => _ = callees(db, version, unit),
-            Then::Outline => {
-                outline(db, version, unit);
-                if go_ahead(db, version, unit) {
-                    continue;
-                }
-            }
+            Then::Outline if go_ahead(db, version, unit) => continue,
+            Then::Outline => {}
             // Its names are not final until all units are here.
             Then::Print(_)
                 if !db.constants().fresh.is_empty()

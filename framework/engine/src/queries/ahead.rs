@@ -29,12 +29,23 @@ fn head_start(db: &dyn Db) -> MutexGuard<'_, HeadStart> {
 /// Finishes `unit`, which waits in the version `waiting`, if that is likely to count. Says
 /// whether it has.
 pub(crate) fn go_ahead(db: &dyn Db, waiting: Version, unit: Unit) -> bool {
-    let constants = db.constants();
-    let is_worth_trying = !constants.keeps_ir
+    let is_needed = !db.constants().keeps_ir
         && waiting.plan.schedule(db).last_wait() == Some(waiting.stages)
-        && head_start(db).failures < MOST_FAILURES
-        && has_needed_function(db, waiting, unit)
-        && constants.fresh.is_empty()
+        && has_needed_function(db, waiting, unit);
+    is_needed && try_to_finish(db, waiting, unit)
+}
+
+/// The units that were passed over, and that later ones have turned out to need.
+pub(crate) fn needed_after_all(db: &dyn Db) -> Vec<Unit> {
+    let mut start = head_start(db);
+    let passed_over = std::mem::take(&mut start.passed_over).into_iter();
+    passed_over.filter(|it| !start.needs.is_undecided(it.1)).map(|(unit, _)| unit).collect()
+}
+
+/// Says whether it has.
+pub(crate) fn try_to_finish(db: &dyn Db, waiting: Version, unit: Unit) -> bool {
+    let is_worth_trying = head_start(db).failures < MOST_FAILURES
+        && db.constants().fresh.is_empty()
         && declarations(db, waiting, unit).is_empty();
     if !is_worth_trying {
         return false;
@@ -92,8 +103,10 @@ fn has_needed_function(db: &dyn Db, waiting: Version, unit: Unit) -> bool {
         if is_function || !uses.is_empty() {
             let discardable =
                 body.symbol_of(op).filter(|_| is_function && context.with_ir(|ir| may_go(ir, op)));
-            let is_needed = head_start(db).needs.meet(discardable.map(|it| place.key(it)), uses);
-            if is_function && !is_needed {
+            let (key, mut start) = (discardable.map(|it| place.key(it)), head_start(db));
+            if !start.needs.meet(key, uses) {
+                let is_alone = body.ops_in(Body::TOP).count() == 1;
+                start.passed_over.extend(key.filter(|_| is_alone).map(|key| (unit, key)));
                 return false;
             }
             has_one |= is_function;

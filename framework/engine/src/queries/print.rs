@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use phiral_ir::{Body, Context};
+use phiral_ir::{Body, Context, Output};
 use phiral_sdk::{Attr, Name, Op, Part, Placement, Symbol, Traits};
 
 use super::lookup::{Lookup, declarations};
 use super::numbering::renaming;
 use crate::db::{Db, Query};
-use crate::printed::{Printed, Text};
+use crate::entity::EntitySource;
+use crate::printed::Printed;
 use crate::version::{Unit, Version};
 
 /// `unit` in the format called `language`.
@@ -40,19 +41,24 @@ pub(super) fn print(
 
     let place = unit.place(db);
     let context = Context::reading(body, db.catalog(), services).in_table(place.table);
-    let context = context.with_declarations(declarations);
-    let (kind, depth) = if is_own { (unit.kind(db), place.depth) } else { (0, 0) };
-    let print = |part| context.print_renamed(format, &ops, kind, Placement { depth, part }, names);
-
     let source = unit.entity().map(|entity| entity.source(db));
+    // A document that is kept prints all, and so shows what this short cut must give.
+    let text = source.filter(|_| !db.constants().keeps_ir).map(EntitySource::text);
+    let context = context.with_declarations(declarations).with_source(text);
+    let (kind, depth) = if is_own { (unit.kind(db), place.depth) } else { (0, 0) };
+    let print = |empty, part| {
+        context.print_renamed(empty, format, &ops, kind, Placement { depth, part }, names)
+    };
+
     let is_container = match unit {
         Unit::Cut { is_container, .. } => is_container,
         _ => source.is_some_and(|source| source.part == Part::BEGIN),
     };
-    let frame =
-        (is_container && is_own).then(|| [Part::BEGIN, Part::END].map(print).map(Text::Own));
+    let frame = (is_container && is_own)
+        .then(|| [Part::BEGIN, Part::END].map(|part| print(Output::default(), part)));
+    let like_source = source.map(|it| Output::expecting(Arc::clone(&it.buffer), it.range.clone()));
     Arc::new(Printed {
-        text: Text::shared(print(Part::WHOLE), source),
+        text: print(like_source.unwrap_or_default(), Part::WHOLE),
         frame: frame.unwrap_or_default(),
         ends: Some((body.name(first), body.name(last))),
         findings: context.take_report().findings,

@@ -170,7 +170,7 @@ fn parse(db: &dyn Db, entity: Entity, depth: Depth, services: &Source<'_>) -> (B
     }
     let report = context.take_report();
     drop(context);
-    body.forget_edits();
+    body.finish_reading();
     (body, report)
 }
 

@@ -1,6 +1,6 @@
 //! Shows and judges what passes do, as far as the job asks.
 
-use phiral_ir::{Body, Context, Finding, FormatEntry};
+use phiral_ir::{Body, Context, Finding, FormatEntry, Output};
 use phiral_sdk::interfaces::Lower;
 use phiral_sdk::semantics::lacks_meaning;
 use phiral_sdk::{Ir, Op, Part, Placement, Symbol, lower_dialects};
@@ -49,7 +49,8 @@ impl Observer<'_> {
             symbols.into_iter().zip(FIRST_SHOWN_NUMBER..).filter_map(shown).collect();
         let kind = if format.family == self.constants.format.family { self.kind } else { 0 };
         let alone = Placement { depth: 0, part: Part::WHOLE };
-        let text = cx.print_renamed(format, &ops, kind, alone, &names).into_bytes();
+        let text =
+            cx.print_renamed(Output::default(), format, &ops, kind, alone, &names).into_bytes();
         (text, !cx.take_report().findings.iter().any(Finding::is_error))
     }
 

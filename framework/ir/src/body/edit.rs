@@ -23,9 +23,16 @@ fn may_branch(traits: Traits) -> bool {
 }
 
 impl Body {
-    /// Counts from here, so that zero edits means "as it was read".
+    /// Says that a reader has just made all of it, from the text of one entity.
+    pub fn finish_reading(&mut self) {
+        self.forget_edits();
+        self.was_as_read = true;
+    }
+
+    /// Counts edits from here.
     pub fn forget_edits(&mut self) {
-        (self.edits, self.is_rearranged) = (0, false);
+        self.was_as_read = self.is_as_read();
+        (self.edits, self.is_rearranged, self.settled_at) = (0, false, Some(self.cfg_edits));
         self.edited = vec![false; self.rows.ops.len()];
     }
 
@@ -160,6 +167,7 @@ impl Body {
     pub(crate) fn move_op(&mut self, op: Op, block: Block, before: Op) {
         if op != before {
             self.is_rearranged |= !self.regions(op).is_empty();
+            self.settled_at = None;
             self.unlink_op(op);
             self.link_op(op, block, before);
             self.touch_edges(op);
@@ -194,6 +202,9 @@ impl Body {
 
     #[inline]
     fn erase_row(&mut self, op: Op) {
+        if self.results(op).iter().any(|it| self.rows.operands.first[it.index()] != 0) {
+            self.settled_at = None;
+        }
         self.touch_definers(op, 0..self.op(op).operands.length());
         self.touch_edges(op);
         self.unlink_op(op);
@@ -303,7 +314,7 @@ impl Body {
     }
 
     pub(crate) fn set_span(&mut self, op: Op, span: Span) {
-        self.rows.ops[op.index()].span = span;
+        (self.rows.ops[op.index()].span, self.was_as_read) = (span, false);
     }
 
     #[inline]
@@ -341,7 +352,7 @@ impl Body {
 
     pub(crate) fn remove_argument(&mut self, block: Block, index: usize) {
         let value = self.arguments(block)[index];
-        self.rows.values[value.index()].origin = NO_ORIGIN;
+        (self.rows.values[value.index()].origin, self.settled_at) = (NO_ORIGIN, None);
         let list = &mut self.rows.blocks[block.index()].arguments;
         *list = pool::remove(&mut self.rows.definitions, *list, index);
         self.edits += 1;

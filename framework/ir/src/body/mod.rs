@@ -40,6 +40,11 @@ pub struct Body {
     cfg_edits: u64,
     /// Whether ops that were not edited themselves may have other ops around them now.
     pub(crate) is_rearranged: bool,
+    /// What `cfg_edits` was when edits were last forgotten; none if a definition has since moved,
+    /// or gone while it was used.
+    settled_at: Option<u64>,
+    /// Whether it was just as a reader left it when edits were last forgotten.
+    was_as_read: bool,
     /// The ops touched since a plugin last asked, while it watches.
     pub(crate) journal: Option<Vec<Op>>,
 }
@@ -123,6 +128,8 @@ impl Body {
             edits: 0,
             cfg_edits: 0,
             is_rearranged: false,
+            settled_at: None,
+            was_as_read: false,
             journal: None,
         };
         body.create_block();
@@ -142,6 +149,15 @@ impl Body {
     #[inline]
     pub(crate) fn is_edited(&self, op: Op) -> bool {
         self.edited.get(op.index()) != Some(&false)
+    }
+
+    pub(crate) fn is_as_read(&self) -> bool {
+        self.was_as_read && self.edits == 0
+    }
+
+    /// Whether each op that is not edited still has all the definitions before it that it had.
+    pub(crate) fn keeps_dominance(&self) -> bool {
+        self.settled_at == Some(self.cfg_edits)
     }
 
     /// False if no op has `traits`.

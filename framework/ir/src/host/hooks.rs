@@ -145,8 +145,8 @@ impl Drop for Running {
 
 impl<'a> Context<'a> {
     /// What `hook` gives to `output`. Hooks nest, so an outer one's output waits.
-    fn capture(&self, hook: impl FnOnce()) -> Output {
-        let outer = self.output.take();
+    fn capture(&self, empty: Output, hook: impl FnOnce()) -> Output {
+        let outer = self.output.replace(empty);
         hook();
         self.output.replace(outer)
     }
@@ -184,8 +184,12 @@ impl<'a> Context<'a> {
 
     /// The text of top-level ops.
     pub fn print(&self, format: &FormatEntry, ops: &[Op], kind: u32) -> Output {
+        self.print_to(Output::default(), format, ops, kind)
+    }
+
+    fn print_to(&self, empty: Output, format: &FormatEntry, ops: &[Op], kind: u32) -> Output {
         let was_printing = self.is_printing.replace(true);
-        let text = self.capture(|| {
+        let text = self.capture(empty, || {
             let subject = ops.first().and_then(|&op| self.body().symbol_of(op));
             as_activity!(
                 "format",
@@ -201,9 +205,10 @@ impl<'a> Context<'a> {
         text
     }
 
-    /// The same at `placement`, with the first symbol of each of `names` spelled as the second.
+    /// The same into `empty` and at `placement`, with the first symbol of each of `names` spelled as the second.
     pub fn print_renamed(
         &self,
+        empty: Output,
         format: &FormatEntry,
         ops: &[Op],
         kind: u32,
@@ -212,7 +217,7 @@ impl<'a> Context<'a> {
     ) -> Output {
         if names.is_empty() {
             let outer = self.placement.replace(placement);
-            let text = self.print(format, ops, kind);
+            let text = self.print_to(empty, format, ops, kind);
             self.placement.set(outer);
             return text;
         }
@@ -234,7 +239,7 @@ impl<'a> Context<'a> {
         let mut copy = copy.in_table(self.scope.outer_table).with_declarations(&summaries);
         let names: FxHashMap<Symbol, Symbol> = names.iter().copied().collect();
         copy.with_ir_mut(|ir| ir.replace_symbols(ops, |symbol| names.get(&symbol).copied()));
-        let text = copy.print_renamed(format, ops, kind, placement, &[]);
+        let text = copy.print_renamed(empty, format, ops, kind, placement, &[]);
         self.report.borrow_mut().findings.extend(copy.take_report().findings);
         text
     }
@@ -264,7 +269,7 @@ impl<'a> Context<'a> {
         RUNNING_ANALYSES.with_borrow_mut(|running| running.push(analysis.name));
         let _running = Running;
         let result = self
-            .capture(|| {
+            .capture(Output::default(), || {
                 let subject = self.body().symbol_of(function);
                 as_activity!(
                     "analysis",
@@ -387,7 +392,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn describe_type(&self, ty: Type) -> Vec<u8> {
         let spelled = self
-            .capture(|| {
+            .capture(Output::default(), || {
                 if let Some(dialect) = self.catalog.dialect_of(ty.head()) {
                     call!(dialect.hooks, describe_type(self.as_raw(), ty));
                 }

@@ -74,5 +74,5 @@ pub static HOST_TABLE: HostTable = table! {
         is_interrupted option setting report count note wants_mentions mention output output_hex;
     symbols: symbol definition declare fresh_symbol symbols_used_by placement record_survey surveyed
         module_stamp;
-    source: position read_fragment;
+    source: position read_fragment source_text;
 };

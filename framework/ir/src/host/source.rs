@@ -6,10 +6,15 @@ use phiral_sdk::abi::{RawDefinition, RawPosition, Slice};
 use phiral_sdk::{Attr, Name, Op, Span};
 
 use super::access::Neighbour;
+use super::lend;
 use crate::services::Nowhere;
 use crate::{Body, Context, Definition, Finding};
 
 slots! {
+    fn source_text(cx) -> Slice<'static, u8> {
+        lend(cx.source.filter(|_| cx.body().is_as_read()).unwrap_or_default())
+    }
+
     fn position(cx, span: Span) -> RawPosition {
         let found = cx.positions.and_then(|find| cx.ask(|| find(span))?);
         let (file, line, column) = found.unwrap_or((Name::from_raw(0), 0, 0));

@@ -4,22 +4,22 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::atomic::Ordering;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use phiral_sdk::Attr;
 use phiral_sdk::abi::{RawTerm, Slice, TermDirectory, TermKind};
 
 use crate::retained;
 
-/// How many handles a thread takes at a time. It divides the length of a page.
-const BATCH_LENGTH: u32 = 256;
+/// How many handles of the first page a thread takes at a time. That page is set before any plugin
+/// runs. Each later one goes to one thread, so that none waits for another to fill it.
+const FIRST_BATCH_LENGTH: u32 = 256;
 const CHUNK_BYTES: usize = 8192;
 /// A term itself, its place in the interner, and its share of the engine's tables.
 const BYTES_PER_HANDLE: usize = 128;
 
 pub(crate) static TERMS: TermDirectory = TermDirectory::empty();
-static NEXT_BATCH: Mutex<u32> = Mutex::new(0);
+static NEXT_BATCH: AtomicU32 = AtomicU32::new(0);
 
 thread_local! {
     static SPARE: RefCell<Spare> = const { RefCell::new(Spare { handles: 0..0, text: &mut [], children: &mut [] }) };
@@ -41,6 +41,9 @@ pub(crate) fn add(term: &RawTerm<'_>) -> u32 {
         }
         let handle = spare.handles.start;
         spare.handles.start += 1;
+        if handle.is_multiple_of(FIRST_BATCH_LENGTH) {
+            retained::add(FIRST_BATCH_LENGTH as usize * BYTES_PER_HANDLE);
+        }
         let (text, children) =
             (keep(&mut spare.text, term.text()), keep(&mut spare.children, term.children()));
         let stored =
@@ -56,17 +59,19 @@ pub(crate) fn add(term: &RawTerm<'_>) -> u32 {
 
 #[cold]
 fn take_batch() -> Range<u32> {
-    let mut next = NEXT_BATCH.lock().unwrap_or_else(PoisonError::into_inner);
-    let batch =
-        *next..next.checked_add(BATCH_LENGTH).expect("four billion terms do not fit in memory");
-    if (batch.start as usize).is_multiple_of(TermDirectory::PAGE_LENGTH) {
+    const PAGE_LENGTH: u32 = TermDirectory::PAGE_LENGTH as u32;
+    let length_at = |start: u32| if start < PAGE_LENGTH { FIRST_BATCH_LENGTH } else { PAGE_LENGTH };
+    let start = NEXT_BATCH
+        .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |start| {
+            start.checked_add(length_at(start))
+        })
+        .expect("four billion terms do not fit in memory");
+    if start.is_multiple_of(PAGE_LENGTH) {
         let page = vec![RawTerm::new(TermKind::UNIT); TermDirectory::PAGE_LENGTH].leak();
         // SAFETY: only a page's first batch sets it, to valid terms that are never freed.
-        unsafe { TERMS.page_of(batch.start) }.store(page.as_mut_ptr(), Ordering::Release);
+        unsafe { TERMS.page_of(start) }.store(page.as_mut_ptr(), Ordering::Release);
     }
-    *next = batch.end;
-    retained::add(BATCH_LENGTH as usize * BYTES_PER_HANDLE);
-    batch
+    start..start + length_at(start)
 }
 
 /// Copies `items` to storage that lives for good.

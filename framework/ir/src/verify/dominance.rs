@@ -9,8 +9,9 @@ use phiral_sdk::{Block, Handle, Op, Region, Traits, Value};
 use super::value_name;
 use crate::{Body, Context};
 
-pub(super) fn check(context: &Context<'_>, regions: &[Region]) {
+pub(super) fn check(context: &Context<'_>, regions: &[Region], trusts_unedited: bool) {
     let body = context.body();
+    let skips_unedited = trusts_unedited && body.keeps_dominance();
     let mut checker = Checker { body, trees: Vec::new(), places: vec![None; body.block_count()] };
     for &region in regions {
         if body.region(region).first != body.region(region).last {
@@ -22,7 +23,7 @@ pub(super) fn check(context: &Context<'_>, regions: &[Region]) {
         }
     }
     for block in regions.iter().flat_map(|&region| body.blocks_in(region)).chain([Body::TOP]) {
-        checker.ops_of(block, context);
+        checker.ops_of(block, skips_unedited, context);
     }
 }
 
@@ -35,11 +36,14 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     #[inline(never)]
-    fn ops_of(&self, block: Block, context: &Context<'_>) {
+    fn ops_of(&self, block: Block, skips_unedited: bool, context: &Context<'_>) {
         let (body, mut next) = (self.body, self.body.block(block).first);
         while let Some(op) = next.some() {
             let user = body.op(op);
             next = user.next;
+            if skips_unedited && !body.is_edited(op) {
+                continue;
+            }
             let operands = user.operands.of(&body.rows.operands.targets);
             if !operands.iter().all(|&value| self.is_plainly_defined(user, value)) {
                 self.each_operand(op, context);

@@ -27,7 +27,7 @@ fn verify_with(context: &Context<'_>, trusts_unedited: bool) -> bool {
     let errors_before = errors();
     let inventory = structure::check(context, trusts_unedited);
     if errors() == errors_before {
-        dominance::check(context, &inventory.regions);
+        dominance::check(context, &inventory.regions, trusts_unedited);
     }
     if errors() == errors_before {
         for (dialect, ops) in context.catalog.dialects().iter().zip(&inventory.ops_by_dialect) {

@@ -112,18 +112,17 @@ impl Checker<'_, '_> {
 
     #[inline(always)]
     fn against_definition(&mut self, op: Op, data: &OpRow) {
-        let Some((dialect, definition)) = self.context.catalog.placed_op(data.name) else {
+        let Some(placed) = self.context.catalog.placed_op(data.name) else {
             return self.undeclared(op);
         };
-        let wanted =
-            [definition.operands, definition.results, definition.regions, definition.blocks];
         let has = |&name: &Name| Field::find(data.attrs.of(&self.body.rows.attrs), name).is_some();
-        if !wanted.into_iter().zip(data.counts()).all(|(wanted, found)| allows(wanted, found))
-            || !definition.attributes.iter().all(has)
+        if !std::iter::zip(placed.arities, data.counts())
+            .all(|(wanted, found)| allows(wanted, found))
+            || placed.needs_attributes && !placed.entry.attributes.iter().all(has)
         {
-            self.explain_misfit(op, definition);
+            self.explain_misfit(op, placed.entry);
         }
-        let ops = &mut self.inventory.ops_by_dialect[dialect];
+        let ops = &mut self.inventory.ops_by_dialect[placed.dialect];
         if ops.len() == ops.capacity() {
             ops.reserve(self.body.op_limit());
         }

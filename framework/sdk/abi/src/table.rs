@@ -158,4 +158,7 @@ pub struct HostTable {
     pub module_stamp: unsafe extern "C" fn(Cx) -> u64,
     /// `create_op`, with a number that `storage` shows until an edit changes what it stands for.
     pub create_op_of_form: unsafe extern "C" fn(Cx, &RawOp<'_>, form: u32) -> Op,
+    /// For a printer: the text that spans count in, if the body is as it was read from it and the
+    /// host has it at hand. Else empty.
+    pub source_text: unsafe extern "C" fn(Cx) -> Slice<'static, u8>,
 }

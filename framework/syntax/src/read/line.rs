@@ -5,6 +5,7 @@
 use memchr::{memchr, memrchr};
 use phiral_sdk::Span;
 
+use crate::search::{WINDOW, positions};
 use crate::spelling::is_word_byte;
 use crate::split::skip_blank;
 
@@ -37,11 +38,13 @@ impl Line {
         self.key.extend_from_slice(prefix);
         self.names.clear();
         let mut at = 0;
-        while let Some(offset) = line[at..].iter().position(|byte| matches!(byte, b'%' | b'^')) {
-            let sigil = at + offset;
-            self.key.extend_from_slice(&line[at..=sigil]);
-            at = name_end(line, sigil)?;
-            self.names.push((start + sigil..start + at).into());
+        for window in (0..line.len()).step_by(WINDOW) {
+            let sigils = positions(rest, window, b"%^");
+            for sigil in sigils.take_while(|&sigil| sigil < line.len()) {
+                self.key.extend_from_slice(&line[at..=sigil]);
+                at = name_end(line, sigil)?;
+                self.names.push((start + sigil..start + at).into());
+            }
         }
         self.key.extend_from_slice(&line[at..]);
         if !self.has_location {

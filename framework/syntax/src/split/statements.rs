@@ -1,9 +1,9 @@
 //! Where a statement ends, whatever the syntax of its op.
 
-use crate::spelling::is_word_byte;
+use memchr::memchr2;
 
-/// How many bytes of a region are searched at a time.
-const WINDOW: usize = 32;
+use crate::search::{WINDOW, positions};
+use crate::spelling::is_word_byte;
 
 pub(crate) struct Statement {
     pub(crate) end: usize,
@@ -87,7 +87,7 @@ fn is_line_break(byte: &u8) -> bool {
 }
 
 fn line_end(text: &[u8], at: usize) -> usize {
-    text[at..].iter().position(is_line_break).map_or(text.len(), |length| at + length + 1)
+    memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length + 1)
 }
 
 /// Whether the two slashes at `at` start a comment. In `#name<..>` and `!name<..>` they are text.
@@ -113,8 +113,8 @@ fn is_comment(text: &[u8], at: usize) -> bool {
 pub(crate) fn skip_blank(text: &[u8], mut at: usize) -> usize {
     loop {
         match text[at..] {
-            [b' ', ..] => at += text[at..].iter().take_while(|&&byte| byte == b' ').count(),
-            [b'\n' | b'\t' | b'\r', ..] => at += 1,
+            [b' ', b' ', b' ', b' ', ..] => at += 4,
+            [b' ' | b'\n' | b'\t' | b'\r', ..] => at += 1,
             [b'/', b'/', ..] if is_comment(text, at) => at = line_end(text, at),
             [0xef, 0xbb, 0xbf, ..] => at += 3,
             _ => return at,
@@ -161,18 +161,16 @@ fn starts_comment(text: &[u8], at: usize) -> bool {
 
 /// The same for a brace. Regions are most of a file, and other brackets do not matter in them.
 fn braces_end(text: &[u8], mut at: usize) -> usize {
-    let matters = |byte: u8| (byte == b'{') | (byte == b'}') | (byte == b'"') | (byte == b'/');
-    let mut depth = 1usize;
+    let (mut depth, mut is_in_string) = (1usize, false);
     while at < text.len() {
-        let (start, rest) = (at, &text[at..]);
-        let mut stops =
-            mask_of(rest.first_chunk().copied().unwrap_or_else(|| padded(rest)), matters);
-        while stops != 0 {
-            let stop = start + stops.trailing_zeros() as usize;
-            stops &= stops - 1;
+        let start = at;
+        for stop in positions(text, start, b"{}\"/\\\n") {
             match text[stop] {
                 _ if stop < at => {}
-                b'"' => at = string_end(text, stop),
+                b'"' => is_in_string = !is_in_string,
+                b'\n' => is_in_string = false,
+                b'\\' if is_in_string => at = stop + 2,
+                _ if is_in_string => {}
                 b'{' => depth += 1,
                 b'}' if depth == 1 => return stop + 1,
                 b'}' => depth -= 1,
@@ -183,18 +181,4 @@ fn braces_end(text: &[u8], mut at: usize) -> usize {
         at = at.max(start + WINDOW);
     }
     text.len()
-}
-
-#[cold]
-fn padded(tail: &[u8]) -> [u8; WINDOW] {
-    std::array::from_fn(|index| tail.get(index).copied().unwrap_or(b' '))
-}
-
-/// A bit for each of `bytes` that `matches`. Written so, the comparisons compile to vector code.
-#[inline(always)]
-fn mask_of(bytes: [u8; WINDOW], matches: impl Fn(u8) -> bool) -> u32 {
-    let gather =
-        |flags: [u8; 8]| u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    let flags = bytes.map(|byte| u8::from(matches(byte)));
-    flags.as_chunks().0.iter().rfold(0, |mask, &eight| mask << 8 | gather(eight) as u32)
 }

@@ -3,6 +3,7 @@
 use phiral_sdk::{Attr, Block, Field, Label, Op, Region, Symbol, Value};
 
 use super::Printer;
+use super::copying::keeps_labels;
 use super::layouts::Layouts;
 use super::spellings::push_prefix;
 use crate::{Attribute, AttributeSet, Opcode, TypeExt, keys};
@@ -20,7 +21,11 @@ impl Printer<'_> {
             self.global_attachments(" ", fields);
             return self.header(symbol, fields, &[]);
         };
-        self.name_locals(body);
+        self.copied_source =
+            ir.source_text().filter(|_| self.uses_forms() && keeps_labels(ir, body));
+        if self.copied_source.is_none() {
+            self.name_locals(body);
+        }
         self.text("define");
         self.header(symbol, fields, ir.arguments(entry));
         self.global_attachments(" ", fields);
@@ -32,6 +37,11 @@ impl Printer<'_> {
         }
         Layouts::with(|layouts| self.body(layouts, op, body, entry));
         self.text("}");
+    }
+
+    /// With another space for code, the text of a call depends on its module.
+    fn uses_forms(&mut self) -> bool {
+        self.program_space() == 0
     }
 
     fn attribute_comment(&mut self, fields: &[Field]) {
@@ -79,20 +89,28 @@ impl Printer<'_> {
     #[inline(never)]
     fn body(&mut self, layouts: &mut Layouts, function: Op, body: Region, entry: Block) {
         let (ir, mut orders) = (self.ir, Vec::new());
-        // Elsewhere the text of a call depends on its module.
-        let uses_forms = self.program_space() == 0;
+        let uses_forms = self.uses_forms();
+        let mut print = |printer: &mut Self, op: Op| {
+            match ir.op_name(op) == Opcode::UseListOrder.name() {
+                true => orders.push(op),
+                false => printer.statement(op),
+            }
+            printer.report_oddity(op);
+        };
         for block in ir.blocks(body) {
             if block != entry {
                 self.block_heading(block);
                 self.report_oddity(function);
             }
+            if let Some(source) = self.copied_source {
+                self.copy_ops(&mut layouts.indents, source, block, &mut print);
+                continue;
+            }
             for op in ir.ops(block) {
                 match ir.form(op).filter(|_| uses_forms) {
                     Some(form) => self.by_form(layouts, op, form),
-                    None if ir.op_name(op) == Opcode::UseListOrder.name() => orders.push(op),
-                    None => self.statement(op),
+                    None => print(self, op),
                 }
-                self.report_oddity(op);
             }
         }
         if !orders.is_empty() {

@@ -9,6 +9,7 @@ use std::ops::Range;
 use phiral_sdk::{Attr, Block, Ir, Op, Value};
 
 use super::Printer;
+use super::copying::Indents;
 use super::spellings::push_prefix;
 use crate::form::{ByForm, Form};
 
@@ -50,6 +51,7 @@ pub(super) struct Layouts {
     first_pieces: ByForm<u32>,
     pieces: Vec<Piece>,
     text: Vec<u8>,
+    pub(super) indents: Indents,
 }
 
 impl Layouts {
@@ -108,9 +110,15 @@ impl Printer<'_> {
 
     #[inline(always)]
     pub(super) fn by_form(&mut self, layouts: &mut Layouts, op: Op, form: Form) {
-        let Some(first) = layouts.first_pieces.get(form) else {
-            return self.learn_layout(layouts, op, form);
-        };
+        match layouts.first_pieces.get(form) {
+            Some(first) => self.fill_in(layouts, op, first),
+            None => self.learn_layout(layouts, op, form),
+        }
+        self.report_oddity(op);
+    }
+
+    #[inline(always)]
+    fn fill_in(&mut self, layouts: &Layouts, op: Op, first: u32) {
         let ir = self.ir;
         let operands = ir.operands(op);
         for &Piece { start, length, hole } in &layouts.pieces[first as usize..] {

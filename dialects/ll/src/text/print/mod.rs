@@ -5,6 +5,7 @@
 mod attributes;
 mod calls;
 mod constants;
+mod copying;
 mod fields;
 mod functions;
 mod instructions;
@@ -21,6 +22,7 @@ use phiral_sdk::{Attr, AttrKind, Field, Ir, Name, Op, StaticName, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::escape::{push_name, push_quoted};
+use crate::form::AS_PRINTED;
 use crate::{Opcode, symbols};
 pub(crate) use part::part;
 use spellings::{Role, Spellings};
@@ -29,11 +31,20 @@ use spellings::{Role, Spellings};
 pub(super) fn entity(ir: &Ir, ops: &[Op], _kind: u32, out: &mut Vec<u8>) {
     Spellings::with(|spellings| {
         let mut printer = Printer::new(ir, std::mem::take(out), spellings);
-        let mut above = None;
+        let (mut above, source) = (None, ir.source_text());
         for &op in ops {
             let name = ir.op_name(op);
             printer.text(above.replace(name).map_or("", |above| separator(above, name)));
-            printer.item(op);
+            let as_printed = source.filter(|_| ir.form(op) == Some(AS_PRINTED));
+            match as_printed
+                .and_then(|it| it.get(ir.span(op).start as usize..ir.span(op).end as usize))
+            {
+                Some(text) => {
+                    printer.out.extend_from_slice(text);
+                    printer.text("\n");
+                }
+                None => printer.item(op),
+            }
             printer.report_oddity(op);
         }
         *out = printer.out;
@@ -57,6 +68,9 @@ struct Printer<'a> {
     ir: &'a Ir,
     out: Vec<u8>,
     spellings: &'a mut Spellings,
+    /// The text of the entity, if the function at hand is as it was read from there, and its values
+    /// and blocks keep their labels. They are then named only when they are needed.
+    copied_source: Option<&'a [u8]>,
     /// Some while the text of an op is to become a layout.
     mentions: Option<layouts::Mentions>,
     block_addresses: FxHashMap<Symbol, Option<names::FinalLabels>>,
@@ -74,6 +88,7 @@ impl<'a> Printer<'a> {
             ir,
             out,
             spellings,
+            copied_source: None,
             mentions: None,
             block_addresses: FxHashMap::default(),
             program_space: None,

@@ -196,7 +196,7 @@ impl Printer<'_> {
         let start = self.out.len();
         match self.spellings.names.values.get(value) {
             Some(&extent) => self.spellings.names.copy(&mut self.out, extent, 0),
-            None => self.spell_constant(value),
+            None => self.unnamed_value(value),
         }
         if self.mentions.is_some() && self.ir.as_constant(value).is_none() {
             self.mention(start, Mention::Local(value));
@@ -204,8 +204,10 @@ impl Printer<'_> {
     }
 
     #[inline(never)]
-    fn spell_constant(&mut self, value: Value) {
-        let Some(constant) = Constant::of(self.ir, value) else { return self.is_odd = true };
+    fn unnamed_value(&mut self, value: Value) {
+        let Some(constant) = Constant::of(self.ir, value) else {
+            return self.by_label(self.ir.label(value), 0);
+        };
         // All ops of a form have the same constants.
         let (start, mentions) = (self.out.len(), self.mentions.take());
         self.constant(constant);
@@ -234,8 +236,20 @@ impl Printer<'_> {
     fn block_from(&mut self, block: Block, skipped: usize) {
         match self.spellings.names.blocks.get(block) {
             Some(&extent) => self.spellings.names.copy(&mut self.out, extent, skipped),
-            None => self.is_odd = true,
+            None => self.by_label(self.ir.block_label(block), skipped),
         }
+    }
+
+    /// The same for what has not been named, which is odd unless labels are kept.
+    #[inline(never)]
+    fn by_label(&mut self, label: Label<'_>, skipped: usize) {
+        if self.copied_source.is_none() {
+            return self.is_odd = true;
+        }
+        if skipped == 0 {
+            self.text("%");
+        }
+        push_label(&mut self.out, label);
     }
 
     /// `label %x`.

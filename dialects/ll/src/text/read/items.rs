@@ -4,6 +4,7 @@ use phiral_sdk::{Attr, Field, Name, Symbol, name};
 
 use super::tokens::string;
 use super::{Read, Reader};
+use crate::form::AS_PRINTED;
 use crate::text::escape::unescape;
 use crate::text::syntax::{Node, Parts, Rule};
 use crate::text::{MODULE_ID, MODULE_ID_COMMENT};
@@ -12,20 +13,23 @@ use crate::{Constant, Metadata, Opcode, keys, symbols, types};
 impl Reader<'_> {
     /// Reads any item but a function's definition.
     pub(super) fn item(&mut self, item: Node<'_>) -> Read {
-        let mut parts = item.children();
+        let (mut parts, mut form) = (item.children(), None);
         let (opcode, value) = match item.rule() {
             Rule::declaration => return self.function(item).map(drop),
             Rule::global_definition => return self.global(item),
             Rule::type_definition => return self.type_definition(item),
             Rule::attribute_group => return self.attribute_group(item),
             Rule::metadata_definition => {
-                let symbol = self.node(parts.part())?;
+                let id = parts.part();
+                let symbol = self.node(id)?;
                 self.set(&keys::SYM_NAME, symbol);
                 let is_distinct = parts.next_if(Rule::distinct).is_some();
                 if is_distinct {
                     self.mark(&keys::DISTINCT);
                 }
-                (Opcode::Metadata, self.written_node(parts.part(), is_distinct)?)
+                let node = parts.part();
+                form = is_location_as_printed(self.text, id, node).then_some(AS_PRINTED);
+                (Opcode::Metadata, self.written_node(node, is_distinct)?)
             }
             Rule::named_metadata => {
                 let name = unescape(&parts.part().text()[1..]);
@@ -53,7 +57,7 @@ impl Reader<'_> {
             _ => (self.module_property(item), string(item)),
         };
         self.set(&keys::VALUE, value);
-        self.define(opcode, item);
+        self.define_of_form(opcode, item, form);
         Ok(())
     }
 
@@ -161,4 +165,17 @@ impl Reader<'_> {
             _ => string(node),
         })
     }
+}
+
+/// Whether the definition of `id` as `node` is a `DILocation`, and would be printed as it stands.
+#[inline]
+fn is_location_as_printed(text: &[u8], id: Node<'_>, node: Node<'_>) -> bool {
+    let is_plain = |number: Node<'_>| {
+        let digits = number.text().strip_prefix(b"!").unwrap_or(number.text());
+        matches!(digits, b"0" | [b'1'..=b'9', ..])
+    };
+    node.rule() == Rule::usual_location
+        && matches!(&text[id.end()..node.start()], b" = " | b" = distinct ")
+        && is_plain(id)
+        && node.children().all(is_plain)
 }

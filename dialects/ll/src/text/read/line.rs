@@ -5,12 +5,13 @@
 
 use phiral_sdk::Span;
 
-use crate::text::syntax::{EACH_BYTE, is_name_byte, leading_number};
+use crate::text::escape::needs_no_quotes;
+use crate::text::syntax::{EACH_BYTE, leading_number};
 
 const MOST_WORDS: usize = 32;
 const MOST_HOLES: usize = 12;
 
-/// `%12`, `%sum` or `!12`.
+/// `%12`, `%sum` or `!12`, spelled as the printer would spell it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Hole {
     pub(super) span: Span,
@@ -70,6 +71,7 @@ impl Line {
             let (length, number) = match leading_number(u64::from_le_bytes(*rest.first_chunk()?)) {
                 _ if stop != b'%' && stop != b'!' => continue,
                 (8, _) => return None,
+                (2.., _) if rest[0] == b'0' => return None,
                 (digits @ 1.., number) => (digits, Some(number)),
                 _ if stop == b'%'
                     && let length @ 1.. = local_name_length(rest) =>
@@ -103,7 +105,7 @@ fn local_name_length(text: &[u8]) -> usize {
     if text.starts_with(b"struct.") || text.starts_with(b"class.") || text.starts_with(b"union.") {
         return 0;
     }
-    text.iter().take_while(|&&byte| is_name_byte(byte)).count()
+    text.iter().take_while(|&&byte| needs_no_quotes(byte)).count()
 }
 
 #[cfg(test)]
@@ -124,8 +126,8 @@ mod tests {
 
     #[test]
     fn holes_are_locals_and_numbered_nodes() {
-        let (_, holes) = scanned("%1234567 = load %struct.a, ptr %-x.1, !dbg !07, !k !{}");
-        assert_eq!(holes, [("%1234567", Some(1_234_567)), ("%-x.1", None), ("!07", Some(7))]);
+        let (_, holes) = scanned("%1234567 = load %struct.a, ptr %-x.1, !dbg !70, !k !{}");
+        assert_eq!(holes, [("%1234567", Some(1_234_567)), ("%-x.1", None), ("!70", Some(70))]);
     }
 
     #[test]

@@ -31,6 +31,7 @@ use rustc_hash::FxHashMap;
 use super::entity::{EntityKind, Sort, Spaces};
 use super::split;
 use super::syntax::{Node, Rule, code_length, comment_free_length};
+use crate::form::Form;
 use crate::{Opcode, TypeExt, TypeKind};
 use cache::Caches;
 
@@ -165,8 +166,12 @@ impl Reader<'_> {
 
     /// Creates the top-level op for `item`, with the attributes that have been set.
     fn define(&mut self, opcode: Opcode, item: Node<'_>) -> Op {
+        self.define_of_form(opcode, item, None)
+    }
+
+    fn define_of_form(&mut self, opcode: Opcode, item: Node<'_>, form: Option<Form>) -> Op {
         let span = self.next_span(item);
-        let spec = OpSpec::new(opcode).attrs(&self.fields).span(span);
+        let spec = OpSpec::new(opcode).attrs(&self.fields).span(span).form(form);
         let end = InsertPoint::End(self.ir.top());
         self.ir.create_op(end, spec.regions((opcode == Opcode::Func).into()))
     }

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use memchr::memchr;
 use phiral_sdk::{Field, Ir, Span, Type, Value};
 
 use super::instructions::Shape;
@@ -104,19 +105,24 @@ impl Templates {
     pub(super) fn get(&self, line: &Line) -> Option<Known<'_>> {
         let [_, number] = self.slots[self.slot(line).0];
         let template = self.templates.get(usize::from(number).wrapping_sub(1))?;
-        (template.gaps == line.gaps && part(&self.words, &template.words) == line.words()).then(
-            || Known {
+        let words = part(&self.words, &template.words);
+        // `memcmp` would load many words at once, and wait until all that were just stored are there.
+        let is_same = || std::iter::zip(words, line.words()).all(|(own, its)| own == its);
+        (template.gaps == line.gaps && words.len() == line.words().len() && is_same()).then(|| {
+            Known {
                 template,
                 operands: part(&self.operands, &template.operands),
                 fields: part(&self.fields, &template.fields),
-            },
-        )
+            }
+        })
     }
 
-    /// Notes `line`, and says whether it has come before and so is worth a template.
-    pub(super) fn is_repeated(&mut self, line: &Line) -> bool {
+    /// Notes `line` of `text`, and says whether it is likely to come again. One that names a global
+    /// seldom does, unless it has come before.
+    pub(super) fn is_worth_learning(&mut self, line: &Line, text: &[u8]) -> bool {
         let mark = (line.hash >> 16) as u16;
-        std::mem::replace(&mut self.sightings[line.hash as usize % SIGHTINGS], mark) == mark
+        memchr(b'@', &text[line.span.start as usize..line.span.end as usize]).is_none()
+            || std::mem::replace(&mut self.sightings[line.hash as usize % SIGHTINGS], mark) == mark
     }
 
     /// Makes a template of `line`, if its holes are just what varies in `example`.

@@ -32,6 +32,20 @@ pub(super) const ESCAPES: &[(u8, char)] = &[
 /// The bytes that no plain scalar starts with.
 pub(super) const RESERVED: &[u8] = b",[]{}#&*!|>'\"@`";
 
+/// How many bytes at the start of `text` mean nothing to YAML, wherever a plain scalar has them.
+#[inline]
+pub(super) fn word_length(text: &[u8]) -> usize {
+    static IS_ORDINARY: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+            byte += 1;
+        }
+        table
+    };
+    text.iter().take_while(|&&byte| IS_ORDINARY[usize::from(byte)]).count()
+}
+
 /// How much of `text` a plain scalar takes, with any blanks after it.
 #[inline]
 pub(super) fn plain_length(text: &[u8], in_flow: bool) -> usize {
@@ -43,7 +57,11 @@ pub(super) fn plain_length(text: &[u8], in_flow: bool) -> usize {
         b'#' => at > 0 && text[at - 1].is_ascii_whitespace(),
         byte => is_flow_mark(byte),
     };
-    (0..text.len()).find(|&at| ends_at(at)).unwrap_or(text.len())
+    let mut at = word_length(text);
+    while at < text.len() && !ends_at(at) {
+        at += 1 + word_length(&text[at + 1..]);
+    }
+    at
 }
 
 /// An integer, if printing it gives `text` again.
@@ -65,8 +83,15 @@ fn remembered(spelling: &[u8], make: impl FnOnce() -> Attr) -> Attr {
 
 impl<'a> Reader<'a> {
     pub(super) fn scalar(&mut self, in_flow: bool) -> Result<Attr> {
-        let start = self.at;
-        let text = self.whole_scalar_text(in_flow)?;
+        let (start, rest) = (self.at, &self.text[self.at..]);
+        let text = match rest.split_at(word_length(rest)) {
+            // The rows of a table are nearly all such words.
+            (word @ [first, ..], [b',', ..] | [b':', b' ', ..]) if in_flow && *first != b'-' => {
+                self.at += word.len();
+                word.into()
+            }
+            _ => self.whole_scalar_text(in_flow)?,
+        };
         Ok(remembered(&self.text[start..self.at], || match &*text {
             text if matches!(self.text[start], b'\'' | b'"') => property::quoted(text),
             b"true" => Attr::bool(true),

@@ -2,7 +2,7 @@
 
 use phiral_sdk::{Attr, AttrKind, Field, name};
 
-use super::scalars::{ESCAPES, RESERVED, plain_length};
+use super::scalars::{ESCAPES, RESERVED, plain_length, word_length};
 use crate::text::write_integer;
 
 /// Values start in this column, counted from their key's.
@@ -148,6 +148,9 @@ impl Writer<'_> {
 
     /// Writes `text` plain if it would be read back so.
     fn text(&mut self, text: &[u8], in_flow: bool) {
+        if text.first().is_some_and(|&first| first != b'-') && word_length(text) == text.len() {
+            return self.put(text);
+        }
         let is_plain = text.first().is_some_and(|first| !RESERVED.contains(first))
             && !matches!(
                 text,

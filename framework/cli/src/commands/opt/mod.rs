@@ -67,14 +67,18 @@ impl Opt {
         if self.watch {
             return self.watch(plugins);
         }
-        let registry = self.input.registry(plugins)?;
-        let job = self.job(&registry)?;
+        let prepare = || {
+            let registry = self.input.registry(plugins)?;
+            Ok((self.job(&registry)?, registry))
+        };
         if self.testing.is_wanted() {
+            let (job, registry) = prepare()?;
             return self.test(&registry, &job);
         }
+        let ((job, registry), text) = self.input.read_after(prepare)?;
         let mut options = self.input.options();
         options.single_use = job.checker.is_none();
-        let (text, progress) = (self.input.read()?, Progress::start());
+        let progress = Progress::start();
         progress.now(format!("working on {}", self.input.name().escape_debug()));
         let mut document = self.input.document(&registry, text, &options)?;
         document.set_job(job).map_err(Failure::usage)?;

@@ -8,7 +8,7 @@ use phiral_views::{Block, HandleMap, Ir, Op, Traits, Value};
 use rustc_hash::FxHashMap;
 
 use super::escapes::{Onset, Timeline};
-use super::{Behavior, Location, Memory, ModRef, Object, ObjectKind, Tags, Transfer};
+use super::{Behavior, Location, Memory, ModRef, Object, ObjectKind, Tags};
 
 /// How many declarations of scopes in cycles are told apart.
 const MOST_DECLARATIONS: usize = 32;
@@ -119,11 +119,8 @@ impl AliasAnalysis {
             return known.mod_ref();
         }
         // Of most loads and stores nothing more is ever asked, and their sizes and tags take time.
-        match ir.op_interface::<dyn Memory>(op).and_then(|it| it.transfer(ir, op)) {
-            Some(Transfer { is_plain: true, is_store: true, .. }) => ModRef::WRITE,
-            Some(Transfer { is_plain: true, .. }) => ModRef::READ,
-            _ => self.behavior(ir, op).mod_ref(),
-        }
+        let stated = ir.op_interface::<dyn Memory>(op).and_then(|it| it.touches(ir, op));
+        stated.unwrap_or_else(|| self.behavior(ir, op).mod_ref())
     }
 
     /// The memory of each of the [accesses](Behavior::accesses) of `op`.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use phiral_views::{Block, Ir, Op, Use, Value};
 
-use super::{Address, Behavior, Tags};
+use super::{Address, Behavior, ModRef, Tags};
 
 /// What an op does with a pointer among its operands.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -82,5 +82,9 @@ phiral_views::define_interface! {
         /// The first op of `block` before which a load or a store may go; none if there is no
         /// such op, or if the dialect does not [build](Self::copy_transfer) them.
         fn first_free_op(&self, ir: &Ir, block: Block) -> Option<Op> { None }
+
+        /// The [sum](Behavior::mod_ref) of the behavior of `op`, where that is quicker to tell than
+        /// the behavior.
+        fn touches(&self, ir: &Ir, op: Op) -> Option<ModRef> { None }
     }
 }

@@ -237,6 +237,12 @@ impl Ir {
         read!(self.ops[op], |row, _| row.span, or host!(self.span(op)))
     }
 
+    /// For a printer, the text that spans count in. A host gives it only while nothing has been
+    /// edited, and need not.
+    pub fn source_text(&self) -> Option<&[u8]> {
+        Some(host!(self.source_text()).lent()).filter(|text| !text.is_empty())
+    }
+
     /// The block that holds `op`; none if it is erased.
     #[inline]
     pub fn block_of(&self, op: Op) -> Option<Block> {

@@ -98,7 +98,7 @@ impl<'r, 'a> Body<'r, 'a> {
                             continue;
                         }
                     }
-                    None => wants_template = templates.is_repeated(&line),
+                    None => wants_template = templates.is_worth_learning(&line, self.reader.text),
                 }
             }
             self.reader.fields.clear();
