@@ -6,8 +6,10 @@ use phiral_sdk::Name;
 
 const SLOTS: usize = 32;
 
+type Slot<T> = Cell<Option<((Name, Name), T)>>;
+
 /// By two names. Each pair has one slot, which it shares with others.
-pub(crate) struct Answers<T>([Cell<Option<((Name, Name), T)>>; SLOTS]);
+pub(crate) struct Answers<T>([Slot<T>; SLOTS]);
 
 impl<T> Default for Answers<T> {
     fn default() -> Self {
@@ -28,7 +30,7 @@ impl<T: Copy> Answers<T> {
 }
 
 #[inline(never)]
-fn fill<K, T: Copy>(slot: &Cell<Option<(K, T)>>, key: K, ask: impl FnOnce() -> T) -> T {
+fn fill<T: Copy>(slot: &Slot<T>, key: (Name, Name), ask: impl FnOnce() -> T) -> T {
     let answer = ask();
     slot.set(Some((key, answer)));
     answer
