@@ -159,6 +159,22 @@ fn it_gives_up_on_a_pass_that_never_ends() {
 }
 
 #[test]
+fn a_new_symbol_rebuilds_only_what_had_asked_for_it() {
+    let watch = Watch::start(tempfile::tempdir().unwrap(), &[]);
+    let save = |head: &str| {
+        let caller = "define void @h() {\n  call void @g()\n  ret void\n}\n";
+        fs::write(watch.path("draft"), format!("{head}\n{}{caller}", module(1))).unwrap();
+        fs::rename(watch.path("draft"), watch.path("in.ll")).unwrap();
+        watch.next()
+    };
+    save("@a = global i8 0");
+    assert!(save("@b = global i8 0").contains("reused 3 of 4"));
+    // The functions had asked for a layout, and found none.
+    save("target datalayout = \"P1\"");
+    assert!(watch.output().contains("call addrspace(1) void @g()"));
+}
+
+#[test]
 fn a_dialect_file_is_loaded_again_when_it_or_the_project_changes() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("phiral.toml"), "dialects = []").unwrap();

@@ -9,7 +9,7 @@ use phiral_sdk::{Attr, Name, Part, Span, Symbol, Traits, name};
 use rustc_hash::FxHashMap;
 
 use super::graphs::{Cfg, Graphs};
-use crate::db::{Db, Query};
+use crate::db::{Controls, Db, Query};
 use crate::entity::{Entity, Slot, Slots, Summary};
 use crate::version::{Contents, Held};
 
@@ -107,8 +107,8 @@ impl<'db> Symbols<'db> {
     #[inline]
     fn slot(self, key: Symbol) -> Option<&'db Slot> {
         let slot = self.slots.get(key);
-        if slot.is_none() {
-            self.db.controls().symbols(self.db);
+        if slot.is_none() && self.stamp.is_none() {
+            has_slot(self.db, self.db.controls(), key);
         }
         slot
     }
@@ -132,6 +132,13 @@ impl<'db> Symbols<'db> {
         slot.stamp.inspect(|stamp| stamp.owner(self.db));
         Some(slot.winner?.1)
     }
+}
+
+/// Shields those who asked for a symbol that was never defined from all other new ones.
+#[salsa::tracked(returns(copy))]
+fn has_slot(db: &dyn Db, controls: Controls, key: Symbol) -> bool {
+    controls.symbols(db);
+    db.slots().get(key).is_some()
 }
 
 /// A second outline, which sees the summaries that the first went without.
