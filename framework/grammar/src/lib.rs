@@ -8,6 +8,7 @@ mod byte_set;
 mod dialect;
 mod emit;
 mod facts;
+mod front_end;
 mod lower;
 mod matcher;
 mod read;

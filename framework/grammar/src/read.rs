@@ -7,6 +7,8 @@ use pest_meta::ast::RuleType;
 use pest_meta::optimizer::{OptimizedExpr, OptimizedRule};
 use pest_meta::parser::{self, Rule as Meta};
 
+use crate::front_end;
+
 pub(crate) struct Rule {
     pub(crate) name: String,
     pub(crate) kind: RuleType,
@@ -64,7 +66,7 @@ pub(crate) fn rules(grammar: &str, path: &str) -> Result<Vec<Rule>, String> {
 }
 
 fn optimized(grammar: &str) -> Result<Vec<OptimizedRule>, Vec<Error<Meta>>> {
-    let pairs = parser::parse(Meta::grammar_rules, grammar).map_err(|error| vec![error])?;
+    let pairs = front_end::parse(grammar).map_err(|error| vec![error])?;
     for pair in pairs.flatten() {
         let message = match (pair.as_rule(), pair.as_str()) {
             (Meta::_push | Meta::_push_literal | Meta::peek_slice, _)

@@ -11,6 +11,7 @@ use pest_meta::parser::{self, Rule as Meta};
 use super::declarations::Kind;
 use super::tokens::Word;
 use super::{Outcome, refuse};
+use crate::front_end;
 
 /// How deep brackets, and rules or constraints that use others, may nest.
 pub(super) const DEEPEST: usize = 64;
@@ -64,7 +65,7 @@ fn word<'a>(pair: &Pair<'a, Meta>) -> Word<'a> {
 
 impl<'a> Source<'a> {
     pub(super) fn read(text: &'a str) -> Outcome<Self> {
-        let pairs = parser::parse(Meta::grammar_rules, text).or_else(|error| {
+        let pairs = front_end::parse(text).or_else(|error| {
             let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
             refuse(&(at..at), error.renamed_rules(parser::rename_meta_rule).variant.message())
         })?;
