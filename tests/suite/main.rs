@@ -41,6 +41,8 @@ mod rules;
 mod scaffold;
 mod scalar_like_llvm;
 mod shuffle_fold;
+#[cfg(feature = "passes")]
+mod ssa;
 mod support;
 mod toy;
 #[cfg(feature = "passes")]

@@ -22,8 +22,7 @@ impl Tree {
     pub(crate) fn rooted_at(graph: &Graph, root: Node) -> Self {
         let search = graph.search(root);
         let mut parent = vec![NONE; graph.node_count()];
-        for (number, &dominator) in immediate_dominators(graph, &search).iter().enumerate().skip(1)
-        {
+        for (number, dominator) in immediate_dominators(graph, &search).enumerate().skip(1) {
             parent[search.preorder[number] as usize] = search.preorder[dominator as usize];
         }
 
@@ -79,77 +78,104 @@ impl Tree {
     }
 }
 
-/// The forest of nodes processed so far, all by search number.
-struct Linked {
-    ancestor: Vec<u32>,
+/// What is known of one node. All nodes go by their search numbers.
+#[derive(Clone, Copy)]
+struct Vertex {
+    /// In the forest of the nodes that have been processed.
+    ancestor: u32,
     /// The node of least semidominator on the compressed path to `ancestor`.
-    best: Vec<u32>,
-    semi: Vec<u32>,
+    best: u32,
+    semi: u32,
+    dominator: u32,
+    /// The nodes that wait for their semidominator to be linked form one list for each.
+    first_waiting: u32,
+    next_waiting: u32,
+}
+
+struct Linked {
+    all: Vec<Vertex>,
     path: Vec<usize>,
 }
 
 impl Linked {
-    #[inline]
-    fn least_on_path(&mut self, node: usize) -> usize {
+    /// The node of least semidominator on the path up from `node`, with that semidominator.
+    #[inline(always)]
+    fn least_on_path(&mut self, node: usize) -> (u32, u32) {
         if self.has_grandparent(node) {
             self.compress(node);
         }
-        self.best[node] as usize
+        (self.all[node].best, self.best_semi(node))
+    }
+
+    #[inline]
+    fn best_semi(&self, node: usize) -> u32 {
+        self.all[self.all[node].best as usize].semi
     }
 
     #[inline]
     fn has_grandparent(&self, node: usize) -> bool {
-        self.ancestor.get(self.ancestor[node] as usize).is_some_and(|&above| above != NONE)
+        self.all.get(self.all[node].ancestor as usize).is_some_and(|above| above.ancestor != NONE)
     }
 
+    #[inline(never)]
     fn compress(&mut self, node: usize) {
         let mut top = node;
         while self.has_grandparent(top) {
             self.path.push(top);
-            top = self.ancestor[top] as usize;
+            top = self.all[top].ancestor as usize;
         }
         while let Some(below) = self.path.pop() {
-            if self.semi[self.best[top] as usize] < self.semi[self.best[below] as usize] {
-                self.best[below] = self.best[top];
+            if self.best_semi(top) < self.best_semi(below) {
+                self.all[below].best = self.all[top].best;
             }
-            self.ancestor[below] = self.ancestor[top];
+            self.all[below].ancestor = self.all[top].ancestor;
             top = below;
         }
     }
 }
 
 /// By search number, the number of the immediate dominator.
-fn immediate_dominators(graph: &Graph, search: &Search) -> Vec<u32> {
+fn immediate_dominators(graph: &Graph, search: &Search) -> impl Iterator<Item = u32> + use<> {
     let (count, predecessors) = (search.preorder.len(), graph.reversed());
-    let own: Vec<u32> = (0..count as u32).collect();
+    let vertex = |(own, &parent): (u32, &u32)| Vertex {
+        ancestor: NONE,
+        best: own,
+        semi: parent,
+        dominator: parent,
+        first_waiting: NONE,
+        next_waiting: NONE,
+    };
     let mut linked =
-        Linked { ancestor: vec![NONE; count], best: own.clone(), semi: own, path: Vec::new() };
-    let mut dominator = vec![0; count];
-    // The nodes that wait for their semidominator to be linked, as one list for each.
-    let (mut first_waiting, mut next_waiting) = (vec![NONE; count], vec![NONE; count]);
+        Linked { all: (0..).zip(&search.parent).map(vertex).collect(), path: Vec::new() };
     for node in (1..count).rev() {
+        let parent = search.parent[node];
+        let mut semi = parent;
         for &from in predecessors.successors(search.preorder[node]) {
-            if search.number[from as usize] != NONE {
-                let least = linked.least_on_path(search.number[from as usize] as usize);
-                linked.semi[node] = linked.semi[node].min(linked.semi[least]);
+            match search.number[from as usize] {
+                NONE => {}
+                from if from as usize <= node => semi = semi.min(from),
+                from => semi = semi.min(linked.least_on_path(from as usize).1),
             }
         }
-        let (semi, parent) = (linked.semi[node] as usize, search.parent[node]);
-        next_waiting[node] = std::mem::replace(&mut first_waiting[semi], node as u32);
-        linked.ancestor[node] = parent;
-        let mut waiting = std::mem::replace(&mut first_waiting[parent as usize], NONE);
+        (linked.all[node].semi, linked.all[node].ancestor) = (semi, parent);
+        // If its parent is its semidominator, that is also its dominator.
+        if semi != parent {
+            linked.all[node].next_waiting =
+                std::mem::replace(&mut linked.all[semi as usize].first_waiting, node as u32);
+        }
+        let mut waiting = std::mem::replace(&mut linked.all[parent as usize].first_waiting, NONE);
         while waiting != NONE {
-            let at = waiting as usize;
-            let least = linked.least_on_path(at);
-            dominator[at] =
-                if linked.semi[least] < linked.semi[at] { least as u32 } else { parent };
-            waiting = next_waiting[at];
+            let (least, least_semi) = linked.least_on_path(waiting as usize);
+            let at = &mut linked.all[waiting as usize];
+            at.dominator = if least_semi < at.semi { least } else { parent };
+            waiting = at.next_waiting;
         }
     }
+    let mut all = linked.all;
     for node in 1..count {
-        if dominator[node] != linked.semi[node] {
-            dominator[node] = dominator[dominator[node] as usize];
+        if all[node].dominator != all[node].semi {
+            all[node].dominator = all[all[node].dominator as usize].dominator;
         }
     }
-    dominator
+    all.into_iter().map(|vertex| vertex.dominator)
 }

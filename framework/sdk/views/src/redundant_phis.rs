@@ -9,6 +9,7 @@ use std::hash::Hash;
 
 use phiral_cfg::{Graph, Node, Tree};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use crate::{Ir, Op, Value};
 
@@ -21,13 +22,13 @@ pub enum Input<L> {
 
 /// Phis by index, each with its inputs.
 pub struct PhiGraph<L> {
-    inputs: Vec<Input<L>>,
-    ends: Vec<usize>,
+    inputs: SmallVec<[Input<L>; 12]>,
+    ends: SmallVec<[usize; 4]>,
 }
 
 impl<L> Default for PhiGraph<L> {
     fn default() -> Self {
-        Self { inputs: Vec::new(), ends: Vec::new() }
+        Self { inputs: SmallVec::new(), ends: SmallVec::new() }
     }
 }
 
@@ -50,9 +51,9 @@ impl<L: Copy + Eq + Hash> PhiGraph<L> {
     }
 
     /// For each phi, what replaces it: itself if it is needed.
-    pub fn stand_ins(&self) -> Vec<Input<L>> {
-        let mut stand_ins: Vec<_> = (0..self.len() as u32).map(Input::Phi).collect();
-        if (0..self.len()).all(|phi| self.has_two_leaves(phi)) {
+    pub fn stand_ins(&self) -> SmallVec<[Input<L>; 4]> {
+        let mut stand_ins: SmallVec<_> = (0..self.len() as u32).map(Input::Phi).collect();
+        if self.are_plainly_needed() {
             return stand_ins;
         }
         let (inputs, graph) = self.flow_graph();
@@ -67,9 +68,19 @@ impl<L: Copy + Eq + Hash> PhiGraph<L> {
         stand_ins
     }
 
-    fn has_two_leaves(&self, phi: usize) -> bool {
-        let mut leaves = self.inputs(phi).iter().filter(|input| matches!(input, Input::Leaf(_)));
-        leaves.next().is_some_and(|first| leaves.any(|other| other != first))
+    /// Whether two sweeps find for each phi two inputs that are leaves, or phis known to be needed.
+    fn are_plainly_needed(&self) -> bool {
+        let mut is_needed: SmallVec<[bool; 32]> = smallvec![false; self.len()];
+        for phi in (0..self.len()).rev().chain(0..self.len()) {
+            let is_own = |input: &&Input<L>| match **input {
+                Input::Leaf(_) => true,
+                Input::Phi(other) => is_needed[other as usize],
+            };
+            let mut own = self.inputs(phi).iter().filter(is_own);
+            is_needed[phi] =
+                is_needed[phi] || own.next().is_some_and(|first| own.any(|other| other != first));
+        }
+        !is_needed.contains(&false)
     }
 
     /// The phis and then the leaves, and the graph of the root followed by those.

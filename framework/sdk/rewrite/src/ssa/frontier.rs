@@ -15,7 +15,7 @@ use phiral_views::Block;
 const USUAL_MARKS: usize = 14;
 
 /// Where the variable's value comes from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) enum Source {
     Undefined,
     /// The end of this block.
@@ -33,7 +33,6 @@ struct Mark {
 /// Blocks are positions in the dominator tree's preorder.
 #[derive(Default)]
 pub(super) struct Frontier {
-    started: bool,
     marks: FxHashMap<u32, Mark>,
     /// The marked blocks that are not expanded yet, after their depths.
     pending: BinaryHeap<(u32, u32)>,
@@ -44,19 +43,14 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    pub(super) fn is_started(&self) -> bool {
-        self.started
-    }
-
-    pub(super) fn start(&mut self, merges: &MergePoints, defining: impl Iterator<Item = Block>) {
-        self.started = true;
-        self.marks.reserve(USUAL_MARKS);
-        self.pending.reserve(USUAL_MARKS);
-        self.nearest.reserve(2 * USUAL_MARKS);
-        for at in defining.filter_map(|block| merges.position(block)) {
-            self.mark(merges, at).defines = true;
-        }
-        self.index_marks(merges);
+    pub(super) fn new(merges: &MergePoints, defining: impl Iterator<Item = u32>) -> Self {
+        let mut frontier = Self::default();
+        frontier.marks.reserve(USUAL_MARKS);
+        frontier.pending.reserve(USUAL_MARKS);
+        frontier.nearest.reserve(2 * USUAL_MARKS);
+        defining.for_each(|at| frontier.mark(merges, at).defines = true);
+        frontier.index_marks(merges);
+        frontier
     }
 
     pub(super) fn source_at_start(&mut self, merges: &MergePoints, block: Block) -> Source {

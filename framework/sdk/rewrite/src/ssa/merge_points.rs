@@ -11,6 +11,8 @@ use smallvec::{SmallVec, smallvec};
 
 use phiral_views::{Block, DominatorTree, Ir, Region};
 
+use super::small_frontier::SmallRegion;
+
 /// So few are quicker to go through than to search.
 const MOST_EDGES_SCANNED: usize = 32;
 
@@ -25,6 +27,7 @@ pub struct MergePoints {
     targets: Vec<u32>,
     /// A binary heap's layout: leaf `targets.len() + i` is the depth of `targets[i]`.
     least_depths: Vec<u32>,
+    pub(super) small: Option<SmallRegion>,
 }
 
 /// A block, by its position in the dominator tree's preorder.
@@ -61,7 +64,8 @@ impl MergePoints {
         for index in (1..targets.len()).rev() {
             least_depths[index] = least_depths[2 * index].min(least_depths[2 * index + 1]);
         }
-        Self { tree, nodes, first_edges, targets, least_depths }
+        let merges = Self { tree, nodes, first_edges, targets, least_depths, small: None };
+        Self { small: SmallRegion::new(&merges), ..merges }
     }
 
     pub(super) fn entry(&self) -> Block {
@@ -82,6 +86,12 @@ impl MergePoints {
 
     pub(super) fn node(&self, position: u32) -> Node {
         self.nodes[position as usize]
+    }
+
+    /// Where the edges of a block lead, other than to its children in the tree.
+    pub(super) fn targets_of(&self, source: u32) -> &[u32] {
+        let [start, end] = [source, source + 1].map(|at| self.first_edges[at as usize] as usize);
+        &self.targets[start..end]
     }
 
     /// Calls `found` with the target of each edge from `sources` that is no deeper than `depth`,

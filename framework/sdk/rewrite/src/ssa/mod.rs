@@ -6,13 +6,16 @@
 mod builder;
 mod frontier;
 mod merge_points;
+mod small_frontier;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub use builder::{DialectPhis, PhiBuilder};
 use frontier::{Frontier, Source};
 pub use merge_points::MergePoints;
 use phiral_views::redundant_phis::{Input, PhiGraph};
+use small_frontier::SmallFrontier;
 
 use phiral_views::{Block, Ir, Op, Origin, Type, Use, Value};
 
@@ -41,17 +44,23 @@ pub struct SsaUpdater<'a, B = DialectPhis> {
     builder: B,
     ty: Type,
     definitions: FxHashMap<Block, Value>,
-    frontier: Frontier,
+    /// None until the first question.
+    sources: Option<Sources<'a>>,
     /// The value at the start of each merge point that a question has reached.
     merged: FxHashMap<Block, Value>,
     undefined: Option<Value>,
     inserted: Vec<Value>,
 }
 
+enum Sources<'a> {
+    Small(SmallFrontier<'a>),
+    Any(Frontier),
+}
+
 /// The phis that one question may need.
 #[derive(Default)]
 struct Plan {
-    blocks: Vec<Block>,
+    blocks: SmallVec<[Block; 4]>,
     indices: FxHashMap<Block, u32>,
     /// An input of `None` is the undefined value.
     graph: PhiGraph<Option<Value>>,
@@ -72,7 +81,7 @@ impl<'a, B: PhiBuilder> SsaUpdater<'a, B> {
             builder,
             ty,
             definitions: FxHashMap::default(),
-            frontier: Frontier::default(),
+            sources: None,
             merged: FxHashMap::default(),
             undefined: None,
             inserted: Vec::new(),
@@ -83,8 +92,7 @@ impl<'a, B: PhiBuilder> SsaUpdater<'a, B> {
     /// asking: one that comes later makes the updater forget its earlier answers.
     pub fn define(&mut self, block: Block, value: Value) {
         self.definitions.insert(block, value);
-        if self.frontier.is_started() {
-            self.frontier = Frontier::default();
+        if self.sources.take().is_some() {
             self.merged = FxHashMap::default();
         }
     }
@@ -96,8 +104,10 @@ impl<'a, B: PhiBuilder> SsaUpdater<'a, B> {
 
     /// The value on entering `block`, before any definition in it.
     pub fn value_at_start(&mut self, ir: &mut Ir, block: Block) -> Value {
-        self.start();
-        let source = self.frontier.source_at_start(self.merges, block);
+        let source = match (self.merges, self.sources()) {
+            (merges, Sources::Small(frontier)) => frontier.source_at_start(merges, block),
+            (merges, Sources::Any(frontier)) => frontier.source_at_start(merges, block),
+        };
         self.value_of(ir, source)
     }
 
@@ -122,9 +132,21 @@ impl<'a, B: PhiBuilder> SsaUpdater<'a, B> {
         &self.inserted
     }
 
-    fn start(&mut self) {
-        if !self.frontier.is_started() {
-            self.frontier.start(self.merges, self.definitions.keys().copied());
+    #[inline]
+    fn sources(&mut self) -> &mut Sources<'a> {
+        self.sources.get_or_insert_with(|| {
+            let defining = self.definitions.keys().filter_map(|&block| self.merges.position(block));
+            match &self.merges.small {
+                Some(region) => Sources::Small(region.frontier_of(defining)),
+                None => Sources::Any(Frontier::new(self.merges, defining)),
+            }
+        })
+    }
+
+    fn source_at_end(&mut self, block: Block) -> Source {
+        match (self.merges, self.sources()) {
+            (merges, Sources::Small(frontier)) => frontier.source_at_end(merges, block),
+            (merges, Sources::Any(frontier)) => frontier.source_at_end(merges, block),
         }
     }
 
@@ -155,8 +177,9 @@ impl<'a, B: PhiBuilder> SsaUpdater<'a, B> {
             if block == self.merges.entry() {
                 plan.graph.push_input(Input::Leaf(None));
             }
-            for from in ir.predecessors(block).filter(|&from| self.merges.reaches(from)) {
-                let input = match self.frontier.source_at_end(self.merges, from) {
+            let merges = self.merges;
+            for from in ir.predecessors(block).filter(|&from| merges.reaches(from)) {
+                let input = match self.source_at_end(from) {
                     Source::Undefined => Input::Leaf(None),
                     Source::Definition(block) => Input::Leaf(self.definition(block)),
                     Source::Merge(block) => match self.merged.get(&block) {
@@ -174,7 +197,7 @@ impl<'a, B: PhiBuilder> SsaUpdater<'a, B> {
 
     fn build(&mut self, ir: &mut Ir, plan: &Plan) {
         let stand_ins = plan.graph.stand_ins();
-        let mut built = Vec::new();
+        let mut built = SmallVec::<[_; 4]>::new();
         for ((&block, &stand_in), index) in plan.blocks.iter().zip(&stand_ins).zip(0..) {
             if stand_in == Input::Phi(index) {
                 let phi = self.builder.create(ir, self.ty, block);
@@ -189,12 +212,12 @@ impl<'a, B: PhiBuilder> SsaUpdater<'a, B> {
             };
             self.merged.insert(block, value);
         }
-        let mut incomings = Vec::new();
+        let mut incomings = SmallVec::<[_; 8]>::new();
         for (block, phi) in built {
             incomings.clear();
             incomings.extend(ir.predecessors(block).map(|from| (phi, from)));
             for (value, from) in &mut incomings {
-                let source = self.frontier.source_at_end(self.merges, *from);
+                let source = self.source_at_end(*from);
                 *value = self.value_of(ir, source);
             }
             self.builder.fill(ir, phi, &incomings);
