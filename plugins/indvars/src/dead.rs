@@ -30,9 +30,10 @@ impl Simplifier<'_> {
         root: Op,
         ignored: Option<Op>,
     ) -> Option<SmallVec<[Op; 16]>> {
-        let (mut found, mut next): (SmallVec<[Op; 16]>, _) = (smallvec![root], 0);
-        while let Some(&op) = found.get(next) {
-            next += 1;
+        let mut found: SmallVec<[Op; 16]> = smallvec![root];
+        // Going deep first comes to a branch or a store soonest.
+        let mut pending = found.clone();
+        while let Some(op) = pending.pop() {
             for &result in self.ir.results(op) {
                 for Use { op: user, .. } in self.ir.uses(result) {
                     let traits = self.ir.declared_traits(user);
@@ -52,6 +53,7 @@ impl Simplifier<'_> {
                         return None;
                     }
                     may_go.then(|| found.push(user))?;
+                    pending.push(user);
                 }
             }
         }

@@ -6,6 +6,7 @@
 use phiral_sdk::{Block, Handle, Loop, Value};
 
 use crate::interval::Bounds;
+use crate::recent::Recent;
 use crate::{Interval, ScalarEvolution, Sign};
 
 /// An integer or an address of at most 64 bits, as a function of values and loop iterations.
@@ -78,6 +79,26 @@ pub(crate) struct Entry {
 }
 
 impl Node {
+    /// It and `width` in two words, which are quick to hash and to compare.
+    #[inline]
+    fn key(self, width: u32) -> (u64, u64) {
+        let pair = |left: Expr, right: Expr| u64::from(left.0) << 32 | u64::from(right.0);
+        let (kind, detail, operands) = match self {
+            Self::Constant(bits) => (0, 0, bits),
+            Self::Value(value) => (1, 0, value.index() as u64),
+            Self::Sum(left, right) => (2, 0, pair(left, right)),
+            Self::Product(left, right) => (3, 0, pair(left, right)),
+            Self::Quotient(left, right) => (4, 0, pair(left, right)),
+            Self::Remainder(left, right) => (5, 0, pair(left, right)),
+            Self::Truncate(operand) => (6, 0, operand.0.into()),
+            Self::Extend(sign, operand) => (7, sign as u64, operand.0.into()),
+            Self::Min(sign, left, right) => (8, sign as u64, pair(left, right)),
+            Self::Max(sign, left, right) => (9, sign as u64, pair(left, right)),
+            Self::Recurrence(it) => (10, it.of.index() as u64, pair(it.start, it.step)),
+        };
+        (detail << 32 | kind << 16 | u64::from(width), operands)
+    }
+
     /// The expressions directly under it.
     pub fn operands(self) -> impl Iterator<Item = Expr> {
         let operands = match self {
@@ -132,7 +153,11 @@ impl ScalarEvolution {
     /// The low `width` bits of `number`.
     pub fn constant(&mut self, number: i128, width: u32) -> Expr {
         assert!((1..=64).contains(&width), "an expression has 1 to 64 bits, not {width}");
-        self.intern(Node::Constant(Sign::Unsigned.read(number as u64, width) as u64), width)
+        let bits = number as u64 & u64::MAX >> (64 - width);
+        self.recent_constants.get((bits, width)).unwrap_or_else(|| {
+            let constant = self.intern(Node::Constant(bits), width);
+            self.recent_constants.insert((bits, width), constant)
+        })
     }
 
     pub(crate) fn as_bits(&self, expr: Expr) -> Option<u64> {
@@ -159,17 +184,30 @@ impl ScalarEvolution {
     /// The leaf for `value`, which is defined at `anchor`.
     pub(crate) fn leaf(&mut self, value: Value, width: u32, anchor: u32) -> Expr {
         let leaf = self.intern(Node::Value(value), width);
-        self.entries[leaf.0 as usize].anchor = anchor;
+        if std::mem::replace(&mut self.entries[leaf.0 as usize].anchor, anchor) != anchor {
+            self.note_change_to(leaf);
+        }
         leaf
     }
 
     pub(crate) fn restrict(&mut self, leaf: Expr, bounds: Bounds) {
-        self.entries[leaf.0 as usize].bounds = bounds;
+        if std::mem::replace(&mut self.entries[leaf.0 as usize].bounds, bounds).zeros
+            != bounds.zeros
+        {
+            self.note_change_to(leaf);
+        }
+    }
+
+    /// The shape of a sum depends on the anchors and the low zeros of its terms.
+    fn note_change_to(&mut self, leaf: Expr) {
+        if self.youngest_summand >= Some(leaf) {
+            (self.recent_sums, self.youngest_summand) = (Recent::new(), None);
+        }
     }
 
     pub(crate) fn intern(&mut self, node: Node, width: u32) -> Expr {
         let next = Expr(self.entries.len() as u32);
-        let expr = *self.interned.entry((node, width)).or_insert(next);
+        let expr = *self.interned.entry(node.key(width)).or_insert(next);
         if expr == next {
             self.entries.push(self.describe(node, width));
         }

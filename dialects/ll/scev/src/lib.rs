@@ -27,6 +27,7 @@ mod expr;
 mod facts;
 mod interval;
 mod read;
+mod recent;
 
 use std::rc::Rc;
 
@@ -39,6 +40,7 @@ pub use interval::{Interval, Sign};
 use phiral_ll::DataLayout;
 use phiral_ll_loops::LoopNest;
 use phiral_sdk::{HandleMap, Ir, Loop, Value};
+use recent::Recent;
 use rustc_hash::FxHashMap;
 
 /// How deep one proof may nest in others: a trip count may need that of the loop around it.
@@ -50,7 +52,13 @@ pub struct ScalarEvolution {
     layout: &'static DataLayout,
     loop_anchors: Vec<u32>,
     entries: Vec<expr::Entry>,
-    interned: FxHashMap<(Node, u32), Expr>,
+    interned: FxHashMap<(u64, u64), Expr>,
+    /// By their bits and widths. Every sum asks for one or two, mostly the same few.
+    recent_constants: Recent<(u64, u32), 32>,
+    /// By their two sides and the factor of the right one.
+    recent_sums: Recent<(Expr, Expr, u64), 64>,
+    /// The latest among those sides. An expression holds none that is later than itself.
+    youngest_summand: Option<Expr>,
     values: HandleMap<Value, Expr>,
     /// The values that were read while a phi was being worked out.
     provisional: Vec<Value>,
@@ -72,6 +80,9 @@ impl ScalarEvolution {
             layout: DataLayout::of(ir),
             entries: Vec::with_capacity(64),
             interned: FxHashMap::with_capacity_and_hasher(56, Default::default()),
+            recent_constants: Recent::new(),
+            recent_sums: Recent::new(),
+            youngest_summand: None,
             values: HandleMap::default(),
             provisional: Vec::new(),
             read_depth: 0,

@@ -43,9 +43,19 @@ impl ScalarEvolution {
 
     /// `left + right * factor`.
     pub(crate) fn add_multiple(&mut self, left: Expr, right: Expr, factor: i128) -> Expr {
+        if let (Some(first), Some(second)) = (self.as_bits(left), self.as_bits(right)) {
+            let sum = first.wrapping_add(second.wrapping_mul(factor as u64));
+            return self.constant(sum.into(), self.common_width(left, right));
+        }
+        let question = (left, right, factor as u64);
+        if let Some(known) = self.recent_sums.get(question) {
+            return known;
+        }
         let mut terms = self.terms(left);
         self.gather(right, factor as u64, &mut terms);
-        self.assemble(terms, self.common_width(left, right))
+        let sum = self.assemble(terms, self.common_width(left, right));
+        self.youngest_summand = self.youngest_summand.max(Some(left.max(right)));
+        self.recent_sums.insert(question, sum)
     }
 
     pub(crate) fn terms(&self, expr: Expr) -> Terms {

@@ -95,8 +95,18 @@ impl Solver {
     }
 
     pub(super) fn assume_within(&mut self, form: &Form, range: Interval) {
-        self.assume(form.offset(-range.low));
-        self.assume(form.negated().offset(range.high));
+        let mut terms = form.terms();
+        match (terms.next(), terms.len()) {
+            (None, _) => {}
+            (Some((unknown, 1)), 0) => self.restrict(
+                unknown,
+                Interval::new(range.low - form.constant, range.high - form.constant),
+            ),
+            _ => {
+                self.assume(form.offset(-range.low));
+                self.assume(form.negated().offset(range.high));
+            }
+        }
     }
 
     fn restrict(&mut self, unknown: Unknown, range: Interval) {
