@@ -39,6 +39,13 @@ impl Pool {
     fn keep_apart(&self) {
         self.threads.current_thread_index().into_iter().for_each(|it| self.cores.keep_apart(it));
     }
+
+    /// A worker calls this when it has woken another, which may wait on this very core, and must
+    /// run before it can move.
+    fn make_way(&self) {
+        self.keep_apart();
+        std::thread::yield_now();
+    }
 }
 
 /// A pool of `threads`, or else of half as many as could be started, since others need some too.
@@ -164,13 +171,17 @@ impl Workers {
                     let result = work(&db, item);
                     shared.lock().unwrap_or_else(PoisonError::into_inner).insert(position, result);
                 });
+                if position == Some(0) {
+                    pool.make_way();
+                }
             });
         });
         results.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect()
     }
 
-    /// `work` of each item, in the order of the items. Threads take the next few items as they
-    /// get free, since functions differ widely in size.
+    /// `work` of each item, in the order of the items. Each thread starts on a stretch of its own,
+    /// since neighbours say the same things, which a thread has to learn only once. It takes a few
+    /// items at a time and then helps the others, since functions differ widely in size.
     pub(crate) fn map<T: Sync, R: Send>(
         &self,
         db: &Database,
@@ -182,24 +193,35 @@ impl Workers {
         };
         let threads = self.count().min(items.len());
         let batch = (items.len() / (threads.max(1) * 128)).max(1);
-        let next = AtomicUsize::new(0);
-        let take_batches = |db: Database| {
+        let length = items.len().div_ceil(threads.max(1)).max(1);
+        let stretches: Vec<_> = (0..).step_by(length).zip(items.chunks(length)).collect();
+        let taken: Vec<_> = stretches.iter().map(|_| AtomicUsize::new(0)).collect();
+        let take_batches = |(own, db): (usize, Database)| {
             let mut done = Vec::new();
-            loop {
-                pool.keep_apart();
-                let start = next.fetch_add(batch, Ordering::Relaxed);
-                let Some(rest) = items.get(start..).filter(|rest| !rest.is_empty()) else {
-                    return done;
-                };
-                done.push((
-                    start,
-                    rest.iter().take(batch).map(|item| work(&db, item)).collect::<Vec<R>>(),
-                ));
+            if threads > 1 {
+                pool.make_way();
             }
+            for (&(first, stretch), taken) in
+                stretches.iter().zip(&taken).cycle().skip(own).take(taken.len())
+            {
+                while let start = taken.fetch_add(batch, Ordering::Relaxed)
+                    && start < stretch.len()
+                {
+                    pool.keep_apart();
+                    let results = stretch[start..].iter().take(batch).map(|item| work(&db, item));
+                    done.push((first + start, results.collect::<Vec<R>>()));
+                }
+            }
+            done
         };
         let handles = vec![db.clone(); threads];
         let mut batches: Vec<_> = pool.threads.install(|| {
-            handles.into_par_iter().with_max_len(1).flat_map_iter(take_batches).collect()
+            handles
+                .into_par_iter()
+                .enumerate()
+                .with_max_len(1)
+                .flat_map_iter(take_batches)
+                .collect()
         });
         batches.sort_unstable_by_key(|&(start, _)| start);
         batches.into_iter().flat_map(|(_, results)| results).collect()
