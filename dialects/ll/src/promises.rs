@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use phiral_sdk::{Attr, Field, Ir, Symbol, memo};
+use phiral_sdk::{Attr, Field, Ir, Op, Symbol, memo};
 
 use crate::reach::Reach;
 use crate::{Attribute, AttributeSet, CallOp, keys};
@@ -21,6 +21,8 @@ bitflags::bitflags! {
         const RETURNS_TWICE = 1 << 6;
         const BUILTIN = 1 << 7;
         const NO_BUILTIN = 1 << 8;
+        /// A sanitizer watches the function.
+        const SANITIZED = 1 << 9;
     }
 }
 
@@ -51,6 +53,13 @@ impl Promises {
                 [&keys::FUNCTION_TYPE, &keys::FUNCTION_ATTRS].map(|key| Field::find(fields, key));
             CALLS.get_or((stamp, call.callee_symbol(ir), written), find)
         })
+    }
+
+    /// What the attributes of the definition `function` say.
+    pub(crate) fn of_function(ir: &Ir, function: Op) -> Self {
+        let mut promises = Self::default();
+        promises.add(ir, AttributeSet::of(ir.attr(function, &keys::FUNCTION_ATTRS)));
+        promises
     }
 
     pub(crate) fn add(&mut self, ir: &Ir, attributes: AttributeSet) {
@@ -99,6 +108,7 @@ impl Listed {
                         Some(kinds.flat_map(|it| it.split(',')).any(|it| it == "alloc"));
                     continue;
                 }
+                other if other.starts_with(b"sanitize_") => Keywords::SANITIZED,
                 _ => continue,
             };
         }

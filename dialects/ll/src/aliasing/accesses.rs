@@ -26,7 +26,9 @@ fn ordering(ir: &Ir, op: Op) -> &'static [u8] {
 }
 
 fn is_plain(ir: &Ir, op: Op) -> bool {
-    ir.attr(op, &keys::VOLATILE).is_none() && matches!(ordering(ir, op), b"" | b"unordered")
+    let (volatile, ordering) = (keys::VOLATILE.get(), keys::ORDERING.get());
+    let is_weak = |word: Attr| matches!(word.as_bytes(), None | Some(b"" | b"unordered"));
+    ir.attrs(op).iter().all(|it| it.name != volatile && (it.name != ordering || is_weak(it.value)))
 }
 
 fn does_nothing(opcode: Opcode) -> bool {
@@ -140,11 +142,12 @@ impl Memory for Accesses {
         let (pointer, ty, region) =
             (load.pointer(ir), load.result_type(ir), ir.region_of(ir.block_of(read)?)?);
         let is_in_group = |op| ir.attr(op, name!("!invariant.group")).is_some();
+        let has_peers = is_in_group(read);
         let is_peer = |op| {
             let is_alike = |it: Transfer| {
                 ir.operand(op, it.address.start) == pointer && ir.type_of(it.value) == ty
             };
-            is_in_group(read) && is_in_group(op) && self.transfer(ir, op).is_some_and(is_alike)
+            has_peers && is_in_group(op) && self.transfer(ir, op).is_some_and(is_alike)
         };
         let freezes = |op| {
             let call = ir.view::<CallOp>(op).filter(|it| it.is_intrinsic(ir, "invariant.start"))?;
@@ -201,6 +204,7 @@ impl Memory for Accesses {
         match ir.opcode(op)? {
             Opcode::Load => is_plain(ir, op).then_some(ModRef::READ),
             Opcode::Store => is_plain(ir, op).then_some(ModRef::WRITE),
+            Opcode::Call | Opcode::Invoke => calls::touches(ir, ir.view(op)?),
             opcode => does_nothing(opcode).then_some(ModRef::NONE),
         }
     }

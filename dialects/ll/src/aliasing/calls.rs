@@ -52,6 +52,18 @@ pub(super) fn behavior(ir: &Ir, call: CallOp) -> Behavior {
     behavior
 }
 
+/// The sum of the behavior of `call`, if that needs no look at its arguments.
+pub(super) fn touches(ir: &Ir, call: CallOp) -> Option<ModRef> {
+    match call.intrinsic_base(ir) {
+        Some("lifetime.start" | "lifetime.end") => Some(ModRef::WRITE),
+        Some(_) => None,
+        None => {
+            let reach = Promises::of_call(ir, call).reach;
+            Some(reach.other | reach.hidden).filter(|&beyond| beyond == ModRef::BOTH)
+        }
+    }
+}
+
 /// `sets` are the attributes of the argument and of the parameter.
 fn through_argument(sets: [AttributeSet; 2], mut allowed: ModRef) -> ModRef {
     let mut is_owned = false;

@@ -1,17 +1,16 @@
 //! What is known of the bases of addresses: slots, globals, parameters and results.
 
 use phiral_sdk::memory::{Object, ObjectKind};
-use phiral_sdk::{Attr, Ir, Name, Op, Symbol, Type, Value, name};
+use phiral_sdk::{Attr, Ir, Name, Op, OpView, Symbol, Type, Value, name};
 
 use super::{number, operands};
 use crate::prelude::*;
+use crate::promises::{Keywords, Promises};
 use crate::{Attribute, AttributeSet, DataLayout, symbols};
 
 /// Whether a sanitizer watches the accesses of `function`, so that none may be added.
 pub(super) fn checks_accesses(ir: &Ir, function: Op, base: &Object) -> bool {
-    let is_sanitizer = |attribute| matches!(attribute, Attribute::Keyword(keyword, _) if keyword.as_bytes().starts_with(b"sanitize_"));
-    base.readable > 0
-        && AttributeSet::of(ir.attr(function, &keys::FUNCTION_ATTRS)).iter(ir).any(is_sanitizer)
+    base.readable > 0 && Promises::of_function(ir, function).has(Keywords::SANITIZED)
 }
 
 pub(super) fn of_constant(ir: &Ir, constant: Constant) -> Object {
@@ -61,24 +60,38 @@ pub(super) fn of_parameter(ir: &Ir, function: Op, value: Value) -> Object {
         Some((function, function.params(ir).iter().position(|&it| it == value)?))
     });
     let Some((function, index)) = found else { return Object::new(ObjectKind::Unknown, value) };
-    let attributes = function.param_attrs(ir, index);
-    let (get, has) = (|key| attributes.get(ir, key), |key| attributes.has(ir, key));
-    let mut object = with_attributes(Object::new(ObjectKind::Parameter, value), get);
-    let size_of = |key| DataLayout::of(ir).store_size(ir, types::expect(*get(key)?.first()?));
-    let is_copy = has(name!("byval"));
-    if let Some(size) = size_of(name!("byval")).or_else(|| size_of(name!("sret"))) {
+    let mut object = Object::new(ObjectKind::Parameter, value);
+    let [mut is_copy, mut is_unique, mut is_read_only] = [false; 3];
+    let (mut copied, mut returned) = (None, None);
+    for attribute in function.param_attrs(ir, index).iter(ir) {
+        let Attribute::Keyword(keyword, params) = attribute else { continue };
+        match keyword.as_bytes() {
+            b"dereferenceable" => object.readable = first_number(Some(params)),
+            b"align" => object.align = first_number(Some(params)),
+            b"byval" => (is_copy, copied) = (true, params.first()),
+            b"sret" => returned = params.first(),
+            b"noalias" => is_unique = true,
+            b"readonly" => is_read_only = true,
+            b"writable" => object.is_writable = true,
+            b"dead_on_unwind" => object.dies_on_unwind = true,
+            _ => {}
+        }
+    }
+    let size_of = |ty: Option<&Attr>| DataLayout::of(ir).store_size(ir, types::expect(*ty?));
+    if copied.or(returned).is_some()
+        && let Some(size) = size_of(copied).or_else(|| size_of(returned))
+    {
         object.readable = object.readable.max(size);
     }
-    if is_copy || has(name!("noalias")) {
+    if is_copy || is_unique {
         (object.kind, object.is_callers) = (ObjectKind::Local, !is_copy);
-        object.is_constant = has(name!("noalias")) && has(name!("readonly"));
+        object.is_constant = is_unique && is_read_only;
     }
-    let promises = |key| function.function_attrs(ir).has(ir, key);
-    object.is_lasting = is_copy
-        || object.is_constant
-        || object.readable > 0 && promises(name!("nofree")) && promises(name!("nosync"));
-    object.is_writable = is_copy || has(name!("writable"));
-    object.dies_on_unwind = is_copy || has(name!("dead_on_unwind"));
+    let keeps_memory =
+        || Promises::of_function(ir, function.op()).has(Keywords::NO_FREE | Keywords::NO_SYNC);
+    object.is_lasting = is_copy || object.is_constant || object.readable > 0 && keeps_memory();
+    object.is_writable |= is_copy;
+    object.dies_on_unwind |= is_copy;
     object
 }
 

@@ -28,7 +28,7 @@ pub enum LastWrite {
 }
 
 /// An index into the nodes.
-type State = usize;
+type State = u32;
 
 enum Node {
     Entry,
@@ -89,7 +89,7 @@ impl<'a> MemorySsa<'a> {
 
     fn add(&mut self, node: Node) -> State {
         self.nodes.push(node);
-        self.nodes.len() - 1
+        self.nodes.len() as State - 1
     }
 
     fn add_region(
@@ -135,7 +135,9 @@ impl<'a> MemorySsa<'a> {
     /// The state before `state`, if that is a write which cannot matter to the read.
     #[inline]
     fn pass_write(&self, ir: &Ir, state: State, walk: &mut Walk, rounds: Rounds) -> Option<State> {
-        let Node::Write { op, previous, ref footprint } = self.nodes[state] else { return None };
+        let Node::Write { op, previous, ref footprint } = self.nodes[state as usize] else {
+            return None;
+        };
         let is_apart = walk.footprint.as_ref().is_some_and(|read| {
             let written = footprint.get_or_init(|| Footprint::of(ir, op, self.alias));
             written.as_ref().is_some_and(|written| written.is_apart_from(read))
@@ -153,7 +155,7 @@ impl<'a> MemorySsa<'a> {
         let promised = unchanged_since(ir, read);
         let walk = &mut self.walk_from(ir, read);
         let found = loop {
-            state = match self.nodes[state] {
+            state = match self.nodes[state as usize] {
                 Node::Entry => return Some(LastWrite::Entry),
                 Node::Write { op, .. } => match self.pass_write(ir, state, walk, Rounds::Same) {
                     Some(previous) => previous,
@@ -244,7 +246,7 @@ impl<'a> MemorySsa<'a> {
             if state == goal || rounds != Rounds::Same && !seen.insert(state) {
                 continue;
             }
-            match self.nodes[state] {
+            match self.nodes[state as usize] {
                 Node::Write { .. }
                     if let Some(previous) = self.pass_write(ir, state, walk, rounds) =>
                 {
