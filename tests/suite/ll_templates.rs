@@ -134,6 +134,7 @@ fn a_line_is_copied_only_if_it_would_be_printed_so() {
         ("%x = add i32 %a, %a\n  %y = add i32 %a, %a\n  %z = add i32 %x, %y", "add i32 %x, %y"),
         ("fence acquire, !k !1\n  fence acquire, !k !02", "!k !2"),
         ("br label %1\n1:\n  br label %3\n3:", "br label %2"),
+        ("add i32 %a, 1\n  %5 = add i32 %a, 1\n  add i32 %5, 1", "%3 = add i32 %2, 1"),
     ] {
         let output = assert_comes_out_as_if_new(&function("", body), "verify", "ll");
         assert!(output.contains(printed), "{output}");
@@ -154,6 +155,27 @@ fn a_location_is_copied_only_if_it_would_be_printed_so() {
         let output =
             assert_comes_out_as_if_new(&format!("!1 = !{{}}\n{written}\n"), "verify", "ll");
         assert_eq!(output, "!1 = !{}\n!3 = !DILocation(line: 10, scope: !1)\n");
+    }
+}
+
+#[test]
+fn a_plain_location_is_checked_like_any_other() {
+    for (fields, errors) in [
+        ("line: 1, column: 2, scope: !1", 0),
+        ("line: 1, column: 2, scope: !9", 1),
+        ("line: 1, scope: !1, inlinedAt: !3", 0),
+        ("line: 1, scope: !1, inlinedAt: !9", 1),
+        ("line: 4294967296, scope: !1", 1),
+        ("line: 1, column: 65536, scope: !1", 1),
+        ("line: 1, column: 2", 1),
+    ] {
+        let [plain, spaced] = ["", " "].map(|gap| {
+            let text = format!("!1 = !{{}}\n!3 = !DILocation({fields}{gap})\n");
+            let said = assert_comes_out_as_if_new(&text, "verify", "ll");
+            let messages = said.lines().filter_map(|line| line.split_once("error:"));
+            messages.map(|(_, message)| message.to_owned()).collect::<Vec<_>>()
+        });
+        assert_eq!((plain.len(), &plain), (errors, &spaced), "{fields}");
     }
 }
 

@@ -16,8 +16,13 @@ pub(crate) type Form = NonZeroU32;
 /// How many forms a [`Series`] has.
 pub(crate) const SERIES_LENGTH: usize = 1 << 13;
 
-/// In no series: that of any top-level op whose source is just what the printer would write.
-pub(crate) const AS_PRINTED: Form = Form::MIN;
+/// In no series: the definition of a `DILocation` of numbers and references, whose source is just
+/// what the printer would write.
+pub(crate) const PLAIN_LOCATION: Form = Form::MIN;
+
+/// In no series: a function whose source skips no number, so that its values and blocks are printed
+/// as they are labelled.
+pub(crate) const DENSELY_NUMBERED: Form = PLAIN_LOCATION.saturating_add(1);
 
 /// The forms of one table of templates.
 #[derive(Clone, Copy)]

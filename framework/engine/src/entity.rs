@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use phiral_sdk::{Attr, Name, Part, Symbol, name};
+use phiral_ir::Body;
+use phiral_sdk::{Attr, Field, Name, Op, Part, SYM_NAME, Symbol, name};
 
 /// One entity of the file. Its offset is not here, so text that moves costs nothing.
 #[salsa::input(debug)]
@@ -98,10 +99,48 @@ impl Slots {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Summary {
-    /// The name and the attributes of the defining op.
-    pub(crate) record: Attr,
+    /// The name of the defining op.
+    pub(crate) op: Name,
+    attrs: Attributes,
     /// Whether its reader asked for another symbol, and had to go on without it.
     pub(crate) is_provisional: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Attributes {
+    /// Any, in a record with the op's name.
+    Record(Attr),
+    /// A numbered symbol and this one. Most of a file with debug information is such definitions, and
+    /// nobody asks for the records of most.
+    Pair(Field),
+}
+
+impl Summary {
+    /// That of `op`, which defines `symbol`.
+    pub(crate) fn of(body: &Body, op: Op, symbol: Symbol, is_provisional: bool) -> Self {
+        let attrs = match *body.attrs(op) {
+            [first, other]
+                if symbol.number().is_some()
+                    && first == Field::new(&SYM_NAME, symbol)
+                    && symbol.leaf() == symbol =>
+            {
+                Attributes::Pair(other)
+            }
+            _ => Attributes::Record(body.summary(op)),
+        };
+        Self { op: body.name(op), attrs, is_provisional }
+    }
+
+    /// The name and the attributes of the op, where `key` is that of its symbol.
+    #[inline]
+    pub(crate) fn record(self, key: Symbol) -> Attr {
+        match self.attrs {
+            Attributes::Record(record) => record,
+            Attributes::Pair(other) => {
+                Attr::record(self.op, &[Field::new(&SYM_NAME, key.leaf()), other])
+            }
+        }
+    }
 }
 
 /// Where something is among the containers of a file.

@@ -83,20 +83,14 @@ impl Snapshot {
         self.entities.iter().flat_map(move |placed| {
             let is_table = placed.part == Part::BEGIN;
             let has_body = placed.has_body && !is_table && placed.symbols().nth(1).is_none();
-            placed.symbols().filter_map(move |(symbol, defined)| {
+            placed.symbols().map(move |(symbol, defined)| {
                 let mut range = placed.range_of(defined.span);
                 if has_body {
                     // An outline stops at the body, so the span may too.
                     let length = self.text()[placed.extent()].trim_ascii_end().len();
                     range.end = range.end.max(placed.start + length);
                 }
-                Some(SymbolView {
-                    symbol,
-                    op: defined.summary.record.head()?,
-                    range,
-                    has_body,
-                    is_table,
-                })
+                SymbolView { symbol, op: defined.summary.op, range, has_body, is_table }
             })
         })
     }

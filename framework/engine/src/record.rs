@@ -1,10 +1,9 @@
 //! What is observed while passes run. It is kept with their result, so a cache hit says it again.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use phiral_ir::{Finding, Report};
-use phiral_sdk::Attr;
+use phiral_sdk::{Attr, Name};
 
 use crate::job::Verdict;
 use crate::pipeline::Step;
@@ -83,7 +82,7 @@ pub(crate) struct Record {
     /// For each step of the stage.
     pub(crate) reach: Vec<Reach>,
     /// By pass and name.
-    pub(crate) statistics: Vec<(String, BTreeMap<String, u64>)>,
+    pub(crate) statistics: Vec<((Name, Name), u64)>,
     pub(crate) times: Vec<(String, Duration)>,
     pub(crate) changes: Vec<Change>,
     pub(crate) dumps: Vec<Dump>,
@@ -106,7 +105,8 @@ impl Record {
         };
         self.findings.extend(report.findings.into_iter().map(signed));
         if !report.counts.is_empty() {
-            self.statistics.push((name.clone(), report.counts));
+            let pass = Name::new(name);
+            self.statistics.extend(report.counts.iter().map(|&(it, count)| ((pass, it), count)));
         }
     }
 

@@ -1,9 +1,8 @@
 //! What plugins tell the host while they run.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
-use phiral_sdk::{Span, Subject};
+use phiral_sdk::{Name, Span, Subject};
 
 /// How much a message matters.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -95,8 +94,8 @@ pub struct Mention {
 pub struct Report {
     /// Errors, warnings and remarks, in the order given.
     pub findings: Vec<Finding>,
-    /// Statistics by name.
-    pub counts: BTreeMap<String, u64>,
+    /// Statistics, each with its name.
+    pub counts: Vec<(Name, u64)>,
     /// What analyses have described.
     pub notes: Vec<(Subject, String)>,
     /// What the parser has recorded for editors.

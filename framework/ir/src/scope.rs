@@ -160,6 +160,13 @@ impl<'a> Context<'a> {
         found.or_else(|| self.unlisted_symbol(symbol))
     }
 
+    /// The head of the summary of `symbol`, which the engine may know without making that.
+    pub(crate) fn symbol_op(&self, symbol: Symbol) -> Option<Name> {
+        let listed = || self.by_key(symbol, |key| self.services().symbol_op(key));
+        let found = self.scope.inner_table.get().is_none().then(listed).flatten();
+        found.or_else(|| self.symbol(symbol)?.head())
+    }
+
     #[cold]
     fn unlisted_symbol(&self, symbol: Symbol) -> Option<Attr> {
         let known = self.scope.known.borrow().get(&symbol).copied();

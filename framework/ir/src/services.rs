@@ -19,6 +19,11 @@ pub trait Services {
     /// The summary of a symbol.
     fn symbol(&self, key: Symbol) -> Option<Attr>;
 
+    /// The head of that summary.
+    fn symbol_op(&self, key: Symbol) -> Option<Name> {
+        self.symbol(key)?.head()
+    }
+
     /// A number that only those services share whose settings and summaries are the same. None if
     /// each asker must ask for itself. This never unwinds.
     fn stamp(&self) -> Option<NonZeroU64> {

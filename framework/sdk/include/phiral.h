@@ -771,6 +771,10 @@ typedef struct PhiralHostTable {
   // For a printer: the text that spans count in, if the body is as it was read from it and the
   // host has it at hand. Else empty.
   PhiralText (*source_text)(PhiralCx);
+  // Gives an op the number that `create_op_of_form` would have.
+  void (*set_form)(PhiralCx, PhiralOp, uint32_t form);
+  // The head of what `symbol` gives, or 0.
+  PhiralName (*symbol_op)(PhiralCx, PhiralSymbol);
 } PhiralHostTable;
 
 // Borrowed items. `data` may be null when `length` is 0.

@@ -3,11 +3,11 @@
 //! Invariant: this only ever says yes, and only where the full check would. So whether an op has a
 //! form never shows.
 
-use phiral_sdk::{Field, Op, Value};
+use phiral_sdk::{Attr, Field, Op, Value, name};
 
 use super::operands::swift_error_index;
 use super::{Verifier, attachments, role_key};
-use crate::form::{Form, bits, is_reference};
+use crate::form::{Form, PLAIN_LOCATION, bits, is_reference};
 use crate::intrinsics;
 use crate::prelude::*;
 
@@ -35,12 +35,21 @@ fn stands_alone(opcode: Opcode) -> bool {
 
 impl Verifier<'_> {
     #[inline(always)]
-    pub(super) fn passes_by_form(&mut self, op: Op, form: Form) -> bool {
+    pub(super) fn passes_by_form(&mut self, op: Op) -> bool {
+        let Some(form) = self.ir.form(op) else { return false };
         match self.passed.forms.get(form) {
             Some(Remainder { plain: 0, ruled: 0, marks_slot: false }) => true,
             Some(remainder) => self.is_sound(op, remainder),
-            None => false,
+            None => form == PLAIN_LOCATION && self.is_sound_location(op),
         }
+    }
+
+    /// The reader has checked all but the nodes that it names.
+    #[inline(never)]
+    fn is_sound_location(&mut self, op: Op) -> bool {
+        let fields = self.ir.attr(op, &keys::VALUE).map_or(&[][..], Attr::fields);
+        let names_node = |it: &&Field| it.name == name!("scope") || it.name == name!("inlinedAt");
+        fields.iter().filter(names_node).all(|field| self.is_defined_node(field))
     }
 
     #[inline]
@@ -56,8 +65,8 @@ impl Verifier<'_> {
     #[inline]
     fn is_defined_node(&mut self, field: &Field) -> bool {
         let is_node = || {
-            let summary = field.value.as_symbol().and_then(|symbol| self.ir.symbol(symbol));
-            summary.and_then(crate::symbols::opcode) == Some(Opcode::Metadata)
+            let op = field.value.as_symbol().and_then(|symbol| self.ir.symbol_op(symbol));
+            op == Some(Opcode::Metadata.name())
         };
         self.passed.terms.contains(field.value)
             || is_node() && self.passed.terms.insert(field.value)

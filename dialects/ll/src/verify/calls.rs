@@ -3,7 +3,7 @@
 use phiral_sdk::{Symbol, Type, Value, name};
 
 use super::attributes::Owner;
-use super::{Check, Site, Verifier, is_one_of, quoted, role_key, signature};
+use super::{Check, Site, Verifier, is_one_of, quoted, signature};
 use crate::prelude::*;
 use crate::{AttributeSet, Signature, intrinsics, symbols};
 
@@ -61,11 +61,10 @@ impl<'ir> Verifier<'ir> {
             Some(ConstantKind::InlineAsm(asm)) => self.check_inline_asm(&call, asm)?,
             _ => {
                 ensure!(site.opcode != Opcode::CallBr, "a `callbr` can only call inline assembly");
-                let key = role_key(name!("ordinary"), site.type_attr(&keys::FUNCTION_TYPE).into());
-                if !self.passed.pairs.contains(&key) {
-                    super::functions::check_ordinary_signature(signature)?;
-                    self.passed.pairs.insert(key);
-                }
+                let ty = site.type_attr(&keys::FUNCTION_TYPE).into();
+                self.unless_passed(name!("ordinary"), ty, |_| {
+                    super::functions::check_ordinary_signature(signature)
+                })?;
             }
         }
         let convention = site.word(&keys::CC);

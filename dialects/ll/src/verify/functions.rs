@@ -43,8 +43,13 @@ impl Verifier<'_> {
             self.check_attribute_lists(site, Owner::Function, signature, &params)?;
         }
         if !intrinsics::is_reserved(symbol) {
-            check_ordinary_signature(signature)?;
-            self.forbid_intrinsic_attributes(site)?;
+            let ty = site.type_attr(&keys::FUNCTION_TYPE).into();
+            self.unless_passed(name!("ordinary"), ty, |_| check_ordinary_signature(signature))?;
+            if let Some(sets) = site.attr(&keys::PARAM_ATTRS) {
+                self.unless_passed(name!("ordinary parameters"), sets, |verifier| {
+                    verifier.forbid_intrinsic_attributes(sets)
+                })?;
+            }
         }
         ensure!(
             !is_declaration || !site.has(&keys::PERSONALITY),
@@ -75,8 +80,8 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn forbid_intrinsic_attributes(&self, site: &Site<'_>) -> Check {
-        for &set in site.attr(&keys::PARAM_ATTRS).map_or(&[][..], Attr::items) {
+    fn forbid_intrinsic_attributes(&self, sets: Attr) -> Check {
+        for &set in sets.items() {
             for keyword in [name!("immarg"), name!("elementtype")] {
                 let is_there = AttributeSet::of(Some(set)).has(self.ir, keyword);
                 ensure!(!is_there, "`{keyword}` is for intrinsics alone");

@@ -33,7 +33,9 @@ impl Verifier<'_> {
 
     #[inline]
     pub(super) fn check_reference(&mut self, symbol: Symbol) -> Check {
-        if self.passed.terms.insert(symbol.into()) {
+        if self.passed.terms.insert(symbol.into())
+            && self.ir.symbol_op(symbol) != Some(Opcode::Metadata.name())
+        {
             self.lookup(symbol, "a metadata node", |opcode| opcode == Opcode::Metadata)?;
         }
         Ok(())

@@ -140,8 +140,6 @@ struct Enclosing {
     has_local_escape: bool,
     has_convergence_control: bool,
     takes_swift_error: bool,
-    /// Whether its ops may pass by their forms.
-    uses_forms: bool,
 }
 
 struct Verifier<'ir> {
@@ -175,19 +173,25 @@ pub(crate) fn verify(ir: &Ir, ops: &[Op]) {
         verifier.note_local_metadata(ops);
     }
     // Forms are worth learning only for handing on, and say nothing of `swifterror` operands.
-    let wants_forms = stamp.is_some() && !ops.iter().any(|&op| is_swift_error_slot(ir, op));
+    let mut doubtful = Vec::new();
+    let wants_forms = stamp.is_some() && {
+        doubtful.reserve(ops.len());
+        doubtful.extend(ops.iter().filter(|&&op| !verifier.passes_by_form(op)));
+        !doubtful.iter().any(|&op| operands::defines_swift_error(ir, op))
+    };
     let (mut block, mut parent, mut types) = (None, None, Vec::with_capacity(16));
-    for &op in ops {
+    for &op in if wants_forms { &doubtful } else { ops } {
         if ir.block_of(op) != block {
             block = ir.block_of(op);
             let owner = block.and_then(|block| body_owner(ir, block));
             if owner != parent {
                 parent = owner;
-                verifier.enter(owner, wants_forms);
+                verifier.enter(owner);
             }
         }
-        let form = ir.form(op).filter(|_| verifier.function.uses_forms);
-        if !form.is_some_and(|form| verifier.passes_by_form(op, form)) {
+        // An op before it may just have taught its form.
+        if !(wants_forms && verifier.passes_by_form(op)) {
+            let form = ir.form(op).filter(|_| wants_forms && verifier.function.op.is_some());
             verifier.check_in_full(op, form, parent.is_some(), &mut types);
         }
     }
@@ -221,14 +225,12 @@ impl<'ir> Verifier<'ir> {
         }
     }
 
-    fn enter(&mut self, owner: Option<Op>, wants_forms: bool) {
+    fn enter(&mut self, owner: Option<Op>) {
         let op = owner.filter(|&op| Opcode::of(self.ir, op) == Some(Opcode::Func));
         let signature = op.and_then(|op| signature(self.ir.attrs(op)));
         let sets = op.and_then(|op| self.ir.attr(op, &crate::keys::PARAM_ATTRS));
         let takes_swift_error = sets.and_then(operands::swift_error_index).is_some();
-        let uses_forms = wants_forms && !takes_swift_error && op.is_some();
-        self.function =
-            Enclosing { op, signature, takes_swift_error, uses_forms, ..Enclosing::default() };
+        self.function = Enclosing { op, signature, takes_swift_error, ..Enclosing::default() };
     }
 
     /// An attribute of the enclosing function.
@@ -243,6 +245,21 @@ impl<'ir> Verifier<'ir> {
         let outcome = check(self);
         self.depth -= 1;
         outcome
+    }
+
+    /// Runs a check that looks only at `term`, unless that has passed it in this `role`.
+    #[inline]
+    fn unless_passed(
+        &mut self,
+        role: Name,
+        term: Attr,
+        check: impl FnOnce(&Self) -> Check,
+    ) -> Check {
+        if !self.passed.pairs.contains(&role_key(role, term)) {
+            check(self)?;
+            self.passed.pairs.insert(role_key(role, term));
+        }
+        Ok(())
     }
 
     /// What the module says of `symbol`, which must be defined by an op that `accepts` allows.
@@ -294,7 +311,7 @@ impl<'ir> Verifier<'ir> {
         types.clear();
         for &value in operands {
             let is_free = match ir.origin(value) {
-                Origin::Result(definer) => !is_swift_error_slot(ir, definer),
+                Origin::Result(definer) => !operands::is_swift_error_slot(ir, definer),
                 Origin::Constant(_) => self.free_constants.contains(value),
                 _ => !self.function.takes_swift_error,
             };
@@ -326,11 +343,6 @@ impl<'ir> Verifier<'ir> {
             _ => self.check_computing_op(site),
         }
     }
-}
-
-#[inline(always)]
-fn is_swift_error_slot(ir: &Ir, op: Op) -> bool {
-    ir.op_name(op) == Opcode::Alloca.name() && ir.attr(op, &crate::keys::SWIFTERROR).is_some()
 }
 
 fn signature(attrs: &[Field]) -> Option<Signature> {

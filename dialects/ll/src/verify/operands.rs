@@ -1,7 +1,7 @@
 //! The operands whose rules depend on what they are: `swifterror` slots, values that are
 //! passed as `metadata`, and arguments whose attributes only some callees accept.
 
-use phiral_sdk::{Attr, Op, Value};
+use phiral_sdk::{Attr, Ir, Op, Value};
 
 use super::calls::Call;
 use super::{Check, Site, Verifier};
@@ -100,4 +100,16 @@ impl Verifier<'_> {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+pub(super) fn is_swift_error_slot(ir: &Ir, op: Op) -> bool {
+    ir.op_name(op) == Opcode::Alloca.name() && ir.attr(op, &keys::SWIFTERROR).is_some()
+}
+
+/// Whether `op` is such a slot, or a function that takes one.
+pub(super) fn defines_swift_error(ir: &Ir, op: Op) -> bool {
+    is_swift_error_slot(ir, op)
+        || ir.op_name(op) == Opcode::Func.name()
+            && ir.attr(op, &keys::PARAM_ATTRS).and_then(swift_error_index).is_some()
 }

@@ -5,6 +5,9 @@ use std::io::{self, ErrorKind, IoSlice, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
+use phiral_sdk::Name;
+use rustc_hash::FxHashMap;
+
 use crate::diagnostic::Diagnostic;
 use crate::printed::Printed;
 use crate::record::{Change, Dump, Judgement, NumberedRun, Record};
@@ -32,8 +35,8 @@ pub struct Build {
     /// The passes that had nothing to run on in the whole file.
     pub idle_passes: Vec<IdlePass>,
     pub(super) pieces: Vec<Piece>,
-    /// Room for a key of `statistics`, which nearly every function adds to.
-    spare_key: (String, String),
+    /// What is yet to go into `statistics`. Nearly every function adds to it.
+    counts: FxHashMap<(Name, Name), u64>,
 }
 
 /// A pass that never ran.
@@ -116,18 +119,9 @@ impl Build {
 
     /// Takes in all of `record` but its findings.
     pub(super) fn add_record(&mut self, record: &Record) {
-        let mut key = std::mem::take(&mut self.spare_key);
-        for (pass, counts) in &record.statistics {
-            for (statistic, count) in counts {
-                key.0.clone_from(pass);
-                key.1.clone_from(statistic);
-                match self.statistics.get_mut(&key) {
-                    Some(total) => *total += count,
-                    None => _ = self.statistics.insert(key.clone(), *count),
-                }
-            }
+        for &(key, count) in &record.statistics {
+            *self.counts.entry(key).or_default() += count;
         }
-        self.spare_key = key;
         for (pass, time) in &record.times {
             *self.times.entry(pass.clone()).or_default() += *time;
         }
@@ -135,6 +129,13 @@ impl Build {
         self.dumps.extend_from_slice(&record.dumps);
         self.judgements.extend_from_slice(&record.judgements);
         self.numbered_runs.extend_from_slice(&record.numbered_runs);
+    }
+
+    pub(super) fn settle_statistics(&mut self) {
+        let spelled = |name: Name| String::from_utf8_lossy(name.as_bytes()).into_owned();
+        for ((pass, statistic), count) in self.counts.drain() {
+            *self.statistics.entry((spelled(pass), spelled(statistic))).or_default() += count;
+        }
     }
 
     /// Takes in the build of the rest of the pipeline, and its output.

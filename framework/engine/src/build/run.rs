@@ -64,6 +64,7 @@ impl<'a> Run<'a> {
 
     pub(super) fn finish(mut self) -> Build {
         diagnostic::tidy(&mut self.build.diagnostics);
+        self.build.settle_statistics();
         self.build.numbered_runs.sort_by_key(|run| run.number);
         if !self.build.succeeded() {
             self.build.pieces.clear();

@@ -4,23 +4,25 @@
 //! and every symbol that any such work asked for has the answer that it had, since plugins carry
 //! answers from one function to the next. Else it is done again.
 
+use std::cell::Cell;
 use std::num::NonZeroU64;
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::{Arc, MutexGuard, PoisonError};
 
 use phiral_ir::{Body, Context, Services};
 use phiral_sdk::interfaces::Linkage;
 use phiral_sdk::{Attr, Ir, Name, Op, Symbol, Traits, Visibility, name};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::lookup::{Lookup, Questions, declarations};
 use super::module_stage::outline;
 use super::print::print;
 use super::stage::{release, transform};
-use crate::db::{Db, HeadStart};
+use crate::db::{Db, HeadStart, Query};
 use crate::version::{Ahead, Outcome, Plan, Unit, Version};
 
 /// After so many functions whose passes could not run ahead, no more are tried.
 const MOST_FAILURES: usize = 8;
+const USUAL_QUESTIONS: usize = 28;
 
 fn head_start(db: &dyn Db) -> MutexGuard<'_, HeadStart> {
     db.constants().head_start.lock().unwrap_or_else(PoisonError::into_inner)
@@ -62,20 +64,32 @@ pub(crate) fn try_to_finish(db: &dyn Db, waiting: Version, unit: Unit) -> bool {
 pub(crate) fn confirmed(db: &dyn Db, version: Version, unit: Unit) -> Option<&Ahead> {
     (!db.constants().keeps_ir).then_some(())?;
     let schedule = version.plan.schedule(db);
-    let waiting = schedule.last_wait().filter(|_| version.stages == schedule.stages.len())?;
-    confirmed_units(db, version.plan, waiting).contains(&unit).then_some(())?;
-    attempt(db, version.after(waiting), unit).finished.as_ref()
+    schedule.last_wait().filter(|_| version.stages == schedule.stages.len())?;
+    confirmed_units(db, version.plan).get(&unit).map(|ahead| &**ahead)
 }
 
 #[salsa::tracked(returns(ref), no_eq)]
-fn confirmed_units(db: &dyn Db, plan: Plan, stages: usize) -> FxHashSet<Unit> {
+fn confirmed_units(db: &dyn Db, plan: Plan) -> FxHashMap<Unit, Arc<Ahead>> {
+    let schedule = plan.schedule(db);
+    let Some(stages) = schedule.last_wait() else { return FxHashMap::default() };
     let (waiting, after_pass) = (Version { plan, stages }, Version { plan, stages: stages + 1 });
-    let (mut units, lookup) = (head_start(db).units.clone(), Lookup::new(db, after_pass));
-    let is_same = |(&key, &answer): (&Symbol, &Option<Attr>)| lookup.symbol(key) == answer;
-    let all_hold = units.iter().all(|&unit| attempt(db, waiting, unit).answers.iter().all(is_same));
+    let (units, lookup) = (head_start(db).units.clone(), Lookup::new(db, after_pass));
+    let attempts: Vec<_> = units.iter().map(|&unit| (unit, attempt(db, waiting, unit))).collect();
+    let is_same = |&(key, answer): &(Symbol, Option<Attr>)| lookup.symbol(key) == answer;
+    if !attempts.iter().all(|(_, attempt)| attempt.answers.iter().all(is_same)) {
+        return FxHashMap::default();
+    }
     let revisions = &db.module(after_pass).revisions;
-    units.retain(|unit| all_hold && !revisions.contains_key(unit));
-    units
+    let kept = attempts.into_iter().filter(|(unit, _)| !revisions.contains_key(unit));
+    let confirmed: FxHashMap<_, _> =
+        kept.filter_map(|(unit, attempt)| Some((unit, attempt.finished.clone()?))).collect();
+    for &unit in confirmed.keys() {
+        db.count(Query::Print);
+        if schedule.stages.len() > after_pass.stages {
+            db.constants().executions.count_transform(unit);
+        }
+    }
+    confirmed
 }
 
 /// New whenever an attempt might come out differently.
@@ -87,7 +101,6 @@ fn stamp(db: &dyn Db, plan: Plan, stages: usize) -> NonZeroU64 {
 }
 
 /// Dead code is not worth the passes, and they should not even see it.
-#[salsa::tracked(returns(copy))]
 fn has_needed_function(db: &dyn Db, waiting: Version, unit: Unit) -> bool {
     let (body, place, lookup) = (db.body(waiting, unit), unit.place(db), Lookup::new(db, waiting));
     let context = Context::reading(&body, db.catalog(), &lookup).in_table(place.table);
@@ -117,14 +130,15 @@ fn has_needed_function(db: &dyn Db, waiting: Version, unit: Unit) -> bool {
 
 struct Attempt {
     /// None if the work has failed, or has asked for more than summaries.
-    finished: Option<Ahead>,
+    finished: Option<Arc<Ahead>>,
     /// The symbols that it asked for, by their names from the root, and the summaries that it got.
-    answers: FxHashMap<Symbol, Option<Attr>>,
+    answers: Vec<(Symbol, Option<Attr>)>,
 }
 
 #[salsa::tracked(returns(ref), no_eq)]
 fn attempt(db: &dyn Db, waiting: Version, unit: Unit) -> Attempt {
-    let (summaries, has_others) = Default::default();
+    let summaries = FxHashMap::with_capacity_and_hasher(USUAL_QUESTIONS, FxBuildHasher).into();
+    let has_others = Cell::default();
     let questions =
         Questions { stamp: stamp(db, waiting.plan, waiting.stages), summaries, has_others };
     let services =
@@ -134,7 +148,10 @@ fn attempt(db: &dyn Db, waiting: Version, unit: Unit) -> Attempt {
     if finished.is_some() {
         release(db, waiting, unit);
     }
-    Attempt { finished, answers: questions.summaries.take() }
+    Attempt {
+        finished: finished.map(Arc::new),
+        answers: questions.summaries.take().into_iter().collect(),
+    }
 }
 
 fn finish(db: &dyn Db, waiting: Version, unit: Unit, services: &Lookup<'_>) -> Option<Ahead> {

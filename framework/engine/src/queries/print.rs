@@ -13,12 +13,16 @@ use crate::printed::Printed;
 use crate::version::{Unit, Version};
 
 /// `unit` in the format called `language`.
-#[salsa::tracked(returns(ref), no_eq)]
-pub(crate) fn printed(db: &dyn Db, version: Version, unit: Unit, language: Name) -> Arc<Printed> {
-    db.count(Query::Print);
-    if let Some(ahead) = db.ahead(version, unit).filter(|ahead| ahead.language == language) {
-        return Arc::clone(&ahead.printed);
+pub(crate) fn printed(db: &dyn Db, version: Version, unit: Unit, language: Name) -> &Arc<Printed> {
+    match db.ahead(version, unit).filter(|ahead| ahead.language == language) {
+        Some(ahead) => &ahead.printed,
+        None => printed_query(db, version, unit, language),
     }
+}
+
+#[salsa::tracked(returns(ref), no_eq)]
+fn printed_query(db: &dyn Db, version: Version, unit: Unit, language: Name) -> Arc<Printed> {
+    db.count(Query::Print);
     let has_fresh = !db.constants().fresh.is_empty();
     let names = if has_fresh { renaming(db, version, unit).as_slice() } else { &[] };
     let (body, declarations) = (db.body(version, unit), declarations(db, version, unit));

@@ -67,7 +67,14 @@ impl Services for Source<'_> {
         self.was_asked.set(true);
         match self.sight {
             Sight::Everything => self.symbols?.summary(key),
-            _ => Some(self.symbols?.outlined(key)?.record),
+            _ => Some(self.symbols?.outlined(key)?.record(key)),
+        }
+    }
+
+    fn symbol_op(&self, key: Symbol) -> Option<Name> {
+        match self.symbols.and_then(|symbols| symbols.outlined(key)) {
+            Some(summary) if !summary.is_provisional => Some(summary.op),
+            _ => self.symbol(key)?.head(),
         }
     }
 
@@ -122,9 +129,9 @@ impl<'db> Symbols<'db> {
 
     #[inline]
     pub(super) fn summary(self, key: Symbol) -> Option<Attr> {
-        let Summary { record, is_provisional } = self.outlined(key)?;
+        let summary = self.outlined(key)?;
         let settled = || settled_summaries(self.db, self.owner(key)?).get(&key.leaf()).copied();
-        Some(is_provisional.then(settled).flatten().unwrap_or(record))
+        Some(summary.is_provisional.then(settled).flatten().unwrap_or_else(|| summary.record(key)))
     }
 
     pub(super) fn owner(self, key: Symbol) -> Option<Entity> {
@@ -219,9 +226,10 @@ pub(crate) fn outline(db: &dyn Db, entity: Entity) -> Outline {
     };
     let is_provisional = services.was_asked.get();
     let defined = |op| {
+        let symbol = body.symbol_of(op)?;
         Some(Defined {
-            symbol: body.symbol_of(op)?,
-            summary: Summary { record: body.summary(op), is_provisional },
+            symbol,
+            summary: Summary::of(&body, op, symbol, is_provisional),
             span: body.span(op),
             is_redefinable: body.traits(op).contains(Traits::REDEFINABLE),
         })

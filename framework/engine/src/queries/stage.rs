@@ -1,6 +1,6 @@
 //! What one stage makes of one unit. Each stage reads the version that the one before it left.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use phiral_ir::{Body, Context, Services};
 use phiral_sdk::{Attr, Op, Symbol, Traits};
@@ -17,8 +17,23 @@ use crate::runner::{Observer, Runner, Targets, functions};
 use crate::schedule::Stage;
 use crate::version::{Held, Outcome, Revision, Unit, Version};
 
+pub(crate) fn outcome(db: &dyn Db, version: Version, unit: Unit) -> &Outcome {
+    static UNTOUCHED: LazyLock<Outcome> = LazyLock::new(Outcome::default);
+    // Only an edit needs a query that hands on what another has found.
+    if !db.constants().keeps_ir && !matches!(unit, Unit::Declared { .. }) {
+        if let Some(Stage::Module(_)) = version.stage(db) {
+            if !db.module(version).revisions.contains_key(&unit) {
+                return &UNTOUCHED;
+            }
+        } else if let Some(ahead) = db.ahead(version, unit) {
+            return &ahead.outcome;
+        }
+    }
+    outcome_query(db, version, unit)
+}
+
 #[salsa::tracked(returns(ref), no_eq)]
-pub(crate) fn outcome(db: &dyn Db, version: Version, unit: Unit) -> Outcome {
+fn outcome_query(db: &dyn Db, version: Version, unit: Unit) -> Outcome {
     match (version.stage(db), unit) {
         (_, Unit::Declared { stages, place }) if stages == version.stages => {
             declared::outcome(db, version, place)
@@ -26,10 +41,7 @@ pub(crate) fn outcome(db: &dyn Db, version: Version, unit: Unit) -> Outcome {
         (Some(Stage::Module(step)), _) => after_module_pass(db, version, unit, step),
         (Some(stage), _) if is_sound(db, version.previous(), unit) => {
             db.constants().executions.count_transform(unit);
-            match db.ahead(version, unit) {
-                Some(ahead) => ahead.outcome.without_ir(),
-                None => after_function_passes(db, version, unit, stage),
-            }
+            after_function_passes(db, version, unit, stage)
         }
         _ => Outcome { has_failed: true, ..Outcome::default() },
     }

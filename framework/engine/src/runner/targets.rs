@@ -1,5 +1,7 @@
 //! Which ops of a body each pass runs on.
 
+use std::cell::Cell;
+
 use phiral_ir::{Body, Context};
 use phiral_sdk::abi::PassKind;
 use phiral_sdk::{Attr, Field, Name, Op, SYM_NAME, Symbol, Traits};
@@ -19,6 +21,15 @@ impl Targets {
         let functions: Vec<_> = functions(body).into_iter().map(Some).collect();
         let wants_all = steps.iter().any(|step| step.pass.kind == PassKind::CONTAINERS);
         let containers = if wants_all { containers(body, &functions) } else { Vec::new() };
+        // Asking takes a call of the dialect, and every step asks of the same function.
+        let latest = Cell::new(None);
+        let is_spared = |op: Op| {
+            let known = latest.get().filter(|&(asked, _)| asked == op);
+            let ask = || (op, context.traits(op).contains(Traits::NO_OPTIMIZE));
+            let answer = known.unwrap_or_else(ask);
+            latest.set(Some(answer));
+            answer.1
+        };
         let of_step = |step: &Step| {
             let is_meant = |target: &Option<Op>| {
                 let dialect = step.pass.dialect.as_deref();
@@ -28,7 +39,6 @@ impl Targets {
             let all = if step.pass.kind == PassKind::CONTAINERS { &containers } else { &functions };
             let mut meant: Vec<_> = all.iter().copied().filter(is_meant).collect();
             let targets = meant.len();
-            let is_spared = |op: Op| context.traits(op).contains(Traits::NO_OPTIMIZE);
             meant.retain(|target| step.pass.is_required || !target.is_some_and(is_spared));
             let spared = targets - meant.len();
             (meant, Reach { targets, spared })

@@ -1,11 +1,12 @@
 //! Copying ops from one body to another, to join a module's units and to part them again.
 
-use phiral_sdk::abi::Tag;
+use phiral_sdk::abi::{RawOp, Slice, Tag};
 use phiral_sdk::{Attr, Block, Field, Name, Op, SYM_NAME, Span, Symbol, Traits, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Body, NewOp};
+use super::Body;
+use super::edit::bare_op;
 
 /// An op without its values, and with nothing in its regions but one empty block if they had any.
 #[derive(Clone, PartialEq, Eq)]
@@ -39,17 +40,8 @@ impl Body {
 
     /// Creates the op that `shell` describes, at the end of `block`.
     pub fn add_shell(&mut self, shell: &Shell, block: Block, span: Span) -> Op {
-        let new = NewOp {
-            name: shell.name,
-            traits: shell.traits,
-            span,
-            operands: &[],
-            result_types: &[],
-            attrs: &shell.attrs,
-            block_refs: &[],
-            regions: shell.regions.len() as u32,
-        };
-        let op = self.create_op(&new, block, Op::NONE);
+        let new = bare_op(shell.name, &shell.attrs, shell.regions.len(), block);
+        let op = self.create_op(&RawOp { span, ..new }, shell.traits);
         for (index, _) in shell.regions.iter().enumerate().filter(|(_, has_blocks)| **has_blocks) {
             let block = self.create_block();
             self.move_block(block, self.regions(op)[index], Block::NONE);
@@ -143,16 +135,7 @@ impl Body {
     fn copy_without_references(&mut self, source: &Self, op: Op, block: Block, span: Span) -> Op {
         let types: SmallVec<[_; 2]> =
             source.results(op).iter().map(|&v| source.value(v).ty).collect();
-        let new = NewOp {
-            name: source.name(op),
-            traits: source.traits(op),
-            span,
-            operands: &[],
-            result_types: &types,
-            attrs: source.attrs(op),
-            block_refs: &[],
-            regions: source.regions(op).len() as u32,
-        };
-        self.create_op(&new, block, Op::NONE)
+        let new = bare_op(source.name(op), source.attrs(op), source.regions(op).len(), block);
+        self.create_op(&RawOp { span, result_types: Slice::new(&types), ..new }, source.traits(op))
     }
 }

@@ -1,20 +1,27 @@
 //! Every edit to a body. Each one counts itself, so that caches can tell what is stale.
 
-use phiral_sdk::abi::{BodyStorage, List, OpRow, RegionRow, StoredLabel, Tag, Tagged, ValueRow};
+use phiral_sdk::abi::{
+    BodyStorage, List, OpRow, RawOp, RegionRow, Slice, StoredLabel, Tag, Tagged, ValueRow,
+};
 use phiral_sdk::{Attr, Block, Field, Handle, Label, Name, Op, Region, Span, Traits, Type, Value};
 
 use super::uses::UseLists;
 use super::{BLANK_BLOCK, BLANK_OP, Body, NO_ORIGIN, pool};
 
-pub(crate) struct NewOp<'a> {
-    pub(crate) name: Name,
-    pub(crate) traits: Traits,
-    pub(crate) span: Span,
-    pub(crate) operands: &'a [Value],
-    pub(crate) result_types: &'a [Type],
-    pub(crate) attrs: &'a [Field],
-    pub(crate) block_refs: &'a [Block],
-    pub(crate) regions: u32,
+/// An op called `name` that has nothing but `attrs` and `regions`, for the end of `block`.
+pub(super) fn bare_op(name: Name, attrs: &[Field], regions: usize, block: Block) -> RawOp<'_> {
+    RawOp {
+        name,
+        regions: regions as u32,
+        operands: Slice::new(&[]),
+        result_types: Slice::new(&[]),
+        attributes: Slice::new(attrs),
+        blocks: Slice::new(&[]),
+        span: Span::default(),
+        origin: Op::NONE,
+        block,
+        before: Op::NONE,
+    }
 }
 
 #[inline(always)]
@@ -100,73 +107,59 @@ impl Body {
         Value::from_raw(self.rows.values.len() as u32 - 1)
     }
 
-    /// Creates an op in `block`, before `before` or else last.
-    #[inline(always)]
-    pub(crate) fn create_op(&mut self, new: &NewOp<'_>, block: Block, before: Op) -> Op {
-        let op = Op::from_raw(self.rows.ops.len() as u32);
-        let results = match *new.result_types {
-            [] => List::EMPTY,
-            [ty] => {
-                let value = self.create_value(ty, Tagged { tag: Tag::OP, handle: op.raw() });
-                pool::add(&mut self.rows.definitions, [value])
-            }
-            _ => self.create_results(op, new.result_types),
-        };
+    /// Creates `new` in its block, where the op that it goes before must be. It has no origin.
+    #[inline(never)]
+    pub(crate) fn create_op(&mut self, new: &RawOp<'_>, traits: Traits) -> Op {
+        let (op, rows) = (Op::from_raw(self.rows.ops.len() as u32), &self.rows);
+        let block_refs = BodyStorage::block_refs_for(traits);
+        // The row comes first, so that nothing has to wait in a register while its lists are filled.
         let data = OpRow {
             name: new.name,
-            traits: new.traits,
+            traits,
             span: new.span,
-            results,
-            operands: self.rows.operands.add(op, new.operands),
-            attrs: pool::add(&mut self.rows.attrs, new.attrs.iter().copied()),
-            block_refs: match new.block_refs {
-                [] => List::EMPTY,
-                blocks => {
-                    self.rows.block_refs[BodyStorage::block_refs_for(new.traits)].add(op, blocks)
-                }
-            },
-            regions: if new.regions == 0 {
-                List::EMPTY
-            } else {
-                self.create_regions(op, new.regions)
-            },
+            results: pool::exact(rows.definitions.len(), new.result_types.get().len()),
+            operands: pool::exact(rows.operands.targets.len(), new.operands.get().len()),
+            attrs: pool::exact(rows.attrs.len(), new.attributes.get().len()),
             ..BLANK_OP
         };
-        if before == Op::NONE {
-            self.append_row(data, block);
+        if new.before == Op::NONE {
+            self.append_row(data, new.block);
         } else {
-            self.rows.ops.push(data);
-            self.link_op(op, block, before);
+            self.insert_row(data, new.block, new.before);
         }
-        self.seen_traits |= new.traits;
-        self.cfg_edits += u64::from(may_branch(new.traits));
+        self.seen_traits |= traits;
+        self.cfg_edits += u64::from(may_branch(traits));
+        for &ty in new.result_types.get() {
+            let value = self.create_value(ty, Tagged { tag: Tag::OP, handle: op.raw() });
+            self.rows.definitions.push(value);
+        }
+        self.rows.operands.add(op, new.operands.get());
+        pool::add(&mut self.rows.attrs, new.attributes.get().iter().copied());
+        if !new.blocks.get().is_empty() {
+            self.rows.ops[op.index()].block_refs =
+                self.rows.block_refs[block_refs].add(op, new.blocks.get());
+        }
+        if new.regions != 0 {
+            self.create_regions(op, new.regions);
+        }
         self.count_edit(op);
         op
     }
 
     #[inline(never)]
-    fn create_results(&mut self, op: Op, types: &[Type]) -> List {
-        let first = self.rows.values.len() as u32;
-        for &ty in types {
-            self.create_value(ty, Tagged { tag: Tag::OP, handle: op.raw() });
-        }
-        pool::add(
-            &mut self.rows.definitions,
-            (first..self.rows.values.len() as u32).map(Value::from_raw),
-        )
-    }
-
-    #[inline(never)]
-    fn create_regions(&mut self, owner: Op, count: u32) -> List {
+    fn create_regions(&mut self, owner: Op, count: u32) {
         let first = self.rows.regions.len() as u32;
         let empty = RegionRow { owner, first: Block::NONE, last: Block::NONE };
         (0..count).for_each(|_| self.rows.regions.push(empty));
-        pool::add(&mut self.rows.region_lists, (first..first + count).map(Region::from_raw))
+        self.rows.ops[owner.index()].regions =
+            pool::add(&mut self.rows.region_lists, (first..first + count).map(Region::from_raw));
     }
 
     pub(crate) fn move_op(&mut self, op: Op, block: Block, before: Op) {
         if op != before {
-            self.is_rearranged |= !self.regions(op).is_empty();
+            if !self.regions(op).is_empty() {
+                self.rearrange();
+            }
             self.settled_at = None;
             self.unlink_op(op);
             self.link_op(op, block, before);
@@ -205,6 +198,7 @@ impl Body {
         if self.results(op).iter().any(|it| self.rows.operands.first[it.index()] != 0) {
             self.settled_at = None;
         }
+        self.has_leftovers = true;
         self.touch_definers(op, 0..self.op(op).operands.length());
         self.touch_edges(op);
         self.unlink_op(op);
@@ -304,12 +298,14 @@ impl Body {
             (Some(index), None) => pool::remove(&mut self.rows.attrs, list, index),
             (None, Some(value)) => pool::push(&mut self.rows.attrs, list, Field { name, value }),
         };
+        self.has_leftovers = true;
         self.touch(op);
     }
 
     /// Replaces all the attributes of `op`.
     pub fn set_attrs(&mut self, op: Op, attrs: &[Field]) {
         self.rows.ops[op.index()].attrs = pool::add(&mut self.rows.attrs, attrs.iter().copied());
+        self.has_leftovers = true;
         self.touch(op);
     }
 
@@ -327,7 +323,9 @@ impl Body {
     pub(crate) fn move_block(&mut self, block: Block, region: Region, before: Block) {
         if block != before {
             let data = self.block(block);
-            self.is_rearranged |= data.region != region && data.first != Op::NONE;
+            if data.region != region && data.first != Op::NONE {
+                self.rearrange();
+            }
             self.unlink_block(block);
             self.link_block(block, region, before);
             (self.edits, self.cfg_edits) = (self.edits + 1, self.cfg_edits + 1);

@@ -1,7 +1,8 @@
 //! The forms that a reader gives to ops.
 //!
 //! Invariant: an op keeps its form only through edits that put one value in the place of another of
-//! its type, where neither is a constant. A copy in another body has none.
+//! its type, where neither is a constant, and only while it is inside the ops that it was read in.
+//! A copy in another body has none.
 
 use phiral_sdk::abi::Tag;
 use phiral_sdk::{Handle, Op, Value};
@@ -9,7 +10,7 @@ use phiral_sdk::{Handle, Op, Value};
 use super::Body;
 
 impl Body {
-    /// `op` must be the newest. The form 0 is none.
+    /// No later op than `op` may have a form. The form 0 is none.
     #[inline(always)]
     pub(crate) fn give_form(&mut self, op: Op, form: u32) {
         if form != 0 {
@@ -18,6 +19,19 @@ impl Body {
             }
             self.rows.forms.push(form);
         }
+    }
+
+    pub(crate) fn set_form(&mut self, op: Op, form: u32) {
+        match self.rows.forms.get_mut(op.index()) {
+            Some(held) => *held = form,
+            None => self.give_form(op, form),
+        }
+    }
+
+    /// Says that ops which were not edited themselves may have other ops around them now.
+    pub(super) fn rearrange(&mut self) {
+        self.is_rearranged = true;
+        self.rows.forms.as_vec(Vec::clear);
     }
 
     #[inline(never)]

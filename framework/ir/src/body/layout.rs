@@ -22,8 +22,15 @@ impl Body {
         self.rows.ops.push(OpRow { block, previous, order, ..row });
     }
 
-    /// Links `op`, which is in no block, before `next`, or last if that is none.
+    /// Stores a new op, and links it before `next`.
     #[inline(always)]
+    pub(super) fn insert_row(&mut self, row: OpRow, block: Block, next: Op) {
+        self.rows.ops.push(row);
+        self.link_op(Op::from_raw(self.rows.ops.len() as u32 - 1), block, next);
+    }
+
+    /// Links `op`, which is in no block, before `next`, or last if that is none.
+    #[inline(never)]
     pub(super) fn link_op(&mut self, op: Op, block: Block, next: Op) {
         let previous = match next.some() {
             Some(next) => std::mem::replace(&mut self.rows.ops[next.index()].previous, op),

@@ -22,7 +22,6 @@ use phiral_sdk::{
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use copy::Shell;
-pub(crate) use edit::NewOp;
 use uses::UseLists;
 
 /// The ops of one entity, with everything that they hold.
@@ -45,6 +44,8 @@ pub struct Body {
     settled_at: Option<u64>,
     /// Whether it was just as a reader left it when edits were last forgotten.
     was_as_read: bool,
+    /// Whether an op was ever erased, or given other attributes, which leaves old ones in the tables.
+    has_leftovers: bool,
     /// The ops touched since a plugin last asked, while it watches.
     pub(crate) journal: Option<Vec<Op>>,
 }
@@ -130,6 +131,7 @@ impl Body {
             is_rearranged: false,
             settled_at: None,
             was_as_read: false,
+            has_leftovers: false,
             journal: None,
         };
         body.create_block();
@@ -172,7 +174,7 @@ impl Body {
 
     #[inline]
     pub(crate) fn has_value(&self, value: Value) -> bool {
-        value.index() != 0 && value.index() < self.rows.values.len()
+        (1..self.rows.values.len()).contains(&value.index())
     }
 
     #[inline]

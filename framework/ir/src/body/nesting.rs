@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
+use phiral_sdk::abi::RawOp;
 use phiral_sdk::{Block, Op, Span, Traits, Type, Value, name};
 
-use super::{Body, NewOp};
+use super::Body;
+use super::edit::bare_op;
 
 /// The types of a function's arguments, and those with which it can be left.
 type Signature = (Vec<Type>, HashSet<Vec<Type>>);
@@ -60,17 +62,12 @@ impl Body {
 
     pub(crate) fn wrap_top_level(&mut self) -> Op {
         let ops: Vec<Op> = self.ops_in(Self::TOP).collect();
-        let new = NewOp {
-            name: name!("phiral.top_level"),
-            traits: Traits::ISOLATED | Traits::GRAPH_REGIONS | Traits::NO_TERMINATOR,
+        let new = RawOp {
             span: ops.first().map_or_else(Span::default, |&first| self.span(first)),
-            operands: &[],
-            result_types: &[],
-            attrs: &[],
-            block_refs: &[],
-            regions: 1,
+            ..bare_op(name!("phiral.top_level"), &[], 1, Self::TOP)
         };
-        let (wrapper, block) = (self.create_op(&new, Self::TOP, Op::NONE), self.create_block());
+        let traits = Traits::ISOLATED | Traits::GRAPH_REGIONS | Traits::NO_TERMINATOR;
+        let (wrapper, block) = (self.create_op(&new, traits), self.create_block());
         self.move_block(block, self.regions(wrapper)[0], Block::NONE);
         ops.into_iter().for_each(|op| self.move_op(op, block, Op::NONE));
         wrapper

@@ -2,24 +2,36 @@
 
 use std::cell::Cell;
 
-use phiral_sdk::abi::Tag;
-use phiral_sdk::{Attr, Block, Field, Name, Op, SYM_NAME, Span, Symbol, Traits, Type, name};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use phiral_sdk::abi::{RawOp, Tag};
+use phiral_sdk::{Attr, Block, Field, Name, Op, SYM_NAME, Symbol, Traits, Type, name};
+use rustc_hash::FxHashSet;
 
-use super::{Body, NewOp};
+use super::Body;
+use super::edit::bare_op;
 use crate::Catalog;
 
 /// Some terms that hold no symbol, by their low bits. Most ops have only such, and the same few.
 type Plain = [Cell<Attr>; 1 << 10];
 
-thread_local!(static PLAIN: Plain = const { [const { Cell::new(Attr::NONE) }; _] });
+/// A larger table takes longer to clear than to make.
+const MOST_TERMS_KEPT: usize = 1 << 9;
+
+thread_local! {
+    static PLAIN: Plain = const { [const { Cell::new(Attr::NONE) }; _] };
+    static SCRATCH: Cell<Scratch> = Cell::default();
+}
+
+#[derive(Default)]
+struct Scratch {
+    seen: FxHashSet<Attr>,
+    pending: Vec<Attr>,
+}
 
 /// Searches terms for symbols, and each term once.
 struct Search<'a> {
     found: Vec<Symbol>,
-    seen: FxHashSet<Attr>,
     plain: &'a Plain,
-    pending: Vec<Attr>,
+    scratch: Scratch,
 }
 
 #[inline(always)]
@@ -37,7 +49,8 @@ impl Search<'_> {
 
     #[inline(never)]
     fn rarer_term(&mut self, term: Attr) {
-        let mut next = self.seen.insert(term).then_some(term);
+        let Scratch { seen, pending } = &mut self.scratch;
+        let mut next = seen.insert(term).then_some(term);
         while let Some(term) = next {
             if let Some(symbol) = term.as_symbol() {
                 self.found.push(symbol);
@@ -47,13 +60,13 @@ impl Search<'_> {
                 let mut is_plain = true;
                 for &part in parts.rev().filter(|&&part| slot(self.plain, part).get() != part) {
                     is_plain = false;
-                    self.pending.extend(self.seen.insert(part).then_some(part));
+                    pending.extend(seen.insert(part).then_some(part));
                 }
                 if is_plain {
                     slot(self.plain, term).set(term);
                 }
             }
-            next = self.pending.pop();
+            next = pending.pop();
         }
     }
 }
@@ -72,41 +85,62 @@ impl Body {
     /// Creates the declaration that `summary` describes in `block`, before `before` or else last.
     pub fn declare(&mut self, catalog: &Catalog, summary: Attr, block: Block, before: Option<Op>) {
         let Some(name) = summary.head() else { return };
-        let new = NewOp {
-            name,
-            traits: catalog.traits_of(name),
-            span: Span::default(),
-            operands: &[],
-            result_types: &[],
-            attrs: summary.fields(),
-            block_refs: &[],
-            regions: catalog.op(name).map_or(0, |op| op.regions.least),
-        };
-        self.create_op(&new, block, before.unwrap_or(Op::NONE));
+        let regions = catalog.op(name).map_or(0, |op| op.regions.least);
+        let new = bare_op(name, summary.fields(), regions as usize, block);
+        let new = RawOp { before: before.unwrap_or(Op::NONE), ..new };
+        self.create_op(&new, catalog.traits_of(name));
     }
 
     /// The symbols in the attributes, types and constants of `ops` and of all inside them, each
     /// once, in an order that only the IR decides. An op's own name is no use.
     pub fn symbols_used_by(&self, ops: impl IntoIterator<Item = Op>) -> Vec<Symbol> {
-        PLAIN.with(|plain| {
-            let room = (self.op_limit() / 8).min(64);
-            let (found, pending) = (Vec::with_capacity(room), Vec::new());
-            let seen = FxHashSet::with_capacity_and_hasher(room, FxBuildHasher);
-            self.search(ops, Search { found, seen, plain, pending })
+        let (own_name, mut pending) = (SYM_NAME.get(), Vec::<Block>::new());
+        self.search(|search| {
+            for op in ops {
+                self.search_op(op, own_name, search, &mut pending);
+                while let Some(block) = pending.pop() {
+                    for op in self.ops_in(block) {
+                        self.search_op(op, own_name, search, &mut pending);
+                    }
+                }
+            }
         })
     }
 
-    fn search(&self, ops: impl IntoIterator<Item = Op>, mut search: Search<'_>) -> Vec<Symbol> {
-        let (own_name, mut pending) = (SYM_NAME.get(), Vec::<Block>::new());
-        for op in ops {
-            self.search_op(op, own_name, &mut search, &mut pending);
-            while let Some(block) = pending.pop() {
-                for op in self.ops_in(block) {
-                    self.search_op(op, own_name, &mut search, &mut pending);
-                }
-            }
+    /// The same for one top-level op, in an order that may also depend on how it was made.
+    pub fn symbols_used_at_top(&self, op: Op) -> Vec<Symbol> {
+        let is_alone = self.ops_in(Body::TOP).eq([op]);
+        if !is_alone || !self.is_as_read() || self.has_leftovers {
+            return self.symbols_used_by([op]);
         }
-        search.found
+        // All in the tables is then its own, and reading those through beats a walk.
+        let (rows, own_name) = (&self.rows, SYM_NAME.get());
+        self.search(|search| {
+            for field in rows.attrs.iter().filter(|field| field.name != own_name) {
+                search.term(field.value);
+            }
+            for (value, &first_use) in rows.values.iter().zip(&*rows.operands.first).skip(1) {
+                match value.origin.tag {
+                    Tag::TERM if first_use == 0 => continue,
+                    Tag::TERM => search.term(Attr::from_raw(value.origin.handle)),
+                    _ => {}
+                }
+                search.term(value.ty.as_attr());
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn search(&self, look: impl FnOnce(&mut Search<'_>)) -> Vec<Symbol> {
+        PLAIN.with(|plain| {
+            let mut search = Search { found: Vec::new(), plain, scratch: SCRATCH.take() };
+            look(&mut search);
+            if search.scratch.seen.capacity() <= MOST_TERMS_KEPT {
+                search.scratch.seen.clear();
+                SCRATCH.set(search.scratch);
+            }
+            search.found
+        })
     }
 
     #[inline(always)]

@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 
 use super::access::Checked;
 use super::lend;
-use crate::body::NewOp;
 use crate::{Body, Context};
 
 #[inline]
@@ -27,28 +26,16 @@ fn destination(body: &Body, block: Block, before: Op) -> Option<Block> {
 }
 
 #[inline(always)]
-fn create(cx: &Context<'_>, raw: &RawOp<'_>, span: Span, attrs: &[Field], form: u32) -> Op {
-    let new = NewOp {
-        name: raw.name,
-        traits: cx.catalog.traits_of(raw.name),
-        span,
-        operands: raw.operands.get(),
-        result_types: raw.result_types.get(),
-        attrs,
-        block_refs: raw.blocks.get(),
-        regions: raw.regions,
+fn create(cx: &Context<'_>, raw: &RawOp<'_>, form: u32) -> Op {
+    let is_sound = |body: &Body| {
+        raw.block.is_in(body) && all_in(raw.operands.get(), body) && all_in(raw.blocks.get(), body)
     };
-    let block = destination(cx.body(), raw.block, raw.before);
-    let is_placed = block.is_some();
-    let is_sound =
-        |body: &Body| is_placed && all_in(new.operands, body) && all_in(new.block_refs, body);
-    let block = block.unwrap_or(Block::NONE);
     cx.edit(
         "create_op",
         is_sound,
         #[inline(always)]
         |body| {
-            let op = body.create_op(&new, block, raw.before);
+            let op = body.create_op(raw, cx.catalog.traits_of(raw.name));
             body.give_form(op, form);
             op
         },
@@ -56,17 +43,22 @@ fn create(cx: &Context<'_>, raw: &RawOp<'_>, span: Span, attrs: &[Field], form: 
     .unwrap_or(Op::NONE)
 }
 
-#[inline(never)]
+#[inline(always)]
 fn create_of_form(cx: &Context<'_>, raw: &RawOp<'_>, form: u32) -> Op {
-    match raw.origin.some() {
-        Some(_) => create_located(cx, raw),
-        None => create(cx, raw, raw.span, raw.attributes.get(), form),
+    match (raw.origin, raw.before) {
+        (Op::NONE, Op::NONE) => create(cx, raw, form),
+        _ => create_beside_others(cx, raw),
     }
 }
 
-/// Creates `raw` with the span of its origin, and with those location attributes that it lacks.
+/// Creates `raw` in the block of the op that it goes before. It gets the span of its origin, and
+/// those location attributes that it lacks.
 #[inline(never)]
-fn create_located(cx: &Context<'_>, raw: &RawOp<'_>) -> Op {
+fn create_beside_others(cx: &Context<'_>, raw: &RawOp<'_>) -> Op {
+    let block = destination(cx.body(), raw.block, raw.before).unwrap_or(Block::NONE);
+    if raw.origin == Op::NONE {
+        return create(cx, &RawOp { block, ..*raw }, 0);
+    }
     let mut attrs = SmallVec::<[Field; 8]>::from_slice(raw.attributes.get());
     let origin = cx.known(raw.origin);
     for field in cx.body().attrs(origin) {
@@ -78,7 +70,8 @@ fn create_located(cx: &Context<'_>, raw: &RawOp<'_>) -> Op {
             attrs.push(*field);
         }
     }
-    create(cx, raw, cx.body().span(origin), &attrs, 0)
+    let (span, attributes) = (cx.body().span(origin), Slice::new(&attrs));
+    create(cx, &RawOp { block, span, attributes, ..*raw }, 0)
 }
 
 #[inline(always)]
@@ -95,6 +88,10 @@ fn label_value(cx: &Context<'_>, value: Value, label: Label<'_>) {
 slots! {
     fn create_op(cx, raw: &RawOp<'_>) -> Op { create_of_form(cx, raw, 0) }
     fn create_op_of_form(cx, raw: &RawOp<'_>, form: u32) -> Op { create_of_form(cx, raw, form) }
+
+    fn set_form(cx, op: Op, form: u32) {
+        cx.edit("set_form", |body| op.is_live(body), |body| body.set_form(op, form));
+    }
 
     fn move_op(cx, op: Op, block: Block, before: Op) {
         let block = destination(cx.body(), block, before).unwrap_or(Block::NONE);

@@ -68,11 +68,11 @@ pub static HOST_TABLE: HostTable = table! {
     edit: create_op move_op erase_op set_operand set_operands push_operand set_block_ref
         set_block_refs push_block_ref set_attr set_span create_block move_block erase_block
         add_argument remove_argument set_block_label constant placeholder set_type set_label
-        replace_uses watch_changes take_changes set_number create_op_of_form;
+        replace_uses watch_changes take_changes set_number create_op_of_form set_form;
     services: fold undefined drop_debug_use phi_name attr_role describe_type has_dialect interface
         cfg_version reverse_postorder dominators loops analysis
         is_interrupted option setting report count note wants_mentions mention output output_hex;
     symbols: symbol definition declare fresh_symbol symbols_used_by placement record_survey surveyed
-        module_stamp;
+        module_stamp symbol_op;
     source: position read_fragment source_text;
 };

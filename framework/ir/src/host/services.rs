@@ -85,10 +85,10 @@ slots! {
     }
 
     fn count(cx, statistic: Slice<'_, u8>, amount: u64) {
-        let (counts, name) = (&mut cx.report.borrow_mut().counts, String::from_utf8_lossy(statistic.get()));
-        match counts.get_mut(&*name) {
-            Some(total) => *total = total.saturating_add(amount),
-            None => drop(counts.insert(name.into_owned(), amount)),
+        let (counts, name) = (&mut cx.report.borrow_mut().counts, Name::new(statistic.get()));
+        match counts.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, total)) => *total = total.saturating_add(amount),
+            None => counts.push((name, amount)),
         }
     }
 

@@ -17,6 +17,10 @@ slots! {
         cx.scope.recent_summary(symbol).unwrap_or_else(|| ask(cx, symbol))
     }
 
+    fn symbol_op(cx, symbol: Symbol) -> Name {
+        cx.ask(|| cx.symbol_op(symbol)).flatten().unwrap_or(Name::from_raw(0))
+    }
+
     fn definition(cx, symbol: Symbol, transformed: bool) -> RawDefinition {
         let key = (symbol, cx.scope.inner_table());
         let is_answered = !transformed || cx.is_printing.get();

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use phiral_sdk::Attr;
-use phiral_sdk::abi::{RawTerm, Slice, TermDirectory, TermKind};
+use phiral_sdk::abi::{RawTerm, Slice, TermDirectory};
 
 use crate::retained;
 
@@ -67,9 +67,10 @@ fn take_batch() -> Range<u32> {
         })
         .expect("four billion terms do not fit in memory");
     if start.is_multiple_of(PAGE_LENGTH) {
-        let page = vec![RawTerm::new(TermKind::UNIT); TermDirectory::PAGE_LENGTH].leak();
-        // SAFETY: only a page's first batch sets it, to valid terms that are never freed.
-        unsafe { TERMS.page_of(start) }.store(page.as_mut_ptr(), Ordering::Release);
+        // Fresh memory is zeroed already, so what a short run leaves unused is never touched.
+        let page = Box::leak(Box::<[RawTerm<'_>]>::new_zeroed_slice(TermDirectory::PAGE_LENGTH));
+        // SAFETY: only a page's first batch sets it, and never frees it. Zeros are the unit term.
+        unsafe { TERMS.page_of(start) }.store(page.as_mut_ptr().cast(), Ordering::Release);
     }
     start..start + length_at(start)
 }

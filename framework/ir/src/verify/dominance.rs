@@ -1,76 +1,96 @@
 //! Every use must see its definition: in scope, and before it on every path that can run.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use phiral_cfg::{Node, Tree};
 use phiral_sdk::abi::{OpRow, Tag};
-use phiral_sdk::{Block, Handle, Op, Region, Traits, Value};
+use phiral_sdk::{Block, Handle, Op, Traits, Value};
 
 use super::value_name;
 use crate::{Body, Context};
 
-pub(super) fn check(context: &Context<'_>, regions: &[Region], trusts_unedited: bool) {
-    let body = context.body();
-    let skips_unedited = trusts_unedited && body.keeps_dominance();
-    let mut checker = Checker { body, trees: Vec::new(), places: vec![None; body.block_count()] };
-    for &region in regions {
-        if body.region(region).first != body.region(region).last {
-            let flow = context.flows.of(body, region);
-            for (block, node) in flow.blocks.iter().zip(0..) {
-                checker.places[block.index()] = Some((checker.trees.len() as u32, node));
-            }
-            checker.trees.push(Arc::clone(flow.dominators(context.services())));
-        }
+/// The block of `value` and its order there. The block is none for all but results and arguments.
+#[inline(always)]
+fn home_of(body: &Body, value: Value) -> (Block, u64) {
+    let origin = body.value(value).origin;
+    let definer =
+        body.op(Op::from_raw(select_unpredictable(origin.tag == Tag::OP, origin.handle, 0)));
+    let is_argument = origin.tag == Tag::BLOCK;
+    (
+        select_unpredictable(is_argument, Block::from_raw(origin.handle), definer.block),
+        definer.order,
+    )
+}
+
+/// Whether each operand of `user` is a constant, or comes earlier in its block, or from the `entry`
+/// of its region. Most are, so many functions need no dominator tree.
+#[inline(always)]
+pub(super) fn uses_only_near_values(body: &Body, user: &OpRow, entry: Block) -> bool {
+    let own_order = if user.traits.contains(Traits::PHI) { 0 } else { user.order };
+    // No processor predicts which case an operand is, so none is a branch.
+    user.operands.of(&body.rows.operands.targets).iter().fold(true, |are_near, &value| {
+        let (home, order) = home_of(body, value);
+        let is_seen = select_unpredictable(home == user.block, order < own_order, home == entry);
+        are_near & (is_seen | (body.value(value).origin.tag == Tag::TERM))
+    })
+}
+
+pub(super) fn check(context: &Context<'_>, users: &[Op]) {
+    if users.is_empty() {
+        return;
     }
-    for block in regions.iter().flat_map(|&region| body.blocks_in(region)).chain([Body::TOP]) {
-        checker.ops_of(block, skips_unedited, context);
+    let body = context.body();
+    let mut checker = Checker { body, trees: Vec::new(), places: vec![None; body.block_count()] };
+    let mut latest = Block::NONE;
+    for &op in users {
+        let user = body.op(op);
+        if std::mem::replace(&mut latest, user.block) != user.block {
+            checker.place_blocks_around(user.block, context);
+        }
+        if !body.operands(op).iter().all(|&value| checker.is_plainly_defined(user, value)) {
+            checker.each_operand(op, context);
+        }
     }
 }
 
 struct Checker<'a> {
     body: &'a Body,
     trees: Vec<Arc<Tree>>,
-    /// By block, its region's tree and its node there; none if it is alone in its region.
+    /// By block, its region's tree and its node there; none if it is alone in its region, or if
+    /// no user has been inside that.
     places: Vec<Option<(u32, Node)>>,
 }
 
 impl Checker<'_> {
-    #[inline(never)]
-    fn ops_of(&self, block: Block, skips_unedited: bool, context: &Context<'_>) {
-        let (body, mut next) = (self.body, self.body.block(block).first);
-        while let Some(op) = next.some() {
-            let user = body.op(op);
-            next = user.next;
-            if skips_unedited && !body.is_edited(op) {
-                continue;
+    /// Places the blocks of each region that holds `block`.
+    fn place_blocks_around(&mut self, mut block: Block, context: &Context<'_>) {
+        let body = self.body;
+        while self.places[block.index()].is_none()
+            && let Some(region) = body.block(block).region.some()
+        {
+            if body.region(region).first != body.region(region).last {
+                let flow = context.flows.of(body, region);
+                for (block, node) in flow.blocks.iter().zip(0..) {
+                    self.places[block.index()] = Some((self.trees.len() as u32, node));
+                }
+                self.trees.push(Arc::clone(flow.dominators(context.services())));
             }
-            let operands = user.operands.of(&body.rows.operands.targets);
-            if !operands.iter().all(|&value| self.is_plainly_defined(user, value)) {
-                self.each_operand(op, context);
-            }
+            block = body.op(body.owner_of(block)).block;
         }
     }
 
-    /// The common cases: a constant, or a value from earlier in the block or from one that
-    /// dominates it.
+    /// A constant, or a value from earlier in the block or from one that dominates it.
     #[inline(always)]
     fn is_plainly_defined(&self, user: &OpRow, value: Value) -> bool {
-        let origin = self.body.value(value).origin;
-        let (home, order) = match origin.tag {
-            Tag::TERM => return true,
-            Tag::OP => {
-                let definer = self.body.op(Op::from_raw(origin.handle));
-                (definer.block, definer.order)
-            }
-            Tag::BLOCK => (Block::from_raw(origin.handle), 0),
-            _ => return false,
-        };
-        !user.traits.contains(Traits::PHI)
-            && if home == user.block {
-                order < user.order
-            } else {
-                self.dominates(home, user.block)
-            }
+        let (home, order) = home_of(self.body, value);
+        self.body.value(value).origin.tag == Tag::TERM
+            || !user.traits.contains(Traits::PHI)
+                && if home == user.block {
+                    order < user.order
+                } else {
+                    self.dominates(home, user.block)
+                }
     }
 
     #[inline(never)]

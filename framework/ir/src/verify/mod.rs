@@ -6,7 +6,7 @@
 mod dominance;
 mod structure;
 
-use phiral_sdk::{Block, Label, Op, Region, Traits, Value};
+use phiral_sdk::{Block, Label, Op, Traits, Value};
 use smallvec::SmallVec;
 
 use crate::{Body, Context};
@@ -27,7 +27,7 @@ fn verify_with(context: &Context<'_>, trusts_unedited: bool) -> bool {
     let errors_before = errors();
     let inventory = structure::check(context, trusts_unedited);
     if errors() == errors_before {
-        dominance::check(context, &inventory.regions, trusts_unedited);
+        dominance::check(context, &inventory.far_users);
     }
     if errors() == errors_before {
         for (dialect, ops) in context.catalog.dialects().iter().zip(&inventory.ops_by_dialect) {
@@ -52,8 +52,9 @@ fn by_table<'a>(body: &Body, ops: &'a [Op]) -> SmallVec<[&'a [Op]; 1]> {
 
 /// What the structural check has walked over, for the later stages.
 struct Inventory {
-    /// The regions that have blocks, each before those inside it.
-    regions: Vec<Region>,
+    /// The ops of which only a dominator tree or the regions around them can tell whether they see
+    /// their operands.
+    far_users: Vec<Op>,
     ops_by_dialect: Vec<Vec<Op>>,
 }
 

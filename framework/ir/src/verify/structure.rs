@@ -3,22 +3,26 @@
 use phiral_sdk::abi::OpRow;
 use phiral_sdk::{Arity, Block, Field, NESTING_LIMIT, Name, Op, Region, Traits, name};
 
+use super::dominance::uses_only_near_values;
 use super::{Inventory, block_name};
 use crate::{Body, Context, OpEntry};
 
 pub(super) fn check(context: &Context<'_>, trusts_unedited: bool) -> Inventory {
     let ops_by_dialect = vec![Vec::new(); context.catalog.dialects().len()];
-    let inventory = Inventory { regions: Vec::new(), ops_by_dialect };
+    let inventory = Inventory { far_users: Vec::new(), ops_by_dialect };
+    let body = context.body();
     let mut checker = Checker {
         context,
-        body: context.body(),
+        body,
         inventory,
         trusts_unedited,
+        trusts_flow: trusts_unedited && body.keeps_dominance(),
         allows_unregistered: None,
+        edges_of: Block::NONE,
         edges: Vec::new(),
         listed: Vec::new(),
     };
-    checker.ops_of(Body::TOP, 0);
+    checker.ops_of(Body::TOP, Body::TOP, 0);
     checker.inventory
 }
 
@@ -33,9 +37,12 @@ struct Checker<'a, 'body> {
     inventory: Inventory,
     /// Whether a self-contained op that was not edited is known to fit its definition and dialect.
     trusts_unedited: bool,
+    /// Whether an op that was not edited also has the blocks and the definitions around it that it had.
+    trusts_flow: bool,
     /// None until an op is unregistered.
     allows_unregistered: Option<bool>,
-    /// The predecessors of the current block, and the blocks of the current phi, both sorted.
+    edges_of: Block,
+    /// The predecessors of that block, and the blocks of the current phi, both sorted.
     edges: Vec<Block>,
     listed: Vec<Block>,
 }
@@ -46,34 +53,48 @@ impl Checker<'_, '_> {
         self.context.error(self.body.span(op), message);
     }
 
-    fn ops_of(&mut self, block: Block, depth: usize) {
+    /// `entry` is the first block of the region that holds `block`.
+    fn ops_of(&mut self, block: Block, entry: Block, depth: usize) {
         let body = self.body;
         let (mut past_phis, mut next) = (false, body.block(block).first);
         while let Some(op) = next.some() {
             let data = body.op(op);
             next = data.next;
-            if !self.trusts_unedited
-                || body.is_edited(op)
-                || !data.traits.contains(Traits::SELF_CONTAINED)
-            {
+            let is_trusted = self.trusts_unedited && !body.is_edited(op);
+            let is_settled = is_trusted && self.trusts_flow;
+            if !is_trusted || !data.traits.contains(Traits::SELF_CONTAINED) {
                 self.against_definition(op, data);
             }
-            if !data.traits.contains(Traits::PHI) {
+            if !is_settled && !uses_only_near_values(body, data, entry) {
+                self.inventory.far_users.push(op);
+            }
+            let [.., regions, block_refs] = data.counts();
+            let is_phi = data.traits.contains(Traits::PHI);
+            if !is_phi && !data.traits.contains(Traits::TERMINATOR) && regions + block_refs == 0 {
                 past_phis = true;
-            } else {
-                self.phi(op, block, past_phis);
+                continue;
+            }
+            // Which block an unknown op leads to also depends on whether it is last.
+            let is_settled = is_settled && !body.may_have(Traits::UNREGISTERED);
+            match is_phi {
+                false => past_phis = true,
+                true if past_phis => self.late_phi(op),
+                true if !is_settled => self.phi(op, block),
+                true => {}
             }
             if data.traits.contains(Traits::TERMINATOR) && next.some().is_some() {
                 self.early_terminator(op);
             }
-            let [.., regions, block_refs] = data.counts();
-            if block_refs > 0 {
+            if block_refs > 0 && (!is_settled || data.traits.contains(Traits::FORWARDS_OPERANDS)) {
                 self.block_refs(op, block);
             }
-            if regions > 0 {
-                body.regions(op).iter().for_each(|&region| self.region(op, region, depth + 1));
-            }
+            body.regions(op).iter().for_each(|&region| self.region(op, region, depth + 1));
         }
+    }
+
+    #[cold]
+    fn late_phi(&self, phi: Op) {
+        self.error(phi, "a phi must come before the other ops of its block".to_owned());
     }
 
     #[cold]
@@ -93,12 +114,11 @@ impl Checker<'_, '_> {
             return self
                 .error(owner, format!("regions nest deeper than the limit of {NESTING_LIMIT}"));
         }
-        self.inventory.regions.push(region);
         let traits = body.traits(owner);
         let may_end_open =
             traits.contains(Traits::NO_TERMINATOR) || traits.contains(Traits::UNREGISTERED);
         for block in body.blocks_in(region) {
-            self.ops_of(block, depth);
+            self.ops_of(block, body.region(region).first, depth);
             let last = body.block(block).last;
             let ends = |traits: Traits| {
                 traits.contains(Traits::TERMINATOR) || traits.contains(Traits::UNREGISTERED)
@@ -219,15 +239,12 @@ impl Checker<'_, '_> {
     }
 
     #[inline(never)]
-    fn phi(&mut self, phi: Op, block: Block, is_late: bool) {
+    fn phi(&mut self, phi: Op, block: Block) {
         let body = self.body;
-        if is_late {
-            return self.error(phi, "a phi must come before the other ops of its block".to_owned());
-        }
         if body.operands(phi).len() != body.block_refs(phi).len() {
             return self.error(phi, "a phi needs one block for each of its values".to_owned());
         }
-        if body.block(block).first == phi {
+        if std::mem::replace(&mut self.edges_of, block) != block {
             self.edges.clear();
             let mut site = body.first_block_use(block);
             while site.op != Op::NONE && !body.traits(site.op).contains(Traits::PHI) {

@@ -225,6 +225,21 @@ impl BodyStorage {
         Use { op, index: link - list_of(&self.ops[op.index()]).start - 1 }
     }
 
+    /// Where the chain of the uses of `value` starts.
+    #[inline(always)]
+    pub fn first_link(&self, value: Value) -> Option<u32> {
+        self.operands.first.get(value.index()).copied()
+    }
+
+    /// The use at `link` of such a chain, which then moves on. None at its end.
+    #[inline(always)]
+    pub fn take_use(&self, link: &mut u32) -> Option<Use> {
+        let Link { user, next, .. } =
+            *self.operands.links.get(*link as usize).filter(|_| *link != 0)?;
+        let start = self.ops.get(user.index()).map_or(0, |op| op.operands.start);
+        Some(Use { op: user, index: std::mem::replace(link, next) - start - 1 })
+    }
+
     #[inline]
     pub fn first_use(&self, value: Value) -> Option<Use> {
         let link = *self.operands.first.get(value.index())?;

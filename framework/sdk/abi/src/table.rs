@@ -161,4 +161,8 @@ pub struct HostTable {
     /// For a printer: the text that spans count in, if the body is as it was read from it and the
     /// host has it at hand. Else empty.
     pub source_text: unsafe extern "C" fn(Cx) -> Slice<'static, u8>,
+    /// Gives an op the number that `create_op_of_form` would have.
+    pub set_form: unsafe extern "C" fn(Cx, Op, form: u32),
+    /// The head of what `symbol` gives, or 0.
+    pub symbol_op: unsafe extern "C" fn(Cx, Symbol) -> Name,
 }

@@ -2,8 +2,6 @@
 
 use std::iter::successors;
 
-use rustc_hash::FxHashMap;
-
 use crate::abi::{RawLoop, TreeNode};
 use crate::{Block, Handle, HandleMap, Ir, Op, Origin, Value};
 
@@ -148,13 +146,13 @@ pub struct Loops {
     depths: Vec<u32>,
     blocks: Vec<Block>,
     /// For each block in a loop: its position in `blocks`, and its innermost loop.
-    places: FxHashMap<Block, (u32, Loop)>,
+    places: HandleMap<Block, (u32, Loop)>,
 }
 
 impl Loops {
     pub(crate) fn new(loops: &[RawLoop], blocks: &[Block]) -> Self {
         let mut depths: Vec<u32> = Vec::with_capacity(loops.len());
-        let mut places = FxHashMap::default();
+        let mut places = HandleMap::default();
         for (index, this) in loops.iter().enumerate() {
             depths.push(this.parent.checked_sub(1).map_or(1, |outer| depths[outer as usize] + 1));
             let own_end = loops.get(index + 1).map_or(this.end, |next| next.start);
@@ -173,7 +171,7 @@ impl Loops {
     /// The innermost loop around `block`.
     #[inline]
     pub fn innermost(&self, block: Block) -> Option<Loop> {
-        self.places.get(&block).map(|&(_, innermost)| innermost)
+        self.places.get(block).map(|&(_, innermost)| innermost)
     }
 
     /// The block through which control enters.
@@ -212,7 +210,7 @@ impl Loops {
     #[inline]
     pub fn contains(&self, outer: Loop, block: Block) -> bool {
         let this = self.loops[outer.index()];
-        self.places.get(&block).is_some_and(|(at, _)| (this.start..this.end).contains(at))
+        self.places.get(block).is_some_and(|(at, _)| (this.start..this.end).contains(at))
     }
 
     /// Whether `inner` is `outer` or lies inside it.

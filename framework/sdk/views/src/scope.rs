@@ -1,6 +1,7 @@
 //! [`Scope`]: the value and block names of one function, while a parser reads it.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
@@ -8,6 +9,16 @@ use crate::{Block, Ir, Label, Region, Span, Subject, Type, Value};
 
 /// Numbers this far past the count of names seen go to a hash map, so `%4000000000` is cheap.
 const DENSE_SLACK: usize = 4096;
+const DENSE_STEP: usize = 64;
+/// The tables of a function with more numbers are not kept.
+const MOST_NUMBERS_KEPT: usize = 1 << 14;
+
+type Dense<T> = Vec<Option<Binding<T>>>;
+
+thread_local! {
+    /// Empty tables, whose memory the last function has left in the processor's cache.
+    static SPARE: Cell<(Dense<Value>, Dense<Block>)> = const { Cell::new((Vec::new(), Vec::new())) };
+}
 
 #[derive(Clone, Copy)]
 struct Binding<T> {
@@ -17,20 +28,23 @@ struct Binding<T> {
 }
 
 struct Bindings<'text, T> {
-    dense: Vec<Option<Binding<T>>>,
+    dense: Dense<T>,
     sparse: FxHashMap<u32, Option<Binding<T>>>,
     named: FxHashMap<Cow<'text, [u8]>, Option<Binding<T>>>,
     lookups: usize,
 }
 
-impl<T> Default for Bindings<'_, T> {
-    fn default() -> Self {
-        let (sparse, named) = Default::default();
-        Self { dense: Vec::new(), sparse, named, lookups: 0 }
-    }
-}
-
 impl<'text, T: Copy> Bindings<'text, T> {
+    fn new(dense: Dense<T>) -> Self {
+        Self { dense, sparse: FxHashMap::default(), named: FxHashMap::default(), lookups: 0 }
+    }
+
+    fn into_spare(mut self) -> Dense<T> {
+        self.dense.clear();
+        self.dense.shrink_to(MOST_NUMBERS_KEPT);
+        self.dense
+    }
+
     #[inline(always)]
     fn slot(&mut self, key: &LocalName<'text>) -> &mut Option<Binding<T>> {
         self.lookups += 1;
@@ -54,7 +68,7 @@ impl<'text, T: Copy> Bindings<'text, T> {
                     return self.sparse.entry(number).or_default();
                 }
                 if index >= self.dense.len() {
-                    self.dense.resize((index + 1).next_power_of_two().max(128), None);
+                    self.dense.resize(index + DENSE_STEP, None);
                 }
                 &mut self.dense[index]
             }
@@ -111,12 +125,12 @@ pub struct Scope<'text> {
 impl<'text> Scope<'text> {
     /// An empty scope. Messages put `block_sigil` before the name of a block.
     pub fn new(ir: &Ir, block_sigil: &'static str) -> Self {
-        let (values, blocks, undefined_values, undefined_blocks) = Default::default();
+        let (values, blocks) = SPARE.take();
         Self {
-            values,
-            blocks,
-            undefined_values,
-            undefined_blocks,
+            values: Bindings::new(values),
+            blocks: Bindings::new(blocks),
+            undefined_values: 0,
+            undefined_blocks: 0,
             block_sigil,
             wants_mentions: ir.wants_mentions(),
         }
@@ -245,6 +259,7 @@ impl<'text> Scope<'text> {
                 format_args!("the block `{}{name}` is not defined", self.block_sigil),
             );
         }
+        SPARE.set((self.values.into_spare(), self.blocks.into_spare()));
     }
 }
 

@@ -5,27 +5,13 @@
 
 use std::ops::Range;
 
-use phiral_sdk::{Block, Ir, Label, Op, Region, Span};
+use phiral_sdk::{Block, Op, Span};
 
 use super::Printer;
 use crate::form::{ByForm, Form};
 
 /// By form, how far the printer indents it; none if it spells it otherwise than the source does.
 pub(super) type Indents = ByForm<Option<u8>>;
-
-/// Whether each value and block of `body`, which is as it was read, would be printed as its label.
-pub(super) fn keeps_labels(ir: &Ir, body: Region) -> bool {
-    let mut next = 0;
-    let mut is_kept = |label: Label<'_>| match label {
-        Label::Number(number) => number == std::mem::replace(&mut next, number.wrapping_add(1)),
-        label => label != Label::None,
-    };
-    ir.blocks(body).all(|block| {
-        ir.arguments(block).iter().all(|&value| is_kept(ir.label(value)))
-            && is_kept(ir.block_label(block))
-            && ir.ops(block).all(|op| ir.results(op).iter().all(|&value| is_kept(ir.label(value))))
-    })
-}
 
 /// The line of `source` that holds `span`, if that has nothing else but `indent` spaces.
 #[inline(always)]

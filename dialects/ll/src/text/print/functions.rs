@@ -3,9 +3,8 @@
 use phiral_sdk::{Attr, Block, Field, Label, Op, Region, Symbol, Value};
 
 use super::Printer;
-use super::copying::keeps_labels;
 use super::layouts::Layouts;
-use super::spellings::push_prefix;
+use crate::form::DENSELY_NUMBERED;
 use crate::{Attribute, AttributeSet, Opcode, TypeExt, keys};
 
 /// Where the comment after a label starts.
@@ -21,8 +20,8 @@ impl Printer<'_> {
             self.global_attachments(" ", fields);
             return self.header(symbol, fields, &[]);
         };
-        self.copied_source =
-            ir.source_text().filter(|_| self.uses_forms() && keeps_labels(ir, body));
+        let keeps_labels = ir.form(op) == Some(DENSELY_NUMBERED);
+        self.copied_source = ir.source_text().filter(|_| keeps_labels && self.uses_forms());
         if self.copied_source.is_none() {
             self.name_locals(body);
         }
@@ -144,7 +143,9 @@ impl Printer<'_> {
         let start = self.out.len();
         self.label(block);
         let padding = COMMENT_COLUMN.saturating_sub(self.out.len() - start).max(1);
-        push_prefix(&mut self.out, &[b' '; COMMENT_COLUMN], padding);
+        let end = self.out.len() + padding;
+        self.out.extend_from_slice(&[b' '; COMMENT_COLUMN]);
+        self.out.truncate(end);
         let mut predecessors = ir.predecessors(block).peekable();
         if predecessors.peek().is_some() {
             self.text("; preds = ");

@@ -22,7 +22,7 @@ use phiral_sdk::{Attr, AttrKind, Field, Ir, Name, Op, StaticName, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::escape::{push_name, push_quoted};
-use crate::form::AS_PRINTED;
+use crate::form::PLAIN_LOCATION;
 use crate::{Opcode, symbols};
 pub(crate) use part::part;
 use spellings::{Role, Spellings};
@@ -35,7 +35,7 @@ pub(super) fn entity(ir: &Ir, ops: &[Op], _kind: u32, out: &mut Vec<u8>) {
         for &op in ops {
             let name = ir.op_name(op);
             printer.text(above.replace(name).map_or("", |above| separator(above, name)));
-            let as_printed = source.filter(|_| ir.form(op) == Some(AS_PRINTED));
+            let as_printed = source.filter(|_| ir.form(op) == Some(PLAIN_LOCATION));
             match as_printed
                 .and_then(|it| it.get(ir.span(op).start as usize..ir.span(op).end as usize))
             {

@@ -7,7 +7,7 @@ use super::tokens::string;
 use super::{Read, Reader};
 use crate::text::convention;
 use crate::text::escape::unquote;
-use crate::text::syntax::{Children, Node, Parts, Rule, code_length};
+use crate::text::syntax::{Children, Node, Parts, Rule};
 use crate::{Attribute, Constant, keys, symbols};
 
 type Items = SmallVec<[Attr; 8]>;
@@ -31,7 +31,7 @@ impl Reader<'_> {
     /// The list for a `value_attributes` or a `function_attributes`.
     #[inline]
     pub(super) fn attributes(&mut self, node: Node<'_>) -> Read<Attr> {
-        self.remembered(&node.text()[..code_length(node.text())], |reader| {
+        self.remembered(node.text().trim_ascii_end(), |reader| {
             let items: Read<Items> = node.children().map(|item| reader.attribute(item)).collect();
             Ok(Attr::list(&items?))
         })

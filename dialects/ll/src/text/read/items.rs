@@ -2,9 +2,10 @@
 
 use phiral_sdk::{Attr, Field, Name, Symbol, name};
 
+use super::metadata::is_plain_number;
 use super::tokens::string;
 use super::{Read, Reader};
-use crate::form::AS_PRINTED;
+use crate::form::PLAIN_LOCATION;
 use crate::text::escape::unescape;
 use crate::text::syntax::{Node, Parts, Rule};
 use crate::text::{MODULE_ID, MODULE_ID_COMMENT};
@@ -12,25 +13,22 @@ use crate::{Constant, Metadata, Opcode, keys, symbols, types};
 
 impl Reader<'_> {
     /// Reads any item but a function's definition.
+    #[inline(always)]
     pub(super) fn item(&mut self, item: Node<'_>) -> Read {
-        let (mut parts, mut form) = (item.children(), None);
+        match item.rule() {
+            Rule::metadata_definition => self.metadata_definition(item),
+            _ => self.rarer_item(item),
+        }
+    }
+
+    #[inline(never)]
+    fn rarer_item(&mut self, item: Node<'_>) -> Read {
+        let mut parts = item.children();
         let (opcode, value) = match item.rule() {
             Rule::declaration => return self.function(item).map(drop),
             Rule::global_definition => return self.global(item),
             Rule::type_definition => return self.type_definition(item),
             Rule::attribute_group => return self.attribute_group(item),
-            Rule::metadata_definition => {
-                let id = parts.part();
-                let symbol = self.node(id)?;
-                self.set(&keys::SYM_NAME, symbol);
-                let is_distinct = parts.next_if(Rule::distinct).is_some();
-                if is_distinct {
-                    self.mark(&keys::DISTINCT);
-                }
-                let node = parts.part();
-                form = is_location_as_printed(self.text, id, node).then_some(AS_PRINTED);
-                (Opcode::Metadata, self.written_node(node, is_distinct)?)
-            }
             Rule::named_metadata => {
                 let name = unescape(&parts.part().text()[1..]);
                 self.set(&keys::SYM_NAME, Symbol::named(symbols::metadata_space(), name));
@@ -57,7 +55,7 @@ impl Reader<'_> {
             _ => (self.module_property(item), string(item)),
         };
         self.set(&keys::VALUE, value);
-        self.define_of_form(opcode, item, form);
+        self.define(opcode, item);
         Ok(())
     }
 
@@ -102,6 +100,28 @@ impl Reader<'_> {
             }
         }
         self.define(Opcode::Type, item);
+        Ok(())
+    }
+
+    fn metadata_definition(&mut self, item: Node<'_>) -> Read {
+        let mut parts = item.children();
+        let id = parts.part();
+        let symbol = self.caches.metadata(self.metadata_number(id)?);
+        self.fields.push(Field::new(&keys::SYM_NAME, symbol));
+        let is_distinct = parts.next_if(Rule::distinct).is_some();
+        if is_distinct {
+            self.mark(&keys::DISTINCT);
+        }
+        let node = parts.part();
+        let (value, is_plain) = match node.rule() {
+            Rule::usual_location => self.usual_location(node)?,
+            _ => (self.written_node(node, is_distinct)?, false),
+        };
+        let is_as_printed = is_plain
+            && is_plain_number(&id.text()[1..])
+            && matches!(&self.text[id.end()..node.start()], b" = " | b" = distinct ");
+        self.fields.push(Field::new(&keys::VALUE, value));
+        self.define_of_form(Opcode::Metadata, item, is_as_printed.then_some(PLAIN_LOCATION));
         Ok(())
     }
 
@@ -165,17 +185,4 @@ impl Reader<'_> {
             _ => string(node),
         })
     }
-}
-
-/// Whether the definition of `id` as `node` is a `DILocation`, and would be printed as it stands.
-#[inline]
-fn is_location_as_printed(text: &[u8], id: Node<'_>, node: Node<'_>) -> bool {
-    let is_plain = |number: Node<'_>| {
-        let digits = number.text().strip_prefix(b"!").unwrap_or(number.text());
-        matches!(digits, b"0" | [b'1'..=b'9', ..])
-    };
-    node.rule() == Rule::usual_location
-        && matches!(&text[id.end()..node.start()], b" = " | b" = distinct ")
-        && is_plain(id)
-        && node.children().all(is_plain)
 }

@@ -10,6 +10,8 @@ use crate::text::syntax::{EACH_BYTE, leading_number};
 
 const MOST_WORDS: usize = 32;
 const MOST_HOLES: usize = 12;
+/// A word may start at any offset that a byte holds.
+const WINDOW: usize = u8::MAX as usize + size_of::<u64>();
 
 /// `%12`, `%sum` or `!12`, spelled as the printer would spell it.
 #[derive(Clone, Copy, Default)]
@@ -43,48 +45,62 @@ impl Line {
         &self.holes[..self.hole_count]
     }
 
-    /// Becomes the line from `start` on. None if that is too long, or too near the end of `text`.
-    #[inline(never)]
+    /// Becomes the line from `start` on. None if that is too long, or has no line break.
+    #[inline(always)]
     pub(super) fn scan(&mut self, text: &[u8], start: usize) -> Option<()> {
-        let (mut rest, mut hash) = (&text[start..], 0_u64);
-        (self.gaps, self.hole_count) = (0, 0);
+        match text[start..].first_chunk() {
+            Some(window) => self.scan_window(window, start as u32),
+            None => self.scan_last(&text[start..], start as u32),
+        }
+    }
+
+    #[inline(never)]
+    fn scan_last(&mut self, rest: &[u8], start: u32) -> Option<()> {
+        let mut window = [b' '; _];
+        window[..rest.len()].copy_from_slice(rest);
+        self.scan_window(&window, start)
+    }
+
+    /// A byte cannot point past the window, so no read needs a check.
+    #[inline(never)]
+    fn scan_window(&mut self, window: &[u8; WINDOW], start: u32) -> Option<()> {
+        let word_at =
+            |at: u8| window[at.into()..].first_chunk().map_or(0, |it| u64::from_le_bytes(*it));
+        let (mut at, mut hash, mut gaps, mut holes) = (0_u8, 0_u64, 0, 0);
         for index in 0..MOST_WORDS {
-            let (bytes, after) = rest.split_first_chunk()?;
-            let word = u64::from_le_bytes(*bytes);
+            let word = word_at(at);
             let stops = stops(word);
-            self.words[index] = word & (stops ^ stops.wrapping_sub(1));
-            hash = hash
-                .wrapping_add(self.words[index])
-                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-                .rotate_left(26);
+            let word = word & (stops ^ stops.wrapping_sub(1));
+            self.words[index] = word;
+            hash = hash.wrapping_add(word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
             if stops == 0 {
-                rest = after;
+                at = at.checked_add(8)?;
                 continue;
             }
-            let place = stops.trailing_zeros() as usize / 8;
-            let (stop, at) = (bytes[place], text.len() - rest.len() + place);
-            rest = &rest[place + 1..];
+            let place = at.checked_add(stops.trailing_zeros() as u8 / 8)?;
+            let (stop, end) = (window[usize::from(place)], start + u32::from(place));
             if stop == b'\n' {
-                (self.word_count, self.hash, self.span) = (index + 1, hash, (start..at).into());
+                (self.word_count, self.hole_count) = (index + 1, holes);
+                (self.hash, self.gaps, self.span) = (hash, gaps, Span { start, end });
                 return Some(());
             }
-            let (length, number) = match leading_number(u64::from_le_bytes(*rest.first_chunk()?)) {
+            at = place.checked_add(1)?;
+            let (length, number) = match leading_number(word_at(at)) {
                 _ if stop != b'%' && stop != b'!' => continue,
                 (8, _) => return None,
-                (2.., _) if rest[0] == b'0' => return None,
-                (digits @ 1.., number) => (digits, Some(number)),
+                (2.., _) if window[usize::from(at)] == b'0' => return None,
+                (digits @ 1.., number) => (digits as u8, Some(number)),
                 _ if stop == b'%'
-                    && let length @ 1.. = local_name_length(rest) =>
+                    && let length @ 1.. = local_name_length(&window[at.into()..]) =>
                 {
-                    (length, None)
+                    (length.try_into().ok()?, None)
                 }
                 _ => continue,
             };
-            *self.holes.get_mut(self.hole_count)? =
-                Hole { span: (at..at + 1 + length).into(), number };
-            self.hole_count += 1;
-            self.gaps |= 1 << index;
-            rest = &rest[length..];
+            at = at.checked_add(length)?;
+            let span = Span { start: end, end: start + u32::from(at) };
+            *self.holes.get_mut(holes)? = Hole { span, number };
+            (holes, gaps) = (holes + 1, gaps | 1 << index);
         }
         None
     }

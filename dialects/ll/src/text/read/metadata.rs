@@ -51,7 +51,7 @@ impl Reader<'_> {
     pub(super) fn written_node(&mut self, node: Node<'_>, is_distinct: bool) -> Read<Attr> {
         let mut parts = node.children();
         if node.rule() == Rule::usual_location {
-            return self.usual_location(parts);
+            return Ok(self.usual_location(node)?.0);
         } else if node.rule() != Rule::specialized_node {
             let mut items = Items::new();
             while parts.peek().is_some() {
@@ -80,16 +80,29 @@ impl Reader<'_> {
         }
     }
 
-    fn usual_location(&mut self, mut parts: Children<'_>) -> Read<Attr> {
-        let mut fields = Fields::new();
-        for (name, content) in &*USUAL_LOCATION {
-            let is_number = matches!(content, Content::Unsigned(_));
-            if parts.next_rule() == Some(if is_number { Rule::integer } else { Rule::metadata_id })
-            {
-                fields.push(Field::new(*name, self.usual_field(content, &mut parts)?));
-            }
+    /// The node for a `usual_location`, and whether its numbers are written as they are printed.
+    pub(super) fn usual_location(&mut self, node: Node<'_>) -> Read<(Attr, bool)> {
+        let (mut parts, usual) = (node.children(), &*USUAL_LOCATION);
+        let (mut fields, mut count, mut is_plain) =
+            (usual.map(|it| Field::new(it.0, it.0)), 0, true);
+        for &(name, content) in usual {
+            let value = match content {
+                Content::Unsigned(bits) if let Some(number) = parts.next_if(Rule::integer) => {
+                    is_plain &= is_plain_number(number.text());
+                    self.unsigned_field(number, bits)?
+                }
+                Content::Node | Content::NonNullNode
+                    if let Some(id) = parts.next_if(Rule::metadata_id) =>
+                {
+                    is_plain &= is_plain_number(&id.text()[1..]);
+                    self.caches.metadata(self.metadata_number(id)?)
+                }
+                _ => continue,
+            };
+            fields[count] = Field { name, value };
+            count += 1;
         }
-        Ok(Attr::record(name!("ll.DILocation"), &fields))
+        Ok((Attr::record(name!("ll.DILocation"), &fields[..count]), is_plain))
     }
 
     /// Gives the op that is being read `attachments`. Of two of one kind, the later counts.
@@ -269,6 +282,12 @@ impl Reader<'_> {
         }
         Ok(Metadata::words(&words))
     }
+}
+
+/// Whether a number that the grammar has matched is decimal, with no sign and no leading zero.
+#[inline]
+pub(super) fn is_plain_number(digits: &[u8]) -> bool {
+    matches!(digits, b"0" | [b'1'..=b'9', ..])
 }
 
 /// What is wrong with the fields of a node when they are taken together.

@@ -4,10 +4,9 @@
 //! Invariant: what a thread has read before never shows. Filling in a template creates the same
 //! values, and the same blocks, each in the order that reading its line by the grammar would.
 
-use std::ops::Range;
-
 use memchr::memchr;
 use phiral_sdk::{Field, Ir, Span, Type, Value};
+use smallvec::SmallVec;
 
 use super::instructions::Shape;
 use super::line::Line;
@@ -16,6 +15,7 @@ use crate::form::{Form, SERIES_LENGTH, Series, is_reference};
 use crate::text::syntax::{Node, Rule};
 
 const MOST_TEMPLATES: usize = SERIES_LENGTH;
+const FEW_TEMPLATES: usize = 32;
 /// At least half stay free, so that a search soon ends.
 const SLOTS: usize = 2 * MOST_TEMPLATES;
 const SIGHTINGS: usize = 1 << 13;
@@ -27,11 +27,12 @@ pub(super) enum Operand {
     Constant(Constant),
 }
 
+/// Its lists are in place, so that reading it waits for memory once and not for each.
 pub(super) struct Template {
-    words: Range<u32>,
+    words: SmallVec<[u64; 9]>,
     gaps: u32,
-    operands: Range<u32>,
-    fields: Range<u32>,
+    pub(super) operands: Operands,
+    pub(super) fields: SmallVec<[Field; 3]>,
     /// A bit for each hole that names a block.
     pub(super) block_holes: u16,
     /// A bit for each hole that names a node, and one for each field that holds such a reference.
@@ -43,12 +44,7 @@ pub(super) struct Template {
     pub(super) form: Option<Form>,
 }
 
-/// A template with its lists.
-pub(super) struct Known<'a> {
-    pub(super) template: &'a Template,
-    pub(super) operands: &'a [Operand],
-    pub(super) fields: &'a [Field],
-}
+type Operands = SmallVec<[Operand; 2]>;
 
 /// A part of a hash, and the index of its template plus one, or 0. As plain numbers, the slots that
 /// a small file never uses are never written.
@@ -60,9 +56,6 @@ pub(super) struct Templates {
     sightings: Vec<u16>,
     series: Series,
     templates: Vec<Template>,
-    words: Vec<u64>,
-    operands: Vec<Operand>,
-    fields: Vec<Field>,
 }
 
 /// A statement, as the reader has taken it from the grammar.
@@ -79,8 +72,7 @@ pub(super) struct Example<'a> {
 impl Default for Templates {
     fn default() -> Self {
         let (slots, sightings) = (vec![[0; 2]; SLOTS], vec![0; SIGHTINGS]);
-        let (templates, words, operands, fields) = Default::default();
-        Self { slots, sightings, series: Series::fresh(), templates, words, operands, fields }
+        Self { slots, sightings, series: Series::fresh(), templates: Vec::new() }
     }
 }
 
@@ -102,19 +94,14 @@ impl Templates {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, line: &Line) -> Option<Known<'_>> {
+    pub(super) fn get(&self, line: &Line) -> Option<&Template> {
         let [_, number] = self.slots[self.slot(line).0];
         let template = self.templates.get(usize::from(number).wrapping_sub(1))?;
-        let words = part(&self.words, &template.words);
+        let words = &*template.words;
         // `memcmp` would load many words at once, and wait until all that were just stored are there.
         let is_same = || std::iter::zip(words, line.words()).all(|(own, its)| own == its);
-        (template.gaps == line.gaps && words.len() == line.words().len() && is_same()).then(|| {
-            Known {
-                template,
-                operands: part(&self.operands, &template.operands),
-                fields: part(&self.fields, &template.fields),
-            }
-        })
+        (template.gaps == line.gaps && words.len() == line.words().len() && is_same())
+            .then_some(template)
     }
 
     /// Notes `line` of `text`, and says whether it is likely to come again. One that names a global
@@ -136,19 +123,23 @@ impl Templates {
         if self.templates.len() == MOST_TEMPLATES {
             *self = Self::default();
         }
-        let first_operand = self.operands.len();
+        let mut operands = Operands::new();
         let Some([block_holes, node_holes, node_fields]) =
-            explain(ir, line, example, &mut self.operands)
+            explain(ir, line, example, &mut operands)
         else {
-            return self.operands.truncate(first_operand);
+            return;
         };
+        if self.templates.len() == FEW_TEMPLATES {
+            // Room that is never touched takes no memory, while a table that grows is copied.
+            self.templates.reserve_exact(MOST_TEMPLATES - FEW_TEMPLATES);
+        }
         let (index, mark) = self.slot(line);
         self.slots[index] = [mark, self.templates.len() as u16 + 1];
         self.templates.push(Template {
-            words: append(&mut self.words, line.words()),
+            words: line.words().into(),
             gaps: line.gaps,
-            operands: first_operand as u32..self.operands.len() as u32,
-            fields: append(&mut self.fields, example.fields),
+            operands,
+            fields: example.fields.into(),
             block_holes,
             node_holes,
             node_fields,
@@ -159,23 +150,13 @@ impl Templates {
     }
 }
 
-#[inline(always)]
-fn part<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
-    &all[range.start as usize..range.end as usize]
-}
-
-fn append<T: Copy>(all: &mut Vec<T>, items: &[T]) -> Range<u32> {
-    all.extend_from_slice(items);
-    (all.len() - items.len()) as u32..all.len() as u32
-}
-
 /// Adds the operands of `example`, and returns the bits of its template. None if a hole has gone into
 /// something else, such as a `blockaddress` or a node that is written in place.
 fn explain(
     ir: &Ir,
     line: &Line,
     example: &Example<'_>,
-    operands: &mut Vec<Operand>,
+    operands: &mut Operands,
 ) -> Option<[u16; 3]> {
     let holes = || (0_u8..).zip(line.holes()).skip(example.is_named.into());
     let hole_at = |token: Span| Some(holes().find(|(_, hole)| hole.span == token)?.0);

@@ -25,7 +25,7 @@ pub(crate) fn outline(db: &dyn Db, version: Version, unit: Unit) -> Vec<Outlined
     let outlined = |op| {
         let Span { start, .. } = body.span(op);
         let (shell, summary) = (body.shell(op), body.summary(op));
-        OutlinedOp { shell, summary, start, uses: body.symbols_used_by([op]).into() }
+        OutlinedOp { shell, summary, start, uses: body.symbols_used_at_top(op).into() }
     };
     body.ops_in(Body::TOP).map(outlined).collect()
 }

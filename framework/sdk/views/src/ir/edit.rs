@@ -266,6 +266,11 @@ impl Ir {
         host!(self.set_span(op, span));
     }
 
+    /// As [`OpSpec::form`], for an op whose form shows only once its regions are read.
+    pub fn set_form(&mut self, op: Op, form: NonZeroU32) {
+        host!(self.set_form(op, form.get()));
+    }
+
     /// Creates a block that is in no region yet.
     #[inline]
     pub fn create_block(&mut self) -> Block {

@@ -52,6 +52,17 @@ impl Ir {
         summary
     }
 
+    /// The name of the op that defines `symbol`. That is cheaper to tell than all its attributes.
+    #[inline]
+    pub fn symbol_op(&self, symbol: Symbol) -> Option<Name> {
+        let name = host!(self.symbol_op(symbol));
+        if name.as_attr().some().is_none() {
+            self.stop_if_interrupted();
+            return None;
+        }
+        Some(name)
+    }
+
     /// A key under which what follows from [`symbol`](Self::symbol) and settings alone may be
     /// remembered for other functions. None if the host must see each of them ask for itself.
     #[doc(hidden)]

@@ -122,10 +122,22 @@ impl Ir {
     /// Every place that reads `value`, debug ops included, the newest first.
     #[inline]
     pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> + '_ {
-        let first = present(self.storage().first_use(value), move || host!(self.first_use(value)));
-        successors(first, move |&site| {
-            present(self.storage().next_use(site), move || host!(self.next_use(site)))
+        let mut link = self.storage().first_link(value);
+        let mut asked = if link.is_some() { None } else { self.ask_use(value, None) };
+        std::iter::from_fn(move || match &mut link {
+            Some(link) => self.storage().take_use(link),
+            None => asked.take().inspect(|&site| asked = self.ask_use(value, Some(site))),
         })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn ask_use(&self, value: Value, after: Option<Use>) -> Option<Use> {
+        let site = match after {
+            Some(site) => host!(self.next_use(site)),
+            None => host!(self.first_use(value)),
+        };
+        site.op.some().map(|_| site)
     }
 
     /// The ops that read `value`, once for each use, without debug ops.

@@ -7,7 +7,7 @@ use super::Body;
 use crate::form::bits;
 use crate::text::read::instructions::Shape;
 use crate::text::read::line::{Hole, Line};
-use crate::text::read::templates::{Example, Known, Operand, Templates};
+use crate::text::read::templates::{Example, Operand, Template, Templates};
 use crate::text::read::{Read, Reader};
 use crate::text::syntax::{Node, Rule};
 
@@ -42,18 +42,20 @@ impl<'a> Body<'_, 'a> {
         &mut self,
         parser: &mut Parser<Rule>,
         line: &Line,
-        known: &Known<'_>,
+        template: &Template,
     ) -> Read<Option<usize>> {
         let (text, end) = (self.reader.text, line.span.end as usize);
         let after = match text[end..] {
-            [b'\n', b' ', b' ', b'%', ..] => Some((None, end + 3)),
-            _ if known.template.shape.0.is_terminator() => {
+            [b'\n', b' ', b' ', b'%', ..]
+            | [b'\n', b' ', b' ', b'b', b'r', b' ', ..]
+            | [b'\n', b' ', b' ', b's', b't', b'o', b'r', b'e', b' ', ..] => Some((None, end + 3)),
+            _ if template.shape.0.is_terminator() => {
                 parser.try_parse(Rule::after_terminator, text, end).map(|it| (it.first(), it.end()))
             }
             _ => parser.try_parse(Rule::after_instruction, text, end).map(|it| (None, it.end())),
         };
         let Some((label, next)) = after else { return Ok(None) };
-        self.fill_in(line, known)?;
+        self.fill_in(line, template)?;
         if label.is_some() {
             self.start_block(label, next)?;
         }
@@ -61,13 +63,13 @@ impl<'a> Body<'_, 'a> {
     }
 
     #[inline(always)]
-    fn fill_in(&mut self, line: &Line, known: &Known<'_>) -> Read {
+    fn fill_in(&mut self, line: &Line, template: &Template) -> Read {
         let Reader { ir, caches, fields, text, .. } = self.reader;
-        let (template, holes, text) = (known.template, line.holes(), *text);
+        let (holes, text) = (line.holes(), *text);
         let named =
             |span: Span| LocalName::Text(text[span.start as usize + 1..span.end as usize].into());
         self.operands.clear();
-        self.operands.extend(known.operands.iter().map(|&operand| match operand {
+        self.operands.extend(template.operands.iter().map(|&operand| match operand {
             Operand::Local { hole, ty } => match holes[usize::from(hole)] {
                 Hole { span, number: Some(number) } => {
                     self.scope.value(ir, &LocalName::Number(number), ty, span)
@@ -77,12 +79,14 @@ impl<'a> Body<'_, 'a> {
             Operand::Constant(constant) => constant.value(ir),
         }));
         self.blocks.clear();
+        let mut block_count = 0;
         for hole in bits(template.block_holes) {
             let Hole { span, number } = holes[hole];
             let name = number.map_or_else(|| named(span), LocalName::Number);
             self.blocks.push(self.scope.block(ir, &name, span));
+            block_count += 1;
         }
-        let mut attrs = known.fields;
+        let mut attrs = &*template.fields;
         if template.node_holes != 0 {
             fields.clear();
             attrs.iter().for_each(|&field| fields.push(field));
@@ -92,7 +96,10 @@ impl<'a> Body<'_, 'a> {
             attrs = fields;
         }
         let (opcode, ty) = &template.shape;
-        let spec = OpSpec::new(*opcode).operands(&self.operands).blocks(&self.blocks);
+        // Loading a length that was just stored, together with its pointer, would stall.
+        let operands = &self.operands[..template.operands.len()];
+        let blocks = &self.blocks[..block_count];
+        let spec = OpSpec::new(*opcode).operands(operands).blocks(blocks);
         let spec = spec.results(ty.as_slice()).attrs(attrs).span(line.span).form(template.form);
         let op = ir.create_op(InsertPoint::End(self.block), spec);
         (self.latest, self.is_open) = (line.span, !opcode.is_terminator());
@@ -101,8 +108,8 @@ impl<'a> Body<'_, 'a> {
         }
         let value = ir.result(op);
         match template.is_named.then(|| holes[0]) {
-            Some(Hole { span, number: Some(number) }) if u64::from(number) >= self.next_number => {
-                self.next_number = u64::from(number) + 1;
+            Some(Hole { span, number: Some(number) }) if u64::from(number) == self.next_number => {
+                self.next_number += 1;
                 self.scope.define_value(ir, &LocalName::Number(number), value, span);
                 Ok(())
             }

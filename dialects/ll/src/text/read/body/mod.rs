@@ -13,6 +13,7 @@ use super::instructions::Shape;
 use super::line::Line;
 use super::templates::Templates;
 use super::{Failed, Read, Reader};
+use crate::form::DENSELY_NUMBERED;
 use crate::text::syntax::{Children, Matcher, Node, Parts, Rule};
 use crate::{Opcode, types};
 
@@ -26,6 +27,7 @@ pub(super) struct Body<'r, 'a> {
     /// The latest label or instruction.
     latest: Span,
     next_number: u64,
+    skips_numbers: bool,
     /// Each use-list order, with how many uses it orders.
     orders: Vec<(Op, usize)>,
     /// The operands and blocks of the op that is being read.
@@ -45,6 +47,7 @@ impl<'r, 'a> Body<'r, 'a> {
             is_open: false,
             latest: Span::default(),
             next_number: 0,
+            skips_numbers: false,
             orders: Vec::new(),
             operands: Vec::with_capacity(16),
             blocks: Vec::with_capacity(16),
@@ -58,6 +61,9 @@ impl<'r, 'a> Body<'r, 'a> {
         body.reader.caches.templates = Some(templates);
         body.reader.caches.statement_parser = parser;
         let end = end?;
+        if !body.skips_numbers {
+            body.reader.ir.set_form(header.op, DENSELY_NUMBERED);
+        }
         body.check_orders();
         body.scope.refuse_shared_names(body.reader.ir);
         body.scope.finish(body.reader.ir);
@@ -92,8 +98,8 @@ impl<'r, 'a> Body<'r, 'a> {
             let mut wants_template = false;
             if self.is_open && uses_templates && line.scan(self.reader.text, at).is_some() {
                 match templates.get(&line) {
-                    Some(known) => {
-                        if let Some(next) = self.by_template(parser, &line, &known)? {
+                    Some(template) => {
+                        if let Some(next) = self.by_template(parser, &line, template)? {
                             at = next;
                             continue;
                         }
@@ -239,6 +245,7 @@ impl<'r, 'a> Body<'r, 'a> {
         };
         match u32::try_from(number) {
             Ok(small) if number >= self.next_number => {
+                self.skips_numbers |= number > self.next_number;
                 self.next_number = number + 1;
                 Ok(LocalName::Number(small))
             }
