@@ -137,9 +137,9 @@ fn a_new_function_redoes_no_other() {
 fn a_plugins_analysis_is_shared_between_askers() {
     let document = open(&registry(), "ll", &ITEMS.concat(), false);
     assert!(document.build().succeeded());
-    let built = document.take_query_counts();
+    let asked_by_the_pass = document.take_query_counts().analyses;
     let facts = document.analyze().unwrap();
-    assert_eq!([built.analyses, facts.len()], [7; 2], "once for each function");
+    assert_eq!([asked_by_the_pass, facts.len()], [7; 2], "once for each function");
     assert!(
         facts
             .iter()
@@ -148,8 +148,7 @@ fn a_plugins_analysis_is_shared_between_askers() {
     );
     assert_eq!(facts.iter().map(|function| function.notes.len()).sum::<usize>(), 1);
     let work = document.take_query_counts();
-    assert_eq!([work.analyses, work.parsed], [0; 2], "{work:?}");
-    assert_eq!([built.dominators, work.dominators], [1; 2], "`@loops`, and only then `@jumps`");
+    assert_eq!([work.analyses, work.dominators, work.parsed], [0; 3], "{work:?}");
     document.analyze().unwrap();
     assert_eq!(document.take_query_counts(), QueryCounts::default());
 }

@@ -9,6 +9,7 @@ use phiral_sdk::abi::{RawLoop, TreeNode};
 use phiral_sdk::{Block, Handle, Region};
 use rustc_hash::FxHashMap;
 
+use crate::Context;
 use crate::body::Body;
 use crate::services::{Question, Services};
 
@@ -76,6 +77,22 @@ impl Flow {
             });
             (loops.collect(), forest.nodes.iter().map(|&node| self.block(node)).collect())
         })
+    }
+}
+
+impl Context<'_> {
+    /// Asks for the dominator tree of each region of a sound body, so that the services' cache knows
+    /// all of its graphs.
+    pub fn share_graphs(&self) {
+        let (body, mut pending) = (self.body(), vec![Body::TOP]);
+        while let Some(block) = pending.pop() {
+            for &region in body.ops_in(block).flat_map(|op| body.regions(op)) {
+                pending.extend(body.blocks_in(region));
+                if body.region(region).first != body.region(region).last {
+                    self.flows.of(body, region).dominators(self.services());
+                }
+            }
+        }
     }
 }
 

@@ -293,7 +293,10 @@ pub(crate) fn verified(db: &dyn Db, entity: Entity) -> Verified<'_> {
         let body = source_body(db, entity);
         let context =
             Context::reading(&body, db.catalog(), &services).in_table(entity.place(db).table);
-        phiral_ir::verify(&context);
+        // Verifying needs few trees, but each later stage would make the others anew.
+        if phiral_ir::verify(&context) && db.constants().keeps_ir {
+            context.share_graphs();
+        }
         findings.extend(context.take_report().findings);
     }
     Verified { findings: Findings(findings), graphs: services.graphs.into_list() }
