@@ -112,11 +112,30 @@ fn a_pass_says_when_it_stops_at_a_limit() {
             "  %s{i} = shufflevector <2 x i8> %p, <2 x i8> poison, <2 x i32> <i32 1, i32 0>\n  call void @use(<2 x i8> %s{i})\n"
         ))
     );
+    let tags = format!(
+        "define void @f(ptr %p, i1 %c) {{\n  br label %loop\nloop:\n{}  br i1 %c, label %loop, label %end\nend:\n  ret void\n}}\n!0 = !{{!\"root\"}}\n{}",
+        each(5, |i| format!("  store i8 {i}, ptr %p, !tbaa !1{i}\n")),
+        each(5, |i| format!("!1{i} = !{{!2{i}, !2{i}, i64 0}}\n!2{i} = !{{!\"t{i}\", !0}}\n"))
+    );
+    let nest = format!(
+        "target triple = \"thumbv8.1m.main\"\ndefine void @f(ptr %base, <4 x i32> %k, i1 %c) \"target-features\"=\"+mve\" {{\n{}  br label %loop\nloop:
+  %i = phi <4 x i32> [ %next, %loop ], [ <i32 0, i32 1, i32 2, i32 3>, %head16 ]
+  %offsets = mul nsw <4 x i32> %k, %i
+  %p = getelementptr i32, ptr %base, <4 x i32> %offsets
+  call void @llvm.masked.scatter.v4i32.v4p0(<4 x i32> %k, <4 x ptr> align 4 %p, <4 x i1> splat (i1 true))
+  %next = add <4 x i32> %i, splat (i32 4)
+  br i1 %c, label %loop, label %end0\n{}end17:\n  ret void\n}}\n",
+        each(17, |i| format!("  br label %head{i}\nhead{i}:\n")),
+        each(17, |i| format!("end{i}:\n  br i1 %c, label %head{}, label %end{}\n", 16 - i, i + 1))
+    );
     for (pass, text, limit) in [
         ("cse", &memory, "256 writes and edges back"),
         ("licm", &memory, "512 in a loop"),
         ("inline", &ring, "8 calls within calls"),
+        ("licm", &tags, "4 different ones"),
         ("shuffle-fold", &shuffles, "64 incomings"),
+        ("shuffle-fold", &shuffles, "8 users"),
+        ("mve-gather-scatter", &nest, "16 loops"),
     ] {
         let said = |flag| phiral(&format!("opt -x ll -passes={pass} {flag}"), text).stderr;
         assert!(said("--remarks").contains(&format!("the limit is {limit}")), "{pass}");

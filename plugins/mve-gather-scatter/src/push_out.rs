@@ -137,8 +137,14 @@ impl Pusher<'_> {
             let entrance = || loops.entering_block(ir, id).filter(|&at| takes_setup(ir, at));
             *entrances.slot(id).get_or_insert_with(entrance)
         };
-        let places = successors(Some(frame.entering), further_out).take(1 + MOST_HOISTS);
-        let block = places.last().unwrap_or(frame.entering);
+        let mut places = successors(Some(frame.entering), further_out);
+        let block = places.by_ref().take(1 + MOST_HOISTS).last().unwrap_or(frame.entering);
+        if let Some(entrance) = places.next().and(ir.last_op(frame.entering)) {
+            let message = format_args!(
+                "the setup of this loop is not moved further out: the limit is {MOST_HOISTS} loops"
+            );
+            ir.remark(entrance, message);
+        }
         let value = combine(&mut ir.before_terminator(block), opcode, operands[0], operands[1]);
         self.leftovers.add(value);
         value

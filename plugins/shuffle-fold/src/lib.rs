@@ -46,5 +46,13 @@ const MOST_USERS: usize = 8;
 
 /// Whether all users of `value` pass `test`. Each of them may ask, so a crowd counts as failing.
 fn has_few_users_all(ir: &Ir, value: Value, test: impl Fn(Op) -> bool) -> bool {
-    ir.users(value).enumerate().all(|(index, user)| index < MOST_USERS && test(user))
+    let mut users = ir.users(value);
+    let first_pass = users.by_ref().take(MOST_USERS).all(test);
+    let is_crowded = first_pass && users.next().is_some();
+    if is_crowded && let Some(op) = ir.defining_op(value) {
+        let message =
+            format_args!("no fold counts on this op going away: the limit is {MOST_USERS} users");
+        ir.remark(op, message);
+    }
+    first_pass && !is_crowded
 }

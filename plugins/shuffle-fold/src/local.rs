@@ -26,7 +26,7 @@ pub(crate) fn drop_unread_operand(rw: &mut Rewriter<'_>, shuffle: ShuffleOp) -> 
 pub(crate) fn combine(rw: &mut Rewriter<'_>, outer: ShuffleOp) -> Option<Value> {
     let lanes = Lanes::of(rw, outer)?;
     let through = |lanes: &Lanes, source: Value| {
-        only_feeds_shuffles(rw, source).then(|| lanes.through(rw, source))?
+        lanes.through(rw, source).filter(|_| only_feeds_shuffles(rw, source))
     };
     let sources = lanes.sources();
     let through_both = match sources[..] {

@@ -145,7 +145,7 @@ pub(crate) fn push_into_phi(
 ) -> Option<()> {
     let push = Push::of(rw, shuffle, Opcode::Phi)?;
     // Each user would go through all incomings, and get a phi of that size.
-    let is_crowded = !has_few_users_all(rw, rw.result(push.merge), |_| true);
+    let is_crowded = rw.users(rw.result(push.merge)).nth(MOST_USERS).is_some();
     if is_crowded && rw.operands(push.merge).len() > MOST_CROWDED_INCOMINGS {
         let message = format_args!(
             "this shuffle is not pushed into its phi: with more than {MOST_USERS} users, the limit is {MOST_CROWDED_INCOMINGS} incomings"

@@ -158,11 +158,15 @@ fn are_apart(first: &Option<Footprint>, second: &Option<Footprint>) -> bool {
 }
 
 /// The different tags in `group`, or just empty ones if there are many.
-fn distinct_tags(group: &[Candidate]) -> Vec<Tags> {
+fn distinct_tags(ir: &Ir, group: &[Candidate]) -> Vec<Tags> {
     let mut all = Vec::new();
     for tags in group.iter().map(|it| it.location.access.tags) {
         all.extend((!all.contains(&tags)).then_some(tags));
         if all.len() > MOST_TAGS {
+            let message = format_args!(
+                "the alias tags of this place are ignored: the limit is {MOST_TAGS} different ones"
+            );
+            ir.remark(group[0].op, message);
             return vec![Tags::default()];
         }
     }
@@ -180,7 +184,7 @@ impl Planner<'_> {
         {
             return None;
         }
-        let tags = distinct_tags(group);
+        let tags = distinct_tags(ir, group);
         let model = |it: &Candidate, runs: bool| Model {
             op: it.op,
             keeps_promises: runs && tags.iter().all(|other| it.location.access.tags.ty == other.ty),
