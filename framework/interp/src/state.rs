@@ -146,8 +146,9 @@ impl<'a> State<'a> {
         if let Some(&pointer) = self.addresses.get(&symbol) {
             return Ok(pointer);
         }
-        let unsupported = || Halt::Unsupported(format!("the symbol {symbol}"));
-        let (ir, op) = self.module.find(symbol).ok_or_else(unsupported)?;
+        let undefined = || Halt::Unsupported(format!("{symbol}, which nothing defines"));
+        let (ir, op) = self.module.find(symbol).ok_or_else(undefined)?;
+        let unsupported = || Halt::Unsupported(format!("the `{}` {symbol}", ir.op_name(op)));
         let (global, blank) = if ir.declared_traits(op).contains(Traits::FUNCTION) {
             (Global { size: 1, align: 16, constant: true, initialized: false }, Blank::Unknown)
         } else {
