@@ -44,6 +44,12 @@ impl Watch {
         self.folder.path().join(name)
     }
 
+    /// Replaces a file at one stroke, as most editors do.
+    fn save(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::write(self.path("draft"), text).unwrap();
+        fs::rename(self.path("draft"), self.path(name)).unwrap();
+    }
+
     /// All that it says, up to the end of the next attempt.
     fn next(&self) -> String {
         let mut said = String::new();
@@ -70,8 +76,7 @@ impl Drop for Watch {
 #[test]
 fn it_follows_saves_and_outlives_errors() {
     let watch = Watch::start(tempfile::tempdir().unwrap(), &["-passes=dce"]);
-    fs::write(watch.path("draft"), module(2)).unwrap();
-    fs::rename(watch.path("draft"), watch.path("in.ll")).unwrap();
+    watch.save("in.ll", module(2));
     assert!(watch.next().contains("reused 1 of 2"));
     assert!(watch.output().contains("add i32 2"));
 
@@ -163,8 +168,7 @@ fn a_new_symbol_rebuilds_only_what_had_asked_for_it() {
     let watch = Watch::start(tempfile::tempdir().unwrap(), &[]);
     let save = |head: &str| {
         let caller = "define void @h() {\n  call void @g()\n  ret void\n}\n";
-        fs::write(watch.path("draft"), format!("{head}\n{}{caller}", module(1))).unwrap();
-        fs::rename(watch.path("draft"), watch.path("in.ll")).unwrap();
+        watch.save("in.ll", format!("{head}\n{}{caller}", module(1)));
         watch.next()
     };
     save("@a = global i8 0");
@@ -195,8 +199,7 @@ fn it_starts_afresh_once_old_versions_have_left_much_behind() {
     let filler = "x".repeat(2 << 20);
     let is_cold = |take: i32| {
         let text = format!("@a = global i8 0, section \"{take}{filler}\"\n\n{}", module(1));
-        fs::write(watch.path("draft"), &text).unwrap();
-        fs::rename(watch.path("draft"), watch.path("in.ll")).unwrap();
+        watch.save("in.ll", &text);
         let said = watch.next();
         assert!(watch.output() == text, "{said}");
         said.contains("reused 0 of")
@@ -212,8 +215,7 @@ fn a_rule_file_is_loaded_again_when_it_changes() {
     let watch = Watch::start(folder, &["--load-rules=mine.rules", "-passes=mine"]);
     assert!(watch.output().contains("%y = sub i32 %x, -1"));
     let save = |text: String| {
-        fs::write(watch.path("draft"), text).unwrap();
-        fs::rename(watch.path("draft"), watch.path("mine.rules")).unwrap();
+        watch.save("mine.rules", text);
         watch.next()
     };
     assert!(save(rule("%y")).contains("mine.rules:4:9: error:"));
