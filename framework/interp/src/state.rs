@@ -146,7 +146,8 @@ impl<'a> State<'a> {
         if let Some(&pointer) = self.addresses.get(&symbol) {
             return Ok(pointer);
         }
-        let undefined = || Halt::Unsupported(format!("{symbol}, which nothing defines"));
+        let undefined =
+            || Halt::Unsupported(format!("{symbol}, whose definition is missing or has failed"));
         let (ir, op) = self.module.find(symbol).ok_or_else(undefined)?;
         let unsupported = || Halt::Unsupported(format!("the `{}` {symbol}", ir.op_name(op)));
         let (global, blank) = if ir.declared_traits(op).contains(Traits::FUNCTION) {
