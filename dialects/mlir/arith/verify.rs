@@ -10,7 +10,9 @@ pub(super) fn constant(ir: &Ir, op: ConstantOp) {
     check(ir, op, || {
         let (value, ty) = (op.value(ir), ir.type_of(op.result(ir)));
         ensure!(is_signless(ty), "an integer must be signless, not `{}`", ir.describe_type(ty));
-        let is_number = value.big_integer_value().is_some() || value.as_float().is_some();
+        let is_number = value.integer_value().is_some()
+            || value.as_float().is_some()
+            || value.big_integer_value().is_some();
         let is_elements = ty.as_shaped().is_some() && value.as_typed().is_none();
         ensure!(is_number || is_elements, "the value must be an integer, a float or elements");
         ensure!(
@@ -40,6 +42,7 @@ pub(super) fn scaling(ir: &Ir, op: ScalingOp) {
 fn have_one_shape(from: Type, to: Type) -> bool {
     match (from.as_memref(), to.as_memref()) {
         (Some(from), Some(to)) => from.is_compatible(to),
+        _ if from.as_shaped().is_none() => to.as_shaped().is_none(),
         _ => from.with_element(to.element_or_self()) == to,
     }
 }
@@ -47,16 +50,16 @@ fn have_one_shape(from: Type, to: Type) -> bool {
 fn converts(ir: &Ir, op: Op) -> Checked {
     let (from, to) = (ir.type_of(ir.operand(op, 0)), ir.type_of(ir.result(op)));
     let (source, target) = (from.element_or_self(), to.element_or_self());
-    let (holds, rule) = match ir.op_name(op).as_str() {
+    let (holds, rule) = match ir.op_name(op).as_bytes() {
         _ if !have_one_shape(from, to) => (false, "only the type of the elements may change"),
-        "arith.extsi" | "arith.extui" | "arith.extf" | "arith.scaling_extf" => {
+        b"arith.extsi" | b"arith.extui" | b"arith.extf" | b"arith.scaling_extf" => {
             (source.bit_width() < target.bit_width(), "the result must be wider")
         }
-        "arith.trunci" | "arith.truncf" | "arith.scaling_truncf" => {
+        b"arith.trunci" | b"arith.truncf" | b"arith.scaling_truncf" => {
             (source.bit_width() > target.bit_width(), "the result must be narrower")
         }
-        "arith.bitcast" => (source.bit_width() == target.bit_width(), "the widths must be equal"),
-        "arith.index_cast" | "arith.index_castui" => {
+        b"arith.bitcast" => (source.bit_width() == target.bit_width(), "the widths must be equal"),
+        b"arith.index_cast" | b"arith.index_castui" => {
             (source.is_index() != target.is_index(), "just one side must be `index`")
         }
         _ => return Ok(()),

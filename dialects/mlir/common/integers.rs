@@ -6,7 +6,7 @@
 use phiral_sdk::builtin::*;
 use phiral_sdk::interfaces::Constants;
 use phiral_sdk::semantics::arithmetic::{Comparison, Int, IntFlags, IntOp};
-use phiral_sdk::{Attr, Ir, Op, Type, Value};
+use phiral_sdk::{Attr, Ir, NameMap, Op, Type, Value};
 
 use super::{elementwise, filled_with_int, uniform, uniform_int};
 
@@ -14,30 +14,51 @@ const NARROW_INDEX: u32 = 32;
 pub(crate) const WIDE_INDEX: u32 = 64;
 
 /// What `op` computes, if it makes one integer of two.
+#[inline]
 pub fn int_op(ir: &Ir, op: Op) -> Option<IntOp> {
-    Some(match ir.op_name(op).as_str() {
-        "arith.addi" | "index.add" => IntOp::Add,
-        "arith.subi" | "index.sub" => IntOp::Sub,
-        "arith.muli" | "index.mul" => IntOp::Mul,
-        "arith.divsi" | "index.divs" => IntOp::SDiv,
-        "arith.divui" | "index.divu" => IntOp::UDiv,
-        "arith.ceildivsi" | "index.ceildivs" => IntOp::SCeilDiv,
-        "arith.ceildivui" | "index.ceildivu" => IntOp::UCeilDiv,
-        "arith.floordivsi" | "index.floordivs" => IntOp::SFloorDiv,
-        "arith.remsi" | "index.rems" => IntOp::SRem,
-        "arith.remui" | "index.remu" => IntOp::URem,
-        "arith.andi" | "index.and" => IntOp::And,
-        "arith.ori" | "index.or" => IntOp::Or,
-        "arith.xori" | "index.xor" => IntOp::Xor,
-        "arith.shli" | "index.shl" => IntOp::Shl,
-        "arith.shrsi" | "index.shrs" => IntOp::AShr,
-        "arith.shrui" | "index.shru" => IntOp::LShr,
-        "arith.maxsi" | "index.maxs" => IntOp::SMax,
-        "arith.maxui" | "index.maxu" => IntOp::UMax,
-        "arith.minsi" | "index.mins" => IntOp::SMin,
-        "arith.minui" | "index.minu" => IntOp::UMin,
-        _ => return None,
-    })
+    static KINDS: NameMap<IntOp> = NameMap::new(&[
+        ("arith.addi", IntOp::Add),
+        ("index.add", IntOp::Add),
+        ("arith.subi", IntOp::Sub),
+        ("index.sub", IntOp::Sub),
+        ("arith.muli", IntOp::Mul),
+        ("index.mul", IntOp::Mul),
+        ("arith.divsi", IntOp::SDiv),
+        ("index.divs", IntOp::SDiv),
+        ("arith.divui", IntOp::UDiv),
+        ("index.divu", IntOp::UDiv),
+        ("arith.ceildivsi", IntOp::SCeilDiv),
+        ("index.ceildivs", IntOp::SCeilDiv),
+        ("arith.ceildivui", IntOp::UCeilDiv),
+        ("index.ceildivu", IntOp::UCeilDiv),
+        ("arith.floordivsi", IntOp::SFloorDiv),
+        ("index.floordivs", IntOp::SFloorDiv),
+        ("arith.remsi", IntOp::SRem),
+        ("index.rems", IntOp::SRem),
+        ("arith.remui", IntOp::URem),
+        ("index.remu", IntOp::URem),
+        ("arith.andi", IntOp::And),
+        ("index.and", IntOp::And),
+        ("arith.ori", IntOp::Or),
+        ("index.or", IntOp::Or),
+        ("arith.xori", IntOp::Xor),
+        ("index.xor", IntOp::Xor),
+        ("arith.shli", IntOp::Shl),
+        ("index.shl", IntOp::Shl),
+        ("arith.shrsi", IntOp::AShr),
+        ("index.shrs", IntOp::AShr),
+        ("arith.shrui", IntOp::LShr),
+        ("index.shru", IntOp::LShr),
+        ("arith.maxsi", IntOp::SMax),
+        ("index.maxs", IntOp::SMax),
+        ("arith.maxui", IntOp::UMax),
+        ("index.maxu", IntOp::UMax),
+        ("arith.minsi", IntOp::SMin),
+        ("index.mins", IntOp::SMin),
+        ("arith.minui", IntOp::UMin),
+        ("index.minu", IntOp::UMin),
+    ]);
+    KINDS.get(ir.op_name(op))
 }
 
 /// The operands of the op that defines `value`, if that computes `kind`.

@@ -22,6 +22,9 @@ pub(crate) fn erase_unread(ir: &mut Ir, region: Region) -> bool {
 
 fn only_allocates(ir: &Ir, op: Op) -> bool {
     let &[result] = ir.results(op) else { return false };
+    if ir.declared_traits(op).contains(Traits::PURE) {
+        return false;
+    }
     let effects = ir.op_interface::<dyn MemoryEffects>(op).and_then(|it| it.effects(ir, op));
     effects.is_some_and(|it| it == [Effect { kind: EffectKind::Allocate, on: Some(result) }])
         && ir.is_removable(op)

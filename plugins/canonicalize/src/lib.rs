@@ -32,25 +32,32 @@ fn run(ir: &mut Ir, root: Op) {
         .with("regions dissolved", |rw, AnyOp(op)| regions::dissolve(rw, op))
         .with("passed values bypassed", |rw, AnyOp(op)| regions::bypass_passed_values(rw, op));
     constants::gather(ir, root);
+    let (mut is_pending, mut may_have_dead_code) = (patterns.sweep(ir, root), true);
     for _ in 0..MOST_ROUNDS {
-        patterns.apply(ir, root);
-        let mut has_changed = constants::gather(ir, root);
-        let mut regions: Vec<Region> = ir.regions(root).to_vec();
-        while let Some(region) = regions.pop() {
-            has_changed |= blocks::simplify(ir, region);
-            has_changed |= allocations::erase_unread(ir, region);
-            let ops = ir.blocks(region).flat_map(|block| ir.ops(block));
-            let owners = ops.filter(|&op| !ir.declared_traits(op).contains(Traits::ISOLATED));
-            regions.extend(owners.flat_map(|op| ir.regions(op)));
-        }
-        has_changed |= eliminate_dead_code(ir, root);
-        if !has_changed {
+        let is_reshaped = reshape(ir, root);
+        let has_erased = (is_reshaped || may_have_dead_code) && eliminate_dead_code(ir, root);
+        if !is_pending && !is_reshaped && !has_erased {
             return;
         }
+        (is_pending, may_have_dead_code) = (false, patterns.apply(ir, root));
     }
     let message = format!("stopped after {MOST_ROUNDS} rounds, before it reached a fixed point");
     ir.warning(root, message);
     ir.attach_note("the result is right, and another `canonicalize` may simplify it further");
+}
+
+/// Gathers constants, and simplifies each region. Returns whether that changed anything.
+fn reshape(ir: &mut Ir, root: Op) -> bool {
+    let mut has_changed = constants::gather(ir, root);
+    let mut regions: Vec<Region> = ir.regions(root).to_vec();
+    while let Some(region) = regions.pop() {
+        has_changed |= blocks::simplify(ir, region);
+        has_changed |= allocations::erase_unread(ir, region);
+        let ops = ir.blocks(region).flat_map(|block| ir.ops(block));
+        let owners = ops.filter(|&op| !ir.declared_traits(op).contains(Traits::ISOLATED));
+        regions.extend(owners.flat_map(|op| ir.regions(op)));
+    }
+    has_changed
 }
 
 #[derive(Clone, Copy)]

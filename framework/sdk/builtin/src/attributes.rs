@@ -66,7 +66,10 @@ impl BuiltinAttr for Attr {
     }
 
     fn from_int(value: &Int, ty: Type) -> Attr {
-        Self::big_integer(&value.to_big(true), ty)
+        match value.to_i128().map(i64::try_from) {
+            Some(Ok(small)) => Self::integer(small, ty),
+            _ => Self::big_integer(&value.to_big(true), ty),
+        }
     }
 
     fn index(value: i64) -> Attr {
@@ -126,7 +129,11 @@ impl BuiltinAttr for Attr {
 
     fn to_int(self) -> Option<Int> {
         let width = IntegerType::of_constants(self.value_type()?)?.width;
-        (width > 0).then(|| Some(Int::from_big(width, &self.big_integer_value()?)))?
+        match self.integer_value() {
+            _ if width == 0 => None,
+            Some(small) => Some(Int::new(width, small)),
+            None => Some(Int::from_big(width, &self.big_integer_value()?)),
+        }
     }
 
     #[inline]

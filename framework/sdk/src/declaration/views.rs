@@ -20,6 +20,10 @@ pub fn range(definition: &Definition, ir: &Ir, op: Op, index: usize) -> Range<us
         Role::Region(_) => ir.regions(op).len(),
         _ => ir.block_refs(op).len(),
     };
+    let mut leading = definition.parts_of(role).take_while(|(_, part)| part.count == Count::One);
+    if let Some(rank) = leading.position(|(part, _)| part == index).filter(|&it| it < total) {
+        return rank..rank + 1;
+    }
     let is_value = matches!(role, Role::Operand | Role::Result);
     let sizes =
         (is_value && definition.has_segments(role)).then(|| ir.attr(op, segments_name(role)));

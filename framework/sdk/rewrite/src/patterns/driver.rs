@@ -30,26 +30,35 @@ struct Tally {
     latest: usize,
 }
 
-pub(super) fn run(patterns: &Patterns<'_>, ir: &mut Ir, root: Op) -> bool {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sweeps {
+    One,
+    UntilIdle,
+}
+
+pub(super) struct Progress {
+    pub(super) has_changed: bool,
+    pub(super) is_at_limit: bool,
+}
+
+pub(super) fn run(patterns: &Patterns<'_>, ir: &mut Ir, root: Op, sweeps: Sweeps) -> Progress {
     let names = patterns.patterns.iter().map(|pattern| pattern.name).chain(["ops folded"]);
     let (tallies, rules) =
         (names.map(|name| (name, Tally::default())).collect(), FxHashMap::default());
     let mut driver = Driver { patterns, root, tallies, rules, rewrites: 0, erased: 0 };
     ir.watch_changes(true);
-    if let Err(last) = driver.reach_fixed_point(ir) {
-        driver.blame(ir, last);
-    }
+    let is_at_limit = driver.sweep(ir, sweeps).map_err(|last| driver.blame(ir, last)).is_err();
     ir.watch_changes(false);
     for (name, tally) in &driver.tallies {
         ir.count(name, tally.fired);
     }
     ir.count("dead ops erased", driver.erased);
-    driver.rewrites + driver.erased > 0
+    Progress { has_changed: driver.rewrites + driver.erased > 0, is_at_limit }
 }
 
 impl Driver<'_> {
     /// Fails with the op at which the budget ran out.
-    fn reach_fixed_point(&mut self, ir: &mut Ir) -> Result<(), Op> {
+    fn sweep(&mut self, ir: &mut Ir, sweeps: Sweeps) -> Result<(), Op> {
         let mut worklist = Worklist::of(ir, self.root, self.patterns.bottom_up);
         let budget = worklist.len() * REWRITES_PER_OP + SPARE_REWRITES;
         loop {
@@ -64,7 +73,7 @@ impl Driver<'_> {
                     worklist.revisit(ir, &changed);
                 }
             }
-            if self.rewrites + self.erased == before {
+            if sweeps == Sweeps::One || self.rewrites + self.erased == before {
                 return Ok(());
             }
             ir.stop_if_interrupted();

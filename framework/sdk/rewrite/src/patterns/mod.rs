@@ -6,6 +6,7 @@ mod worklist;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use driver::Sweeps;
 use phiral_views::{Ir, Name, Op, OpView, Rewriter, Value};
 
 /// What a pattern did. A pattern may return anything that converts to it, so that `?` declines.
@@ -122,6 +123,13 @@ impl<'a> Patterns<'a> {
     /// The number of rewrites is limited, in proportion to the number of ops. At the limit it
     /// stops, with a warning that names the patterns that were still firing.
     pub fn apply(&self, ir: &mut Ir, root: Op) -> bool {
-        driver::run(self, ir, root)
+        driver::run(self, ir, root, Sweeps::UntilIdle).has_changed
+    }
+
+    /// Visits each op once, and follows up each rewrite. Returns whether [`apply`](Self::apply)
+    /// may find more, so a caller with other edits to make can put off that last look.
+    pub fn sweep(&self, ir: &mut Ir, root: Op) -> bool {
+        let progress = driver::run(self, ir, root, Sweeps::One);
+        progress.has_changed && !progress.is_at_limit
     }
 }
