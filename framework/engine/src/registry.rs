@@ -14,7 +14,7 @@ use crate::{Diagnostic, Error, OutsidePass, library};
 /// The dialects, file formats, passes and analyses that are bundled or loaded.
 #[derive(Clone)]
 pub struct Registry {
-    pub(crate) catalog: Catalog,
+    pub(crate) catalog: Arc<Catalog>,
     pub(crate) outside_passes: BTreeMap<String, Arc<dyn OutsidePass>>,
     pub(crate) libraries: Vec<PathBuf>,
     /// The names of the dialects that the libraries have brought.
@@ -75,7 +75,7 @@ impl Registry {
         let mut catalog = Catalog::default();
         catalog.add_bundled().map_err(Error)?;
         let (outside_passes, libraries, compiled_dialects, places) = Default::default();
-        Ok(Self { catalog, outside_passes, libraries, compiled_dialects, places })
+        Ok(Self { catalog: catalog.into(), outside_passes, libraries, compiled_dialects, places })
     }
 
     /// Adds all that a plugin library offers, or on an error nothing. The library runs with this
@@ -83,7 +83,7 @@ impl Registry {
     pub fn load(&mut self, path: &Path) -> Result<(), Error> {
         let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if !self.libraries.contains(&identity) {
-            library::load(&mut self.catalog, path).map_err(|cause| {
+            library::load(Arc::make_mut(&mut self.catalog), path).map_err(|cause| {
                 Error(format!("cannot load the plugin `{}`: {cause}", path.display()))
             })?;
             self.libraries.push(identity);
@@ -108,7 +108,7 @@ impl Registry {
         let definitions: Vec<_> = file.entries.iter().map(|entry| entry.definition).collect();
         if !self.compiled_dialects.iter().any(|name| *name == file.name) {
             let dialect = Dialect::loaded(file.name, file.summary, &definitions);
-            let added = self.catalog.add_loaded(dialect, origin);
+            let added = Arc::make_mut(&mut self.catalog).add_loaded(dialect, origin);
             added.map_err(|cause| vec![Diagnostic::error(file.range, cause)])?;
         }
         let places = file.entries.into_iter().map(|entry| {

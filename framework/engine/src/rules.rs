@@ -1,5 +1,7 @@
 //! Rule files, and the IR that is built to prove them.
 
+use std::sync::Arc;
+
 use phiral_ir::{Body, Context, Nowhere};
 use phiral_sdk::rules::{Mistake, RuleSet};
 use phiral_sdk::semantics::lacks_meaning;
@@ -26,13 +28,15 @@ impl Registry {
         text: &str,
     ) -> Result<(), Vec<Diagnostic>> {
         let rules = LoadedRules::new(name, self.read_rules(text)?);
-        self.catalog.add_rules(rules, origin).map_err(|cause| vec![Diagnostic::error(0..0, cause)])
+        Arc::make_mut(&mut self.catalog)
+            .add_rules(rules, origin)
+            .map_err(|cause| vec![Diagnostic::error(0..0, cause)])
     }
 
     /// Adds a dialect that only some work needs.
     #[doc(hidden)]
     pub fn add_dialect(&mut self, dialect: &'static Dialect) -> Result<(), Error> {
-        self.catalog.add_loaded(dialect, "bundled").map_err(Error)
+        Arc::make_mut(&mut self.catalog).add_loaded(dialect, "bundled").map_err(Error)
     }
 
     /// Has `build` make IR outside any module, verifies that, lowers what has no meaning, and shows

@@ -1,13 +1,16 @@
 //! [`Catalog`]: the dialects, formats, passes and analyses that plugins have registered.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::OnceLock;
 
 use phiral_sdk::abi::PassKind;
 use phiral_sdk::{Arity, Name, Role, Traits};
 use rustc_hash::FxHashMap;
 
-use crate::host::hooks::{AnalysisHooks, Attached, DialectHooks, FormatHooks, PassHooks};
+use crate::by_name::ByName;
+use crate::host::hooks::{AnalysisHooks, Attached, DialectHooks, FormatHooks, PassHooks, Shared};
+
+const USUAL_MOST_OPS: usize = 1 << 10;
 
 /// A registered transform.
 #[derive(Clone)]
@@ -87,7 +90,7 @@ pub struct DialectEntry {
     pub(crate) open: bool,
     pub(crate) phi: Option<Name>,
     /// Its hints and its locations.
-    pub(crate) roles: FxHashMap<Name, Role>,
+    pub(crate) roles: ByName<Role>,
     pub(crate) hooks: DialectHooks,
 }
 
@@ -112,7 +115,7 @@ pub struct OpEntry {
 }
 
 /// An op in the catalog, with a copy of what is asked for each of its instances.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct PlacedOp {
     /// The position of its dialect.
     pub(crate) dialect: usize,
@@ -121,6 +124,8 @@ pub(crate) struct PlacedOp {
     pub(crate) arities: [Arity; 4],
     pub(crate) needs_attributes: bool,
     pub(crate) entry: &'static OpEntry,
+    /// Its own and then its dialect's, once one has been asked for.
+    interfaces: OnceLock<Box<[(Name, Shared)]>>,
 }
 
 /// All that is registered. Each list is in the order of its names.
@@ -133,15 +138,15 @@ pub struct Catalog {
     /// The file formats.
     pub formats: BTreeMap<String, FormatEntry>,
     pub(crate) dialects: Vec<DialectEntry>,
-    /// By the name of an op, type or dialect, and that of the interface.
-    pub(crate) interfaces: Arc<FxHashMap<(Name, Name), Attached>>,
+    /// By the name of an op, type or dialect, each with the name of its interface.
+    interfaces: FxHashMap<Name, Vec<(Name, Attached)>>,
     /// The attributes that mean the same on any dialect's ops: those with their dialect's prefix,
     /// and locations with a sigil, which no other dialect can take for a word of its own.
-    shared_roles: FxHashMap<Name, Role>,
+    shared_roles: ByName<Role>,
     /// The ops of all dialects.
     ops: Vec<PlacedOp>,
-    /// By the handle of an op's name, its position in `ops`; past the end if it has none.
-    op_places: Vec<u32>,
+    /// The position of each in `ops`.
+    op_places: ByName<u32>,
 }
 
 impl Catalog {
@@ -168,7 +173,7 @@ impl Catalog {
 
     #[inline]
     pub(crate) fn placed_op(&self, name: Name) -> Option<&PlacedOp> {
-        self.ops.get(*self.op_places.get(name.raw() as usize)? as usize)
+        self.ops.get(self.op_places.get(name)? as usize)
     }
 
     /// The position of the dialect that the op or type called `name` belongs to.
@@ -198,19 +203,56 @@ impl Catalog {
     /// What the attribute `name` means on an op called `op`.
     #[inline]
     pub(crate) fn role(&self, op: Name, name: Name) -> Role {
-        let own = self.dialect_of(op).and_then(|dialect| dialect.roles.get(&name));
-        own.copied().unwrap_or_else(|| match self.shared_roles.get(&name) {
+        let own = self.dialect_of(op).and_then(|dialect| dialect.roles.get(name));
+        own.unwrap_or_else(|| match self.shared_roles.get(name) {
             // Only its own dialect could say that an op does without something.
             Some(Role::Hint) if self.op(op).is_none() => Role::Meaning,
-            found => found.copied().unwrap_or(Role::Meaning),
+            found => found.unwrap_or(Role::Meaning),
         })
     }
 
     /// What is attached to `subject`, or else to its dialect.
     #[inline]
-    pub(crate) fn interface(&self, subject: Name, interface: Name) -> Option<&Attached> {
-        let attached_to = |subject: Name| self.interfaces.get(&(subject, interface));
-        attached_to(subject).or_else(|| attached_to(self.dialect_of(subject)?.prefix))
+    pub(crate) fn interface(&self, subject: Name, interface: Name) -> Option<Shared> {
+        let Some(op) = self.placed_op(subject) else {
+            return self.interface_of_other(subject, interface);
+        };
+        let all = op.interfaces.get_or_init(|| self.interfaces_of(subject).collect());
+        all.iter().find(|(name, _)| *name == interface).map(|&(_, table)| table)
+    }
+
+    #[inline(never)]
+    fn interface_of_other(&self, subject: Name, interface: Name) -> Option<Shared> {
+        self.interfaces_of(subject).find(|(name, _)| *name == interface).map(|(_, table)| table)
+    }
+
+    fn interfaces_of(&self, subject: Name) -> impl Iterator<Item = (Name, Shared)> {
+        let dialect = std::iter::once_with(move || self.dialect_of(subject).map(|it| it.prefix));
+        let lists = [subject].into_iter().chain(dialect.flatten());
+        lists
+            .filter_map(|it| self.interfaces.get(&it))
+            .flatten()
+            .map(|(name, it)| (*name, it.table))
+    }
+
+    /// Attaches a table, or else returns the one that `subject` has for `interface` already.
+    pub(crate) fn attach(
+        &mut self,
+        subject: Name,
+        interface: Name,
+        attached: Attached,
+    ) -> Option<&Attached> {
+        let all = self.interfaces.entry(subject).or_default();
+        let first = all.iter().position(|(name, _)| *name == interface);
+        all.extend(first.is_none().then_some((interface, attached)));
+        Some(&all[first?].1)
+    }
+
+    /// A copy that may still gain interfaces.
+    pub(crate) fn draft(&self) -> Self {
+        let mut draft = self.clone();
+        draft.ops.iter_mut().for_each(|op| drop(op.interfaces.take()));
+        draft
     }
 
     #[inline]
@@ -229,22 +271,23 @@ impl Catalog {
         for later in self.ops.iter_mut().filter(|op| op.dialect >= index) {
             later.dialect += 1;
         }
+        // Room that is never touched takes no memory, while a table that grows is copied.
+        self.ops.reserve(USUAL_MOST_OPS.saturating_sub(self.ops.len()));
         for op in dialect.ops {
-            let slot = op.name.raw() as usize;
-            self.op_places.resize(self.op_places.len().max(slot + 1), u32::MAX);
-            self.op_places[slot] = self.ops.len() as u32;
+            *self.op_places.slot(op.name) = Some(self.ops.len() as u32);
             self.ops.push(PlacedOp {
                 dialect: index,
                 traits: op.traits,
                 arities: [op.operands, op.results, op.regions, op.blocks],
                 needs_attributes: !op.attributes.is_empty(),
                 entry: op,
+                interfaces: OnceLock::new(),
             });
         }
-        for (&name, &role) in &dialect.roles {
+        for (name, role) in dialect.roles.iter() {
             let has_sigil = name.as_bytes().first().is_some_and(|it| b"!#$".contains(it));
             if name.dialect() == dialect.name || has_sigil && role == Role::Location {
-                self.shared_roles.entry(name).or_insert(role);
+                self.shared_roles.slot(name).get_or_insert(role);
             }
         }
         self.dialects.insert(index, dialect);

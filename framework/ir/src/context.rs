@@ -1,16 +1,14 @@
 //! [`Context`]: the host's state behind one [`Ir`](phiral_sdk::Ir).
 
 use std::any::Any;
-use std::cell::{Cell, OnceCell, RefCell};
-use std::ffi::c_void;
+use std::cell::{Cell, RefCell};
 use std::panic;
 use std::sync::Arc;
 
 use phiral_sdk::abi::guard;
-use phiral_sdk::{Field, Name, Op, Part, Placement, Role, Span, Subject, Symbol, Value};
+use phiral_sdk::{Field, Name, Op, Part, Placement, Span, Subject, Symbol, Value};
 use rustc_hash::FxHashMap;
 
-use crate::answers::Answers;
 use crate::flow::Flows;
 use crate::host::access::{Access, Neighbour};
 use crate::scope::Scope;
@@ -44,10 +42,6 @@ pub struct Context<'a> {
     /// Whether the engine's caches are about this body.
     is_cached: bool,
     pub(crate) flows: Flows,
-    /// By op and attribute. Most contexts never ask.
-    pub(crate) roles: OnceCell<Box<Answers<Role>>>,
-    /// By subject and interface.
-    pub(crate) interfaces: OnceCell<Box<Answers<*const c_void>>>,
     pub(crate) report: RefCell<Report>,
     pub(crate) output: RefCell<Output>,
     pub(crate) options: RefCell<Vec<(Name, Name)>>,
@@ -95,8 +89,6 @@ impl<'a> Context<'a> {
             services: Uncached(services),
             is_cached: true,
             flows: Flows::default(),
-            roles: OnceCell::new(),
-            interfaces: OnceCell::new(),
             report: RefCell::default(),
             output: RefCell::default(),
             options: RefCell::default(),

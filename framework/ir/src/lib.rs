@@ -2,8 +2,8 @@
 //!
 //! This crate is internal to phiral. Plugins use `phiral-sdk`, and tools use `phiral-engine`.
 
-mod answers;
 mod body;
+mod by_name;
 mod catalog;
 mod context;
 mod flow;

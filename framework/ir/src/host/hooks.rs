@@ -18,7 +18,7 @@ use crate::{
 
 /// A plugin's own pointer.
 #[derive(Clone, Copy)]
-pub(super) struct Shared(pub(super) *const c_void);
+pub(crate) struct Shared(pub(super) *const c_void);
 
 // SAFETY: the records' contract lets hooks run on any thread, several at a time.
 unsafe impl Send for Shared {}
@@ -54,7 +54,7 @@ pub(crate) struct DialectHooks {
 /// The table of an interface, and the library that attached it.
 #[derive(Clone)]
 pub(crate) struct Attached {
-    pub(super) table: Shared,
+    pub(crate) table: Shared,
     pub(super) origin: &'static str,
 }
 

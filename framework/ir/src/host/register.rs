@@ -2,16 +2,17 @@
 
 use std::mem::MaybeUninit;
 use std::num::NonZero;
-use std::sync::Arc;
 
 use phiral_sdk::abi::{
     self, AnalysisRecord, AttachmentRecord, DialectRecord, FormatRecord, HostTable,
     InterfaceRecord, OpRecord, PassKind, PassRecord, Slice,
 };
 use phiral_sdk::{Name, Role};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::HOST_TABLE;
 use super::hooks::{AnalysisHooks, Attached, DialectHooks, FormatHooks, PassHooks, Shared};
+use crate::by_name::ByName;
 use crate::{
     AnalysisEntry, Catalog, DialectEntry, FormatEntry, OpEntry, PassEntry, interner, retained,
 };
@@ -84,7 +85,7 @@ impl Catalog {
         retained::add(BYTES_PER_PLUGIN);
         abi::connect(&HOST_TABLE);
         let mut registrar = Registrar {
-            catalog: self.clone(),
+            catalog: self.draft(),
             origin: origin.to_owned().leak(),
             offered: 0,
             errors: Vec::new(),
@@ -123,8 +124,7 @@ impl Registrar {
     fn attach(&mut self, subject: Name, offer: &InterfaceRecord<'_>) {
         let (interface, origin) = (Name::new(offer.name.get()), self.origin);
         let attached = Attached { table: Shared(offer.table), origin };
-        let interfaces = Arc::make_mut(&mut self.catalog.interfaces);
-        if let Some(first) = interfaces.insert((subject, interface), attached) {
+        if let Some(first) = self.catalog.attach(subject, interface, attached) {
             self.errors.push(format!(
                 "the interface `{interface}` is attached to `{subject}` twice ({} and {origin})",
                 first.origin
@@ -240,9 +240,10 @@ registration_slots! {
     fn register_dialect(registrar, record: DialectRecord) {
         let dialect = dialect_entry(record, registrar.origin);
         let taken = registrar.catalog.dialect(dialect.name.as_bytes()).map(|first| first.origin.clone());
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::with_capacity_and_hasher(dialect.ops.len(), FxBuildHasher);
         for OpEntry { name, .. } in dialect.ops {
-            if name.dialect() != dialect.name {
+            let rest = name.as_bytes().strip_prefix(dialect.name.as_bytes());
+            if !rest.is_some_and(|rest| rest.starts_with(b".")) {
                 registrar.errors.push(format!("the op `{name}` must start with `{}.`", dialect.name));
             } else if !seen.insert(name) {
                 registrar.errors.push(format!("the op `{name}` is declared twice"));
@@ -272,7 +273,12 @@ fn dialect_entry(record: &DialectRecord<'_>, origin: &str) -> DialectEntry {
         reference,
         ..
     } = record;
-    let data = Shared(data);
+    let (data, mut roles) = (Shared(data), ByName::default());
+    for (listed, role) in
+        [(record.hint_attributes, Role::Hint), (record.location_attributes, Role::Location)]
+    {
+        names(listed).into_iter().for_each(|name| *roles.slot(name) = Some(role));
+    }
     DialectEntry {
         name: text(record.name),
         prefix: Name::new(record.name.get()),
@@ -281,10 +287,7 @@ fn dialect_entry(record: &DialectRecord<'_>, origin: &str) -> DialectEntry {
         ops: op_entries(record).leak(),
         open: record.open,
         phi: optional_text(record.phi).map(Name::new),
-        roles: [(record.hint_attributes, Role::Hint), (record.location_attributes, Role::Location)]
-            .into_iter()
-            .flat_map(|(listed, role)| names(listed).into_iter().map(move |name| (name, role)))
-            .collect(),
+        roles,
         hooks: DialectHooks {
             data,
             verify,

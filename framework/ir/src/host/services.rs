@@ -26,8 +26,7 @@ slots! {
     }
 
     fn attr_role(cx, op: Op, name: Name) -> u32 {
-        let (op, roles) = (cx.body().name(cx.known(op)), cx.roles.get_or_init(Box::default));
-        match roles.get_or((op, name), || cx.catalog.role(op, name)) {
+        match cx.catalog.role(cx.body().name(cx.known(op)), name) {
             Role::Hint => 1,
             Role::Location => 2,
             _ => 0,
@@ -35,9 +34,7 @@ slots! {
     }
 
     fn interface(cx, subject: Name, interface: Name) -> *const c_void {
-        cx.interfaces.get_or_init(Box::default).get_or((subject, interface), || {
-            cx.catalog.interface(subject, interface).map_or(std::ptr::null(), |attached| attached.table.0)
-        })
+        cx.catalog.interface(subject, interface).map_or(std::ptr::null(), |table| table.0)
     }
 
     fn cfg_version(cx) -> u64 { cx.body().cfg_edits() }

@@ -21,7 +21,7 @@ const RECENT_COUNT: usize = 1 << 12;
 const UNIT: u32 = 1;
 const FALSE: u32 = 2;
 const FIRST_SMALL_INT: u32 = 4;
-const SMALL_INTS: std::ops::Range<i64> = -64..1024;
+const SMALL_INTS: std::ops::Range<i64> = -16..236;
 
 const NUMBERED_SPACES: usize = 6;
 const NUMBERED_PAGES: usize = 1 << 12;

@@ -28,7 +28,7 @@ pub(super) fn check(context: &Context<'_>, trusts_unedited: bool) -> Inventory {
 
 #[inline]
 fn allows(arity: Arity, count: usize) -> bool {
-    (arity.least..=arity.most).contains(&(count as u32))
+    (arity.least <= count as u32) & (count as u32 <= arity.most)
 }
 
 struct Checker<'a, 'body> {
@@ -136,8 +136,8 @@ impl Checker<'_, '_> {
             return self.undeclared(op);
         };
         let has = |&name: &Name| Field::find(data.attrs.of(&self.body.rows.attrs), name).is_some();
-        if !std::iter::zip(placed.arities, data.counts())
-            .all(|(wanted, found)| allows(wanted, found))
+        let counts = std::iter::zip(placed.arities, data.counts());
+        if !counts.fold(true, |all, (wanted, found)| all & allows(wanted, found))
             || placed.needs_attributes && !placed.entry.attributes.iter().all(has)
         {
             self.explain_misfit(op, placed.entry);
