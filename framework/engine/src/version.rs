@@ -177,6 +177,8 @@ pub(crate) struct Ahead {
 #[derive(Default)]
 pub(crate) struct Module {
     pub(crate) items: Arc<[Item]>,
+    /// Whether all is as the pass found it, in a document that is built once. It then lists no symbols.
+    pub(crate) is_idle: bool,
     /// For each unit that is new, changed, or uses a symbol that has changed.
     pub(crate) revisions: FxHashMap<Unit, Arc<Revision>>,
     /// Every symbol by its name from the root, with its summary and its owner.

@@ -18,7 +18,7 @@ use super::module_stage::outline;
 use super::print::print;
 use super::stage::{release, transform};
 use crate::db::{Db, HeadStart, Query};
-use crate::version::{Ahead, Outcome, Plan, Unit, Version};
+use crate::version::{Ahead, Module, Outcome, Plan, Unit, Version};
 
 /// After so many functions whose passes could not run ahead, no more are tried.
 const MOST_FAILURES: usize = 8;
@@ -76,10 +76,10 @@ fn confirmed_units(db: &dyn Db, plan: Plan) -> FxHashMap<Unit, Arc<Ahead>> {
     let (units, lookup) = (head_start(db).units.clone(), Lookup::new(db, after_pass));
     let attempts: Vec<_> = units.iter().map(|&unit| (unit, attempt(db, waiting, unit))).collect();
     let is_same = |&(key, answer): &(Symbol, Option<Attr>)| lookup.symbol(key) == answer;
-    if !attempts.iter().all(|(_, attempt)| attempt.answers.iter().all(is_same)) {
+    let Module { revisions, is_idle, .. } = db.module(after_pass);
+    if !is_idle && !attempts.iter().all(|(_, attempt)| attempt.answers.iter().all(is_same)) {
         return FxHashMap::default();
     }
-    let revisions = &db.module(after_pass).revisions;
     let kept = attempts.into_iter().filter(|(unit, _)| !revisions.contains_key(unit));
     let confirmed: FxHashMap<_, _> =
         kept.filter_map(|(unit, attempt)| Some((unit, attempt.finished.clone()?))).collect();

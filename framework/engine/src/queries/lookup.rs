@@ -29,6 +29,7 @@ pub(super) struct Questions {
 pub(crate) struct Lookup<'db> {
     db: &'db dyn Db,
     version: Version,
+    /// The version that it has its symbols from.
     base: Version,
     symbols: Symbols<'db>,
     /// What the module pass that left `base` has made, in a document that is built once.
@@ -46,7 +47,10 @@ pub(crate) struct Lookup<'db> {
 impl<'db> Lookup<'db> {
     /// Caches nothing, so it also serves outside a query.
     pub(crate) fn new(db: &'db dyn Db, version: Version) -> Self {
-        let (base, symbols) = (version.base(db), Symbols::new(db));
+        let (mut base, symbols) = (version.base(db), Symbols::new(db));
+        while base.stages > 0 && symbols.stamp.is_some() && db.module(base).is_idle {
+            base = base.previous().base(db);
+        }
         let module = (base.stages > 0 && symbols.stamp.is_some()).then(|| db.module(base));
         Self {
             db,

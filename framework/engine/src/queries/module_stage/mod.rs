@@ -56,6 +56,16 @@ fn module_query(db: &dyn Db, plan: Plan, stages: usize) -> Module {
         record.times.extend(job.time_passes.then(|| (step.pass.name.clone(), started.elapsed())));
     }
     record.is_changed = joined.body.edits() > 0;
+    // What passes on functions do to summaries shows only once a module pass has listed them.
+    let is_idle = step.pass.kind == PassKind::SYMBOLS
+        && before.base(db) == before
+        && !record.is_changed
+        && record.findings.is_empty()
+        && !db.constants().keeps_ir
+        && db.constants().fresh.is_empty();
+    if is_idle {
+        return Module { items, record, is_idle, ..Module::default() };
+    }
     cut::into_units(db, version, step, &joined, record)
 }
 
