@@ -10,6 +10,8 @@ fn main() {
     println!("cargo::rerun-if-changed=plugins/build.rs");
     if is("CARGO_CFG_TARGET_OS", "linux") && !is("CARGO_CFG_TARGET_FEATURE", "crt-static") {
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        // Each crate's code for starting up then shares a few pages. GNU ld does so unasked.
+        println!("cargo::rustc-link-arg-bins=-Wl,-z,keep-text-section-prefix");
         if is("CARGO_CFG_TARGET_ENV", "gnu") {
             // One library less to load. No unwind crosses a plugin, so each may have its own unwinder.
             println!(

@@ -21,7 +21,7 @@ mod toolchain;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::FromArgMatches;
 
 use crate::commands::Arguments;
 pub use crate::toolchain::MakeToolchain;
@@ -46,13 +46,14 @@ fn run(make_toolchain: Option<MakeToolchain>) -> ExitCode {
     }
     #[cfg(unix)]
     crash::report_crashes();
-    let command = Arguments::command();
-    let words = commands::cc::end_own_options(&command, std::env::args_os().collect());
+    let words: Vec<_> = std::env::args_os().collect();
+    let command = commands::describe(&words);
+    let words = commands::cc::end_own_options(&command, words);
     let mut words = arguments::with_two_dashes(&command, words.into_iter());
     for subcommand in ["opt", "cc"] {
         passes::take_flags_for_passes(&command, subcommand, &mut words);
     }
-    let arguments = Arguments::from_arg_matches(&command.get_matches_from(words))
+    let arguments: Arguments = Arguments::from_arg_matches(&command.get_matches_from(words))
         .unwrap_or_else(|error| error.exit());
     if let Some(make) = make_toolchain {
         toolchain::install(make(arguments.llvm_tools));

@@ -86,7 +86,8 @@ impl<'a> Contents<'a> {
             let it = &self.known[position];
             (it.hash, it.ty, it.barrier, &it.address) == (hash, ty, barrier, &address)
         };
-        let latest = self.latest.find_entry(hash, matches).ok().map(|entry| entry.remove().0);
+        let bucket = self.latest.find_bucket_index(hash, matches);
+        let latest = bucket.and_then(|bucket| self.latest.get_bucket(bucket)).copied();
         let shadowed = successors(latest, |&it| self.known[it].shadowed)
             .find(|&it| is_in_sight(ir, self.known[it].op));
         let found = shadowed.and_then(|position| self.serve(ir, position, op, transfer));
@@ -104,7 +105,10 @@ impl<'a> Contents<'a> {
             });
             self.known.len() - 1
         });
-        self.latest.insert_unique(hash, position, |&it| self.known[it].hash);
+        match bucket.and_then(|bucket| self.latest.get_bucket_mut(bucket)) {
+            Some(latest) => *latest = position,
+            None => _ = self.latest.insert_unique(hash, position, |&it| self.known[it].hash),
+        }
         found
     }
 

@@ -45,6 +45,9 @@ use rustc_hash::FxHashMap;
 
 /// How deep one proof may nest in others: a trip count may need that of the loop around it.
 const NESTED_PROOFS: u32 = 6;
+/// Room for so many spares most functions the growth of a table.
+const EXPRESSIONS_PER_BLOCK: usize = 8;
+const MOST_RESERVED: usize = 1 << 12;
 
 /// What is known so far about one function. It holds until a block or an edge changes.
 pub struct ScalarEvolution {
@@ -74,12 +77,14 @@ impl ScalarEvolution {
     /// those with one entering block and one latch.
     pub fn new(ir: &Ir, nest: Rc<LoopNest>) -> Self {
         let anchor = |of| nest.dominators().position(nest.loops().header(of)).unwrap_or(0) as u32;
+        let in_loops = nest.loops().iter().map(|of| nest.loops().own_blocks(of).len());
+        let room = (in_loops.sum::<usize>() * EXPRESSIONS_PER_BLOCK).min(MOST_RESERVED);
         Self {
             loop_anchors: nest.loops().iter().map(anchor).collect(),
             nest,
             layout: DataLayout::of(ir),
-            entries: Vec::with_capacity(64),
-            interned: FxHashMap::with_capacity_and_hasher(56, Default::default()),
+            entries: Vec::with_capacity(room.next_power_of_two()),
+            interned: FxHashMap::with_capacity_and_hasher(room, Default::default()),
             recent_constants: Recent::new(),
             recent_sums: Recent::new(),
             youngest_summand: None,

@@ -11,9 +11,10 @@ mod reduce;
 mod run;
 mod view;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::arguments::Plugins;
 use crate::failure::Outcome;
@@ -21,9 +22,9 @@ use crate::failure::Outcome;
 /// Reads, checks and transforms LLVM IR, AMDGPU MIR and MLIR, with passes that load as plugins.
 #[derive(Parser)]
 #[command(name = "phiral", version, after_help = AFTER_HELP)]
-pub(crate) struct Arguments {
+pub(crate) struct Arguments<C: Subcommand = Command> {
     #[command(subcommand)]
-    pub(crate) command: Command,
+    pub(crate) command: C,
 
     #[command(flatten)]
     pub(crate) plugins: Plugins,
@@ -40,10 +41,25 @@ Example:
 Long options take one dash or two, and their value after `=` or a space.
 The exit status is 0 when done, 1 for bad input or a failed pass, and 2 for bad usage.";
 
+/// Describes the command line for `words`. Builds and test suites start `opt` thousands of times,
+/// and to describe the other commands too would take a tenth of such a run.
+pub(crate) fn describe(words: &[OsString]) -> clap::Command {
+    match words.get(1) {
+        Some(word) if word == "opt" => Arguments::<Frequent>::command(),
+        _ => Arguments::<Command>::command(),
+    }
+}
+
 #[derive(Subcommand)]
-pub(crate) enum Command {
+pub(crate) enum Frequent {
     /// Parse, verify, transform, verify and print a file
     Opt(Box<opt::Opt>),
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    #[command(flatten)]
+    Frequent(Frequent),
     /// Show each function's dominators, post-dominators and loops, and what analyses say
     Analyze(analyze::Analyze),
     /// Interpret `@main`, and stop at undefined behaviour
@@ -67,7 +83,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, plugins: &Plugins) -> Outcome {
         match self {
-            Self::Opt(opt) => opt.run(plugins),
+            Self::Frequent(Frequent::Opt(opt)) => opt.run(plugins),
             Self::Analyze(analyze) => analyze.run(plugins),
             Self::Run(run) => run.run(plugins),
             Self::Prove(prove) => prove.run(plugins),

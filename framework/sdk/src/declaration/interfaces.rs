@@ -121,7 +121,7 @@ impl Declarations for DeclarationTable {
 pub struct DeclaredInterfaces(#[doc(hidden)] pub &'static Definition);
 
 /// What the clauses of `definition` attach to its op.
-pub(crate) fn attachments(definition: &'static Definition) -> Vec<Attachment> {
+pub(crate) fn attachments(definition: &'static Definition) -> impl Iterator<Item = Attachment> {
     fn attach<I: Dispatch + ?Sized>(name: &'static str, implementation: &'static I) -> Attachment {
         Attachment::new(name, Box::leak(Box::new(Methods::of(implementation))))
     }
@@ -142,7 +142,7 @@ pub(crate) fn attachments(definition: &'static Definition) -> Vec<Attachment> {
             .then(|| attach::<dyn Inline>(name, declared())),
         definition.parts.iter().any(forwards).then(|| attach::<dyn Branch>(name, declared())),
     ];
-    found.into_iter().flatten().collect()
+    found.into_iter().flatten()
 }
 
 impl DeclaredInterfaces {

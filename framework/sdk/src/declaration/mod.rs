@@ -162,7 +162,9 @@ impl DeclarationTable {
         rust_syntax: &'static [RustSyntax],
     ) -> Self {
         let declared = |declaration| Declared { declaration, rust_syntax, linked: OnceLock::new() };
-        Self { all: all.map(declared).collect(), positions: OnceLock::new() }
+        let mut listed = Vec::with_capacity(all.size_hint().1.unwrap_or(0));
+        listed.extend(all.map(declared));
+        Self { all: listed, positions: OnceLock::new() }
     }
 
     pub(crate) fn definitions(&self) -> impl Iterator<Item = &'static Definition> {

@@ -34,7 +34,11 @@ impl<K: Handle, V> HandleMap<K, V> {
     /// The entry of `key`.
     #[inline(always)]
     pub fn get(&self, key: K) -> Option<&V> {
-        self.dense.get(key.index()).map_or_else(|| self.get_sparse(key), Option::as_ref)
+        match self.dense.get(key.index()) {
+            Some(slot) => slot.as_ref(),
+            None if self.sparse.is_empty() => None,
+            None => self.get_sparse(key),
+        }
     }
 
     #[cold]

@@ -4,6 +4,7 @@ use phiral_sdk::{Attr, Block, Field, Label, Op, Region, Symbol, Value};
 
 use super::Printer;
 use super::layouts::Layouts;
+use super::spellings::push_prefix_within;
 use crate::form::DENSELY_NUMBERED;
 use crate::{Attribute, AttributeSet, Opcode, TypeExt, keys};
 
@@ -143,9 +144,7 @@ impl Printer<'_> {
         let start = self.out.len();
         self.label(block);
         let padding = COMMENT_COLUMN.saturating_sub(self.out.len() - start).max(1);
-        let end = self.out.len() + padding;
-        self.out.extend_from_slice(&[b' '; COMMENT_COLUMN]);
-        self.out.truncate(end);
+        push_prefix_within::<COMMENT_COLUMN>(&mut self.out, &[b' '; COMMENT_COLUMN], padding);
         let mut predecessors = ir.predecessors(block).peekable();
         if predecessors.peek().is_some() {
             self.text("; preds = ");

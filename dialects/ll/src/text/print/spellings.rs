@@ -18,7 +18,7 @@ thread_local!(static SPARE: Cell<Option<Box<Spellings>>> = const { Cell::new(Non
 /// What a term is printed as.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
-    Type,
+    Type = 1,
     Attributes,
     Word,
     Unsigned,
@@ -32,22 +32,19 @@ type Key = (Role, Attr);
 
 /// Each term has one slot, which it shares with others.
 pub(super) struct Spellings {
-    slots: Vec<Option<Slot>>,
+    slots: Vec<Slot>,
     bytes: Vec<u8>,
     /// Those of the entity at hand, kept here for the sake of their buffers.
     pub(super) names: Names,
 }
 
-#[derive(Clone, Copy)]
-struct Slot {
-    term: Key,
-    start: u32,
-    length: u32,
-}
+/// A role or 0, a term, and the start and length of its text. As plain numbers, the slots that a
+/// small file never uses are never written.
+type Slot = [u32; 4];
 
 impl Default for Spellings {
     fn default() -> Self {
-        Self { slots: vec![None; SLOT_COUNT], bytes: Vec::new(), names: Names::default() }
+        Self { slots: vec![[0; _]; SLOT_COUNT], bytes: Vec::new(), names: Names::default() }
     }
 }
 
@@ -67,11 +64,11 @@ impl Spellings {
 
     fn insert(&mut self, term: Key, text: &[u8]) {
         if self.bytes.len() > MOST_BYTES {
-            self.slots.fill(None);
+            self.slots.fill([0; _]);
             self.bytes.clear();
         }
         let (start, length) = (self.bytes.len() as u32, text.len() as u32);
-        self.slots[slot_of(term)] = Some(Slot { term, start, length });
+        self.slots[slot_of(term)] = [term.0 as u32, term.1.raw(), start, length];
         self.bytes.extend_from_slice(text);
     }
 }
@@ -82,9 +79,11 @@ impl Printer<'_> {
     pub(super) fn remembered(&mut self, role: Role, term: Attr, print: impl FnOnce(&mut Self)) {
         let term = (role, term);
         match self.spellings.slots[slot_of(term)] {
-            Some(slot) if slot.term == term => {
-                let text = &self.spellings.bytes[slot.start as usize..];
-                push_prefix(&mut self.out, text, slot.length as usize);
+            [held_role, held, start, length]
+                if [held_role, held] == [role as u32, term.1.raw()] =>
+            {
+                let text = &self.spellings.bytes[start as usize..];
+                push_prefix(&mut self.out, text, length as usize);
             }
             _ => self.learn(term, print),
         }
@@ -103,7 +102,17 @@ impl Printer<'_> {
 /// Appends the first `length` bytes of `text`. Copying a fixed size spares a call of `memcpy`.
 #[inline(always)]
 pub(super) fn push_prefix(out: &mut Vec<u8>, text: &[u8], length: usize) {
-    match text.first_chunk::<32>() {
+    push_prefix_within::<32>(out, text, length);
+}
+
+/// The same, where `length` is seldom above `USUAL`.
+#[inline(always)]
+pub(super) fn push_prefix_within<const USUAL: usize>(
+    out: &mut Vec<u8>,
+    text: &[u8],
+    length: usize,
+) {
+    match text.first_chunk::<USUAL>() {
         Some(chunk) if length <= chunk.len() && chunk.len() <= out.capacity() - out.len() => {
             let end = out.len() + length;
             out.extend_from_slice(chunk);

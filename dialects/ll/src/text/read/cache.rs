@@ -54,8 +54,13 @@ impl Caches {
     pub(super) fn name(&mut self, text: &[u8]) -> Name {
         let Some(key) = ShortText::of(text) else { return Name::new(text) };
         match &mut self.short_names.0[key.slot()] {
-            Some((held, name)) if *held == key => *name,
-            slot => slot.insert((key, Name::new(text))).1,
+            &mut (head, tail, length, name) if key == ShortText { head, tail, length } => {
+                Name::from_raw(name)
+            }
+            slot => {
+                *slot = (key.head, key.tail, key.length, Name::new(text).raw());
+                Name::from_raw(slot.3)
+            }
         }
     }
 
@@ -74,11 +79,12 @@ impl Caches {
 }
 
 /// Most keywords, fields and kinds of metadata are short. Each has one slot, which others share.
-struct ShortNames(Vec<Option<(ShortText, Name)>>);
+/// As plain numbers, the slots that a small file never uses are never written.
+struct ShortNames(Vec<(u64, u64, u8, u32)>);
 
 impl Default for ShortNames {
     fn default() -> Self {
-        Self(vec![None; NAME_SLOTS])
+        Self(vec![(0, 0, 0, 0); NAME_SLOTS])
     }
 }
 
