@@ -94,14 +94,17 @@ fn exact_decimal(value: f64) -> Option<Rc<str>> {
     })
 }
 
-/// `value` by its `shortest` digits, if it plainly has no others.
+/// `value` by its `shortest` digits, if it is plainly no less than those: the rest is then cut off.
 fn unrounded(value: f64, shortest: &str) -> Option<String> {
     let (digits, exponent) = shortest.split_once('e')?;
     let (first, rest) = digits.split_once('.').unwrap_or((digits, ""));
     let (sign, exponent) =
         (if value.is_sign_negative() { "-" } else { "" }, exponent.parse::<i32>().ok()?);
-    let is_exact = (value * 256.0).fract() == 0.0 && value.abs() < 1e6 && rest.len() < 6;
-    is_exact.then(|| format!("{sign}{first}.{rest:0<6}e{exponent:+03}"))
+    // The number of the digits and the power of ten are exact, and so is the sign of the excess.
+    let places = u32::try_from(rest.len() as i32 - exponent).unwrap_or(0);
+    let scale = 10_u64.checked_pow(places).filter(|_| value.abs() < 1e6 && rest.len() < 6)? as f64;
+    let excess = value.abs().mul_add(scale, -(value.abs() * scale).round());
+    (excess >= 0.0).then(|| format!("{sign}{first}.{rest:0<6}e{exponent:+03}"))
 }
 
 fn as_llvm_rounds(value: f64) -> String {
@@ -115,16 +118,19 @@ mod tests {
     fn a_number_that_needs_no_rounding_has_the_digits_that_llvm_gives_it() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut any = || {
-            f64::from(random.i32(-999_999..1_000_000) >> random.u32(..20))
-                / f64::from(1 << random.u32(..9))
+            let digits = random.i32(-999_999..1_000_000) >> random.u32(..20);
+            match random.bool() {
+                true => f64::from(digits) / f64::from(1 << random.u32(..9)),
+                false => format!("{digits}e-{}", random.u32(..22)).parse().unwrap(),
+            }
         };
         let mut compared = 0;
-        for value in [0.0, -0.0, 999_999.0].into_iter().chain((0..1000).map(|_| any())) {
+        for value in [0.0, -0.0, 999_999.0].into_iter().chain((0..4000).map(|_| any())) {
             if let Some(text) = super::unrounded(value, &format!("{:e}", value.abs())) {
                 assert_eq!(text, super::as_llvm_rounds(value));
                 compared += 1;
             }
         }
-        assert!(compared > 300);
+        assert!(compared > 1500);
     }
 }
