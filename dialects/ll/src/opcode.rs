@@ -302,7 +302,7 @@ impl Opcode {
     /// Calls, returns and the handling of exceptions have rules that look at other ops. The rules of
     /// other ops depend on an `alloca`, so the verifier must always see that.
     const fn rule_traits(self) -> Traits {
-        let is_self_contained = matches!(self, Self::Br | Self::Switch)
+        let is_self_contained = matches!(self, Self::Br | Self::Switch | Self::Func)
             || self.is_between(Self::Unreachable, Self::Freeze) && !matches!(self, Self::Alloca)
             || self.is_between(Self::VaArg, Self::InsertValue)
             || self.is_between(Self::DbgValue, Self::DbgLabel);

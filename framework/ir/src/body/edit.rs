@@ -56,6 +56,12 @@ impl Body {
         }
     }
 
+    /// Says that the op around `block` has other blocks or arguments than it had.
+    #[inline]
+    fn mark_owner_edited(&mut self, block: Block) {
+        self.mark_edited_in_form(self.owner_of(block));
+    }
+
     #[inline]
     fn touch(&mut self, op: Op) {
         self.mark_edited(op);
@@ -326,8 +332,10 @@ impl Body {
             if data.region != region && data.first != Op::NONE {
                 self.rearrange();
             }
+            self.mark_owner_edited(block);
             self.unlink_block(block);
             self.link_block(block, region, before);
+            self.mark_owner_edited(block);
             (self.edits, self.cfg_edits) = (self.edits + 1, self.cfg_edits + 1);
         }
     }
@@ -336,6 +344,7 @@ impl Body {
         while let Some(op) = self.block(block).last.some() {
             self.erase_op(op);
         }
+        self.mark_owner_edited(block);
         self.unlink_block(block);
         (self.edits, self.cfg_edits) = (self.edits + 1, self.cfg_edits + 1);
     }
@@ -344,6 +353,7 @@ impl Body {
         let value = self.create_value(ty, Tagged { tag: Tag::BLOCK, handle: block.raw() });
         let list = &mut self.rows.blocks[block.index()].arguments;
         *list = pool::push(&mut self.rows.definitions, *list, value);
+        self.mark_owner_edited(block);
         self.edits += 1;
         value
     }
@@ -353,6 +363,7 @@ impl Body {
         (self.rows.values[value.index()].origin, self.settled_at) = (NO_ORIGIN, None);
         let list = &mut self.rows.blocks[block.index()].arguments;
         *list = pool::remove(&mut self.rows.definitions, *list, index);
+        self.mark_owner_edited(block);
         self.edits += 1;
     }
 
@@ -372,8 +383,10 @@ impl Body {
 
     pub(crate) fn set_type(&mut self, value: Value, ty: Type) {
         self.rows.values[value.index()].ty = ty;
-        if let Tagged { tag: Tag::OP, handle } = self.value(value).origin {
-            self.mark_edited(Op::from_raw(handle));
+        match self.value(value).origin {
+            Tagged { tag: Tag::OP, handle } => self.mark_edited(Op::from_raw(handle)),
+            Tagged { tag: Tag::BLOCK, handle } => self.mark_owner_edited(Block::from_raw(handle)),
+            _ => {}
         }
         let mut site = self.first_use(value);
         while let Some(user) = site.op.some() {

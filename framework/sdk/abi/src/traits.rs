@@ -47,8 +47,9 @@ bitflags::bitflags! {
         /// A terminator whose operands are all of its successors' arguments, in order, after any
         /// operands of its own.
         const FORWARDS_OPERANDS = 1 << 18;
-        /// Its dialect's rules for it read only the op, its values' types, the module, and which op
-        /// holds it. After a function pass, the dialect checks it again only if one of those changed.
+        /// Its dialect's rules for it read only the op, its values' types, the arguments of its blocks,
+        /// the module, and which op holds it. After a function pass, the dialect checks it again only
+        /// if one of those changed.
         const SELF_CONTAINED = 1 << 19;
         /// It has no effect but those of the ops in its regions, and it ends if they do.
         const RECURSIVE_EFFECTS = 1 << 20;
