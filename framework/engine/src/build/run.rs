@@ -293,8 +293,8 @@ impl<'a> Run<'a> {
 
 /// Groups neighbours into runs: long ones, but enough of them to keep `threads` equally busy.
 fn runs<'a>(db: &Database, units: &'a [Unit], threads: usize) -> Vec<&'a [Unit]> {
-    const MOST_BYTES: usize = 256 << 10;
-    const RUNS_PER_THREAD: usize = 128;
+    const MOST_BYTES: usize = 96 << 10;
+    const RUNS_PER_THREAD: usize = 32;
     let size = |unit: &Unit| unit.entity().map_or(0, |entity| entity.source(db).range.len());
     let total: usize = units.iter().map(size).sum();
     let share = if threads == 1 { total } else { total / (threads * RUNS_PER_THREAD) };

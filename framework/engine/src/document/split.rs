@@ -17,6 +17,8 @@ use crate::workers::Workers;
 
 /// How much of a first text a thread outlines at a time.
 const BATCH_BYTES: usize = 48 << 10;
+/// An outline skips the bodies, so other text takes so many times as long.
+const WEIGHT_WITHOUT_BODY: usize = 8;
 /// A format may look to the end of the next entity, and an edit at its start touches that end.
 const ENTITIES_OF_LOOKAHEAD: usize = 2;
 
@@ -156,12 +158,15 @@ pub(super) fn first_entities(
 ) -> Vec<Placed> {
     let split = |db: &Database, hand_over: &mut dyn FnMut(Vec<Placed>)| {
         let (mut start, mut kind, mut batch) = (text_start(text), 0, Vec::<Placed>::new());
+        let mut weight = 0;
         while start < text.len() {
             let piece = db.constants().format.split(&text[start..], kind);
             let source = source_of(db, Arc::clone(text), start, piece);
             batch.push(Placed::new(db, Entity::new(db, source, Place::default()), start));
             (start, kind) = (start + piece.length, piece.kind);
-            if start - batch[0].start >= BATCH_BYTES || start == text.len() {
+            weight += piece.length * if piece.has_body { 1 } else { WEIGHT_WITHOUT_BODY };
+            if weight >= BATCH_BYTES || start == text.len() {
+                weight = 0;
                 hand_over(std::mem::take(&mut batch));
             }
         }

@@ -273,6 +273,8 @@ pub(crate) struct Verified<'db> {
     pub(crate) findings: Findings,
     /// The graphs that verification has made, for later queries to share.
     pub(super) graphs: Vec<(u32, Cfg<'db>)>,
+    /// Whether the first stage has anything to erase.
+    pub(super) has_use_orders: bool,
 }
 
 #[derive(PartialEq, Clone, Default, salsa::SalsaValue)]
@@ -288,9 +290,10 @@ impl Verified<'_> {
 pub(crate) fn verified(db: &dyn Db, entity: Entity) -> Verified<'_> {
     db.count(Query::Verify);
     let mut findings = parsed(db, entity).findings.clone();
-    let services = Source::new(db, Sight::Everything);
+    let (services, mut has_use_orders) = (Source::new(db, Sight::Everything), false);
     if !findings.iter().any(Finding::is_error) {
         let body = source_body(db, entity);
+        has_use_orders = body.may_have(Traits::USE_ORDER);
         let context =
             Context::reading(&body, db.catalog(), &services).in_table(entity.place(db).table);
         // Verifying needs few trees, but each later stage would make the others anew.
@@ -299,5 +302,5 @@ pub(crate) fn verified(db: &dyn Db, entity: Entity) -> Verified<'_> {
         }
         findings.extend(context.take_report().findings);
     }
-    Verified { findings: Findings(findings), graphs: services.graphs.into_list() }
+    Verified { findings: Findings(findings), graphs: services.graphs.into_list(), has_use_orders }
 }

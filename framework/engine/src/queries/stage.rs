@@ -8,7 +8,7 @@ use phiral_sdk::{Attr, Op, Symbol, Traits};
 use super::bisect::runs_before;
 use super::declared;
 use super::lookup::{Lookup, declarations, is_sound};
-use super::source::{parsed, source_body};
+use super::source::{parsed, source_body, verified};
 use crate::db::Db;
 use crate::job::Verdict;
 use crate::pipeline::Step;
@@ -21,12 +21,17 @@ pub(crate) fn outcome(db: &dyn Db, version: Version, unit: Unit) -> &Outcome {
     static UNTOUCHED: LazyLock<Outcome> = LazyLock::new(Outcome::default);
     // Only an edit needs a query that hands on what another has found.
     if !db.constants().keeps_ir && !matches!(unit, Unit::Declared { .. }) {
-        if let Some(Stage::Module(_)) = version.stage(db) {
-            if !db.module(version).revisions.contains_key(&unit) {
-                return &UNTOUCHED;
+        let is_untouched = match (version.stage(db), unit) {
+            (Some(Stage::Module(_)), _) => !db.module(version).revisions.contains_key(&unit),
+            (Some(Stage::Functions(steps)), Unit::Read(entity)) if steps.is_empty() => {
+                let read = verified(db, entity);
+                read.is_sound() && !read.has_use_orders
             }
-        } else if let Some(ahead) = db.ahead(version, unit) {
-            return &ahead.outcome;
+            _ if let Some(ahead) = db.ahead(version, unit) => return &ahead.outcome,
+            _ => false,
+        };
+        if is_untouched {
+            return &UNTOUCHED;
         }
     }
     outcome_query(db, version, unit)

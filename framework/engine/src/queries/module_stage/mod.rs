@@ -25,7 +25,7 @@ use crate::db::{Db, Query};
 use crate::entity::Place;
 use crate::pipeline::Step;
 use crate::record::{Reach, Record};
-use crate::schedule::Stage;
+use crate::schedule::{Schedule, Stage};
 use crate::version::{Contents, Module, Plan, Version};
 
 pub(crate) fn module(db: &dyn Db, version: Version) -> &Module {
@@ -37,7 +37,7 @@ fn module_query(db: &dyn Db, plan: Plan, stages: usize) -> Module {
     let version = Version { plan, stages };
     let Some(Stage::Module(step)) = version.stage(db) else { return Module::default() };
     db.count(Query::ModulePass);
-    let (before, job) = (version.previous(), &version.plan.schedule(db).job);
+    let (before, Schedule { job, stages, .. }) = (version.previous(), &**version.plan.schedule(db));
     let items = all_items(db, before);
     let mut joined = match step.pass.kind {
         PassKind::SYMBOLS => Joined::outlines(db, before, &items),
@@ -58,7 +58,7 @@ fn module_query(db: &dyn Db, plan: Plan, stages: usize) -> Module {
     record.is_changed = joined.body.edits() > 0;
     // What passes on functions do to summaries shows only once a module pass has listed them.
     let is_idle = step.pass.kind == PassKind::SYMBOLS
-        && before.base(db) == before
+        && (before.base(db).stages..before.stages).all(|stage| stages[stage].steps().is_empty())
         && !record.is_changed
         && record.findings.is_empty()
         && !db.constants().keeps_ir
