@@ -60,10 +60,13 @@ pub(super) fn address(ir: &Ir, site: Use) -> Option<Address> {
     let mut address = Address { bits: layout.index_bits(space), ..Object::default().into() };
     for _ in 0..if address.bits <= 64 { MOST_STEPS } else { 0 } {
         let Some(step) = Step::of(ir, pointer) else { break };
-        let before = (address.offset, address.is_exact, address.is_total, address.indices.len());
+        let (before, count) = (
+            Address { sources: Vec::new(), indices: Vec::new(), ..address },
+            address.indices.len(),
+        );
         if add_step(ir, layout, &step, &mut address).is_none() {
-            (address.offset, address.is_exact, address.is_total, _) = before;
-            address.indices.truncate(before.3);
+            address.indices.truncate(count);
+            address = Address { indices: address.indices, ..before };
             break;
         }
         pointer = step.operands[0];

@@ -1,7 +1,7 @@
 //! What is known of the bases of addresses: slots, globals, parameters and results.
 
 use phiral_sdk::memory::{Object, ObjectKind};
-use phiral_sdk::{Attr, Ir, Name, Op, OpView, Symbol, Type, Value, name};
+use phiral_sdk::{Attr, Ir, Op, OpView, Symbol, Type, Value, name};
 
 use super::{number, operands};
 use crate::prelude::*;
@@ -47,12 +47,6 @@ fn with_slack(size: u64, align: u64) -> Option<u64> {
 
 fn first_number(params: Option<&[Attr]>) -> u64 {
     params.and_then(|it| it.first()?.as_int()).map_or(0, i64::cast_unsigned)
-}
-
-/// What the attributes that `get` finds say of a pointer.
-fn with_attributes(base: Object, get: impl Fn(Name) -> Option<&'static [Attr]>) -> Object {
-    let readable = first_number(get(name!("dereferenceable")));
-    Object { readable, align: first_number(get(name!("align"))), ..base }
 }
 
 pub(super) fn of_parameter(ir: &Ir, function: Op, value: Value) -> Object {
@@ -135,7 +129,8 @@ fn of_call(ir: &Ir, call: CallOp, foreign: Object) -> Object {
     }
     let declared = call.callee_summary(ir).and_then(|it| it.field(&keys::RESULT_ATTRS));
     let get = |key| call.result_attrs(ir).get(ir, key).or(AttributeSet::of(declared).get(ir, key));
-    let object = with_attributes(foreign, get);
+    let [readable, align] = [name!("dereferenceable"), name!("align")].map(get).map(first_number);
+    let object = Object { readable, align, ..foreign };
     match get(name!("noalias")) {
         Some(_) => Object { kind: ObjectKind::Local, is_writable: true, ..object },
         None => object,
