@@ -96,6 +96,11 @@ impl<'db> Lookup<'db> {
         }
     }
 
+    /// Has it keep no graph, which only a query can.
+    pub(super) fn without_graphs(self) -> Self {
+        Self { graphs: None, ..self }
+    }
+
     /// Has it note what it is asked, and give no fresh symbol.
     pub(super) fn noting(self, questions: &'db Questions) -> Self {
         Self { questions: Some(questions), asker: None, ..self }

@@ -46,7 +46,8 @@ fn outcome_query(db: &dyn Db, version: Version, unit: Unit) -> Outcome {
         (Some(Stage::Module(step)), _) => after_module_pass(db, version, unit, step),
         (Some(stage), _) if is_sound(db, version.previous(), unit) => {
             db.constants().executions.count_transform(unit);
-            after_function_passes(db, version, unit, stage)
+            let services = Lookup::for_stage(db, version, unit);
+            transform(db, version, version.previous(), unit, stage, &services)
         }
         _ => Outcome { has_failed: true, ..Outcome::default() },
     }
@@ -71,7 +72,8 @@ pub(crate) fn body(db: &dyn Db, version: Version, unit: Unit) -> Arc<Body> {
         }
         (Some(Stage::Module(_)), _) => revised(db, version, unit),
         (Some(stage), _) => {
-            let again = after_function_passes(db, version, unit, stage).body;
+            let services = Lookup::for_stage(db, version, unit).without_graphs();
+            let again = transform(db, version, version.previous(), unit, stage, &services).body;
             again.unwrap_or_default().get_or(|| body(db, version.previous(), unit))
         }
         (None, Unit::Read(entity)) => source_body(db, entity),
@@ -105,10 +107,6 @@ pub(crate) fn set_aside(db: &dyn Db, version: Version, unit: Unit) {
 fn observer<'a>(db: &'a dyn Db, version: Version, unit: Unit) -> Observer<'a> {
     let job = &version.plan.schedule(db).job;
     Observer { constants: db.constants(), job, kind: unit.kind(db), place: unit.place(db) }
-}
-
-fn after_function_passes(db: &dyn Db, version: Version, unit: Unit, stage: &Stage) -> Outcome {
-    transform(db, version, version.previous(), unit, stage, &Lookup::for_stage(db, version, unit))
 }
 
 /// Runs `stage`, which leaves `version`, on the body that `unit` has in `before`.
