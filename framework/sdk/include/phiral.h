@@ -286,8 +286,9 @@ typedef uint64_t PhiralTraits;
 // A terminator whose operands are all of its successors' arguments, in order, after any
 // operands of its own.
 #define PHIRAL_TRAITS_FORWARDS_OPERANDS (UINT64_C(1) << 18)
-// Its dialect's rules for it read only the op, its values' types, the module, and which op
-// holds it. After a function pass, the dialect checks it again only if one of those changed.
+// Its dialect's rules for it read only the op, its values' types, the arguments of its blocks,
+// the module, and which op holds it. After a function pass, the dialect checks it again only
+// if one of those changed.
 #define PHIRAL_TRAITS_SELF_CONTAINED (UINT64_C(1) << 19)
 // It has no effect but those of the ops in its regions, and it ends if they do.
 #define PHIRAL_TRAITS_RECURSIVE_EFFECTS (UINT64_C(1) << 20)

@@ -43,6 +43,17 @@ register!(
         let narrow = ir.constant(Type::int(7), Attr::int(1));
         ir.replace_uses(ir.operand(first_op(ir, function), 1), narrow);
     }),
+    Pass::on_functions("add-argument", "Gives the last block an argument", |ir, function| {
+        let last = ir.blocks(ir.body(function)).last().expect("a body has a block");
+        ir.add_argument(last, Type::int(7));
+    }),
+    Pass::on_functions("retype-argument", "Changes the type of a parameter", |ir, function| {
+        let entry = ir.entry_block(ir.body(function)).expect("a body has a block");
+        ir.set_type(ir.arguments(entry)[0], Type::int(7));
+    }),
+    Pass::on_functions("erase-entry", "Erases the first block", |ir, function| {
+        ir.erase_block(ir.entry_block(ir.body(function)).expect("a body has a block"));
+    }),
     Pass::on_functions("erase-twice", "Edits an erased op", |ir, function| {
         let op = first_op(ir, function);
         ir.erase(op);
