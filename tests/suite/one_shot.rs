@@ -9,6 +9,8 @@ use phiral_sdk::{Attr, Ir, Op, Pass, Symbol};
 
 phiral_sdk::register!(
     Pass::on_functions("notice-spare", "Marks each function if there is a `@spare`", notice_spare),
+    Pass::on_functions("copy-section", "Copies `@entry`'s section as a partition", copy_section),
+    Pass::on_symbols("look-only", "Changes nothing", |_| {}),
     Pass::on_symbols("make-constant", "Makes `@cell` a constant", make_constant),
     Pass::on_functions("log-function", "Logs that it ran", |ir, function| {
         LOG.lock().unwrap().push(ir.symbol_of(function).unwrap().to_string());
@@ -23,6 +25,13 @@ static LOG: Mutex<Vec<String>> = Mutex::new(Vec::new());
 fn notice_spare(ir: &mut Ir, function: Op) {
     if ir.symbol(Symbol::new("spare")).is_some() {
         ir.set_attr(function, &keys::SECTION, Attr::string("spare"));
+    }
+}
+
+fn copy_section(ir: &mut Ir, function: Op) {
+    let entry = ir.symbol(Symbol::new("entry"));
+    if let Some(section) = entry.and_then(|summary| summary.field(&keys::SECTION)) {
+        ir.set_attr(function, &keys::PARTITION, section);
     }
 }
 
@@ -82,6 +91,10 @@ fn functions_that_go_ahead_of_a_pass_on_symbols_come_out_as_if_they_had_waited()
         ("mem2reg,symbol-dce", "ret i32 %a", "@dead"),
         ("mem2reg,symbol-dce,notice-spare", "@entry() {", "spare"),
         ("make-constant,notice-spare,cse", "section \"spare\"", "%second"),
+        ("look-only,mem2reg", "@dead", "alloca"),
+        ("make-constant,look-only,cse", "constant", "%second"),
+        ("notice-spare,look-only,copy-section", "partition", "!tally"),
+        ("look-only,notice-spare,copy-section", "section", "partition"),
         ("symbol-dce,tally", "!tally", "@dead"),
         ("tally,symbol-dce,cse", "!tally", "@dead"),
     ] {
@@ -112,6 +125,21 @@ fn a_function_that_only_a_later_one_needs_comes_out_as_if_it_had_waited() {
         for threads in [0, 3] {
             assert_eq!(result(&open(&text, passes, true, threads)), waited, "{passes}");
         }
+    }
+}
+
+#[test]
+fn functions_that_are_finished_while_a_pass_on_symbols_runs_come_out_as_if_they_had_waited() {
+    let function = |number| {
+        let body =
+            "%first = load i32, ptr @cell\ncall void @opaque()\n%second = load i32, ptr @cell";
+        format!("define i32 @f{number}() {{\n{body}\nret i32 %second\n}}\n")
+    };
+    let text = MODULE.to_owned() + &(0..200).map(function).collect::<String>();
+    for passes in ["look-only,mem2reg", "symbol-dce,notice-spare", "make-constant,cse"] {
+        let waited = result(&open(&text, passes, false, 1));
+        assert!(waited.contains("@f199"), "{passes}:\n{waited}");
+        assert_eq!(result(&open(&text, passes, true, 2)), waited, "{passes}");
     }
 }
 

@@ -53,6 +53,8 @@ pub(crate) struct HeadStart {
     pub(crate) units: FxHashSet<Unit>,
     /// Those that nothing was known to need when they came, each with its function.
     pub(crate) passed_over: Vec<(Unit, Symbol)>,
+    /// Those that are needed, and that give the other threads work while the pass runs.
+    pub(crate) held_back: Vec<Unit>,
     pub(crate) failures: usize,
 }
 

@@ -119,7 +119,6 @@ pub struct OpEntry {
 pub(crate) struct PlacedOp {
     /// The position of its dialect.
     pub(crate) dialect: usize,
-    traits: Traits,
     /// Of operands, results, regions and blocks.
     pub(crate) arities: [Arity; 4],
     pub(crate) needs_attributes: bool,
@@ -147,6 +146,8 @@ pub struct Catalog {
     ops: Vec<PlacedOp>,
     /// The position of each in `ops`.
     op_places: ByName<u32>,
+    /// Their traits once more, close together: every op that is made asks for its own.
+    op_traits: ByName<Traits>,
 }
 
 impl Catalog {
@@ -257,7 +258,7 @@ impl Catalog {
 
     #[inline]
     pub(crate) fn traits_of(&self, name: Name) -> Traits {
-        self.placed_op(name).map_or_else(|| self.traits_of_undeclared(name), |op| op.traits)
+        self.op_traits.get(name).unwrap_or_else(|| self.traits_of_undeclared(name))
     }
 
     #[inline(never)]
@@ -275,9 +276,9 @@ impl Catalog {
         self.ops.reserve(USUAL_MOST_OPS.saturating_sub(self.ops.len()));
         for op in dialect.ops {
             *self.op_places.slot(op.name) = Some(self.ops.len() as u32);
+            *self.op_traits.slot(op.name) = Some(op.traits);
             self.ops.push(PlacedOp {
                 dialect: index,
-                traits: op.traits,
                 arities: [op.operands, op.results, op.regions, op.blocks],
                 needs_attributes: !op.attributes.is_empty(),
                 entry: op,

@@ -1,6 +1,7 @@
 //! A document through a job: the one runner of pipelines, and what it gives.
 
 mod findings;
+mod leg;
 mod outside;
 mod result;
 mod run;

@@ -1,8 +1,7 @@
 //! Takes a module through the stages of a plan, on all threads.
 //!
 //! The queries alone would give the same answers. This only asks for them in an order that keeps
-//! the threads busy and the stack shallow, and gathers what they have recorded. Neighbours go through
-//! as many stages at a time as need no other unit.
+//! the threads busy and the stack shallow, and gathers what they have recorded.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -12,6 +11,7 @@ use phiral_sdk::Name;
 use phiral_sdk::abi::PassKind;
 
 use super::findings::Locator;
+use super::leg::{Arrival, Leg, Then};
 use super::result::{Build, IdlePass, text_of};
 use super::text;
 use crate::database::Database;
@@ -20,17 +20,14 @@ use crate::diagnostic;
 use crate::document::{Placed, Snapshot};
 use crate::entity::Entity;
 use crate::pipeline::Step;
-use crate::queries::ahead::{go_ahead, needed_after_all, try_to_finish};
-use crate::queries::call_graph::{bottom_up, callees};
+use crate::queries::ahead::{needed_after_all, try_to_finish};
+use crate::queries::call_graph::bottom_up;
 use crate::queries::declared::all_items;
-use crate::queries::lookup::{is_sound, items};
-use crate::queries::module_stage::outline;
-use crate::queries::numbering::fresh_symbols_in;
-use crate::queries::print::printed;
-use crate::queries::source::{parsed, verified};
-use crate::queries::stage::{outcome, release, set_aside};
+use crate::queries::lookup::items;
+use crate::queries::source::verified;
+use crate::queries::stage::outcome;
 use crate::queries::survey::survey;
-use crate::record::{Change, Dump, Reach, Record};
+use crate::record::{Change, Dump, Reach};
 use crate::schedule::{Schedule, Stage};
 use crate::version::{Item, Plan, Unit, Version};
 
@@ -42,24 +39,14 @@ pub(super) struct Run<'a> {
     only: Option<Entity>,
     pub(super) build: Build,
     locator: Locator<'a>,
+    ready: text::Ready,
 }
-
-/// What is to be done with each unit, once it has come to a version.
-#[derive(Clone, Copy)]
-enum Then {
-    Nothing,
-    FindCallees,
-    Outline,
-    Print(Name),
-}
-
-/// What was found in one unit, by stage; the verifier's findings stand for stage 0.
-type Records = Vec<Option<Arc<Record>>>;
 
 impl<'a> Run<'a> {
     pub(super) fn new(snapshot: &'a Snapshot, plan: Plan, only: Option<Entity>) -> Self {
         let (schedule, locator) = (plan.schedule(&snapshot.db), Locator::new(&snapshot.entities));
-        Self { snapshot, schedule, plan, only, build: Build::default(), locator }
+        let (build, ready) = Default::default();
+        Self { snapshot, schedule, plan, only, build, locator, ready }
     }
 
     pub(super) fn finish(mut self) -> Build {
@@ -134,15 +121,21 @@ impl<'a> Run<'a> {
         let mut units: Vec<Unit> = items.iter().filter_map(Item::unit).collect();
         units.retain(|unit| !is_end || self.only.is_none() || unit.entity() == self.only);
         let Snapshot { db, workers, .. } = self.snapshot;
-        let work = |db: &Database, run: &&[Unit]| advance(db, run, &stages, version, then, is_end);
-        let found = workers.map(db, &runs(db, &units, workers.count()), work).concat();
+        let found = Leg { stages: stages.clone(), version, then, is_end }.run(db, workers, &units);
+        if let Then::Print(language) = then {
+            let keyed = |(&unit, it): (&Unit, &Arrival)| {
+                Some(((version, unit, language), it.printed.clone()?))
+            };
+            self.ready.reserve(units.len());
+            self.ready.extend(units.iter().zip(&found).filter_map(keyed));
+        }
 
         for (index, stage) in stages.enumerate() {
             let stage = version.after(stage).stage(db);
             let steps =
                 stage.filter(|it| !matches!(it, Stage::Module(_))).map_or(&[][..], Stage::steps);
             let mut reach = vec![Reach::default(); steps.len()];
-            for (unit, records) in units.iter().zip(&found) {
+            for (unit, Arrival { records, .. }) in units.iter().zip(&found) {
                 let Some(record) = &records[index] else { continue };
                 self.add_findings(unit.entity(), &record.findings);
                 self.build.add_record(record);
@@ -265,7 +258,7 @@ impl<'a> Run<'a> {
         let is_shown =
             |db: &Database, unit| text::has_shown_function(db, version, unit, &self.schedule.job);
         let language = Name::new(self.snapshot.language());
-        text_of(&text::pieces(self.snapshot, version, language, &is_shown).0)
+        text_of(&text::pieces(self.snapshot, &self.ready, version, language, &is_shown).0)
     }
 
     fn output_language(&self) -> Name {
@@ -282,83 +275,11 @@ impl<'a> Run<'a> {
     pub(super) fn print_in(&mut self, version: Version, language: Name, only: Option<Entity>) {
         let (pieces, findings) = match only {
             Some(entity) => text::pieces_of(self.snapshot, version, language, entity),
-            None => text::pieces(self.snapshot, version, language, &|_, _| true),
+            None => text::pieces(self.snapshot, &self.ready, version, language, &|_, _| true),
         };
         self.build.pieces = pieces;
         findings
             .iter()
             .for_each(|(unit, printed)| self.add_findings(unit.entity(), &printed.findings));
     }
-}
-
-/// Groups neighbours into runs: long ones, but enough of them to keep `threads` equally busy.
-fn runs<'a>(db: &Database, units: &'a [Unit], threads: usize) -> Vec<&'a [Unit]> {
-    const MOST_BYTES: usize = 96 << 10;
-    const RUNS_PER_THREAD: usize = 32;
-    let size = |unit: &Unit| unit.entity().map_or(0, |entity| entity.source(db).range.len());
-    let total: usize = units.iter().map(size).sum();
-    let share = if threads == 1 { total } else { total / (threads * RUNS_PER_THREAD) };
-    let (most, mut bytes) = (share.min(MOST_BYTES), 0);
-    let goes_on = |last: &Unit, next: &Unit| {
-        bytes += size(last);
-        let has_room = bytes + size(next) <= most;
-        bytes *= usize::from(has_room);
-        has_room
-    };
-    units.chunk_by(goes_on).collect()
-}
-
-/// Takes a run through one stage after another. Its IR stays in the processor's cache, and so
-/// does the code of each stage, which one small function would hardly use.
-fn advance(
-    db: &Database,
-    run: &[Unit],
-    stages: &RangeInclusive<usize>,
-    version: Version,
-    then: Then,
-    is_end: bool,
-) -> Vec<Records> {
-    let mut found = vec![Records::new(); run.len()];
-    for stage in stages.clone() {
-        if stage == 0 {
-            run.iter().filter_map(|unit| unit.entity()).for_each(|entity| _ = parsed(db, entity));
-        }
-        for (&unit, records) in run.iter().zip(&mut found) {
-            records.push(match unit {
-                Unit::Read(entity) if stage == 0 => {
-                    let findings = verified(db, entity).findings.0.clone();
-                    (!findings.is_empty())
-                        .then(|| Arc::new(Record { findings, ..Record::default() }))
-                }
-                _ => outcome(db, version.after(stage), unit).record.clone(),
-            });
-        }
-    }
-    let sound: Vec<Unit> =
-        run.iter().copied().filter(|&unit| is_sound(db, version, unit)).collect();
-    if let Then::Outline = then {
-        sound.iter().for_each(|&unit| _ = outline(db, version, unit));
-    }
-    for unit in sound {
-        match then {
-            Then::Nothing => {}
-            Then::FindCallees => _ = callees(db, version, unit),
-            Then::Outline if go_ahead(db, version, unit) => continue,
-            Then::Outline => {}
-            // Its names are not final until all units are here.
-            Then::Print(_)
-                if !db.constants().fresh.is_empty()
-                    && !fresh_symbols_in(db, version, unit).is_empty() =>
-            {
-                continue;
-            }
-            Then::Print(language) => _ = printed(db, version, unit, language),
-        }
-        if is_end {
-            release(db, version, unit);
-        } else {
-            set_aside(db, version, unit);
-        }
-    }
-    found
 }

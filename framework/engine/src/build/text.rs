@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use phiral_sdk::Name;
+use rustc_hash::FxHashMap;
 
 use super::result::Piece;
 use crate::database::Database;
@@ -20,9 +21,13 @@ use crate::version::{Item, Unit, Version};
 /// The output, and the units whose printer had something to say.
 type Text = (Vec<Piece>, Vec<(Unit, Arc<Printed>)>);
 
+/// The units that have been printed on the way, each in a version and a format.
+pub(super) type Ready = FxHashMap<(Version, Unit, Name), Arc<Printed>>;
+
 /// The text of `version`, with all containers and the other units that are wanted.
 pub(super) fn pieces(
     snapshot: &Snapshot,
+    ready: &Ready,
     version: Version,
     language: Name,
     is_wanted: &(dyn Fn(&Database, Unit) -> bool + Sync),
@@ -38,7 +43,8 @@ pub(super) fn pieces(
     let print = |db: &Database, item: &Item| match *item {
         Item::Ops { unit, .. } if !is_wanted(db, unit) => Arc::default(),
         Item::Ops { unit, .. } | Item::Begin { unit, .. } | Item::End { unit, .. } => {
-            Arc::clone(printed(db, version, unit, language))
+            let made = ready.get(&(version, unit, language)).cloned();
+            made.unwrap_or_else(|| printed(db, version, unit, language))
         }
     };
     join(snapshot, language, items.iter().zip(workers.map(db, &items, print)), is_own)
@@ -54,7 +60,7 @@ pub(super) fn pieces_of(
     let found: Vec<_> = snapshot.workers.run(&snapshot.db, |db| {
         let print = |item: &Item| match *item {
             Item::Ops { unit, .. } if unit.entity() == Some(entity) => {
-                Some((*item, Arc::clone(printed(db, version, unit, language))))
+                Some((*item, printed(db, version, unit, language)))
             }
             _ => None,
         };

@@ -29,19 +29,24 @@ fn head_start(db: &dyn Db) -> MutexGuard<'_, HeadStart> {
 }
 
 /// Finishes `unit`, which waits in the version `waiting`, if that is likely to count. Says
-/// whether it has.
-pub(crate) fn go_ahead(db: &dyn Db, waiting: Version, unit: Unit) -> bool {
+/// whether it has. One that `may_wait` is left to be finished while the pass runs.
+pub(crate) fn go_ahead(db: &dyn Db, waiting: Version, unit: Unit, may_wait: bool) -> bool {
     let is_needed = !db.constants().keeps_ir
         && waiting.plan.schedule(db).last_wait() == Some(waiting.stages)
         && has_needed_function(db, waiting, unit);
-    is_needed && try_to_finish(db, waiting, unit)
+    if is_needed && may_wait {
+        head_start(db).held_back.push(unit);
+    }
+    is_needed && !may_wait && try_to_finish(db, waiting, unit)
 }
 
-/// The units that were passed over, and that later ones have turned out to need.
+/// The units that were held back, and those that were passed over and that later ones need.
 pub(crate) fn needed_after_all(db: &dyn Db) -> Vec<Unit> {
     let mut start = head_start(db);
     let passed_over = std::mem::take(&mut start.passed_over).into_iter();
-    passed_over.filter(|it| !start.needs.is_undecided(it.1)).map(|(unit, _)| unit).collect()
+    let mut needed = std::mem::take(&mut start.held_back);
+    needed.extend(passed_over.filter(|it| !start.needs.is_undecided(it.1)).map(|(unit, _)| unit));
+    needed
 }
 
 /// Says whether it has.

@@ -12,16 +12,21 @@ use crate::entity::EntitySource;
 use crate::printed::Printed;
 use crate::version::{Unit, Version};
 
-/// `unit` in the format called `language`.
-pub(crate) fn printed(db: &dyn Db, version: Version, unit: Unit, language: Name) -> &Arc<Printed> {
+/// `unit` in the format called `language`. In a document that is built once, only the asker keeps it.
+pub(crate) fn printed(db: &dyn Db, version: Version, unit: Unit, language: Name) -> Arc<Printed> {
     match db.ahead(version, unit).filter(|ahead| ahead.language == language) {
-        Some(ahead) => &ahead.printed,
-        None => printed_query(db, version, unit, language),
+        Some(ahead) => Arc::clone(&ahead.printed),
+        None if db.constants().keeps_ir => Arc::clone(printed_query(db, version, unit, language)),
+        None => print_unit(db, version, unit, language),
     }
 }
 
 #[salsa::tracked(returns(ref), no_eq)]
 fn printed_query(db: &dyn Db, version: Version, unit: Unit, language: Name) -> Arc<Printed> {
+    print_unit(db, version, unit, language)
+}
+
+fn print_unit(db: &dyn Db, version: Version, unit: Unit, language: Name) -> Arc<Printed> {
     db.count(Query::Print);
     let has_fresh = !db.constants().fresh.is_empty();
     let names = if has_fresh { renaming(db, version, unit).as_slice() } else { &[] };

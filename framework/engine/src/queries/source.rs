@@ -16,6 +16,8 @@ use crate::version::{Contents, Held};
 /// Rough guesses, to size a body's tables at once.
 const TEXT_BYTES_PER_OP: usize = 40;
 const TEXT_BYTES_PER_DEFINITION: usize = 64;
+/// The one op of a function's outline has the attributes of so many.
+const OUTLINE_ROOM: usize = 6;
 /// Room that is never touched takes no memory, while a table that grows is copied.
 const MOST_OPS_RESERVED: usize = 1 << 20;
 
@@ -169,7 +171,7 @@ fn parse(db: &dyn Db, entity: Entity, depth: Depth, services: &Source<'_>) -> (B
         |bytes_per_op: usize| (source.text().len() / bytes_per_op).min(MOST_OPS_RESERVED);
     let mut body = match (source.has_body, is_outline) {
         (false, _) => Body::for_definitions(expected(TEXT_BYTES_PER_DEFINITION).min(256)),
-        (true, true) => Body::with_capacity(0),
+        (true, true) => Body::for_definitions(OUTLINE_ROOM),
         (true, false) => Body::with_capacity(expected(TEXT_BYTES_PER_OP)),
     };
     let mut context = Context::editing(&mut body, db.catalog(), services);

@@ -157,12 +157,18 @@ impl Ir {
 
     /// Erases `op` and all inside it. Debug ops lose sight of its results; any other use must be
     /// gone by the end of the pass, so a dead cycle can be erased in any order.
+    #[inline]
     pub fn erase(&mut self, op: Op) {
+        if self.results(op).iter().any(|&result| self.uses(result).next().is_some()) {
+            self.drop_debug_uses(op);
+        }
+        host!(self.erase_op(op));
+    }
+
+    #[inline(never)]
+    fn drop_debug_uses(&mut self, op: Op) {
         for index in 0..self.results(op).len() {
-            let mut uses = self.uses(self.results(op)[index]).peekable();
-            if uses.peek().is_none() {
-                continue;
-            }
+            let uses = self.uses(self.results(op)[index]);
             let debug: SmallVec<[Use; 4]> = uses.filter(|site| self.is_debug(site.op)).collect();
             for site in debug {
                 if !self.is_erased(site.op) {
@@ -170,7 +176,6 @@ impl Ir {
                 }
             }
         }
-        host!(self.erase_op(op));
     }
 
     /// Erases `op` if it is dead, and then whatever that leaves dead. Returns how many went.

@@ -1,0 +1,137 @@
+//! [`Leg`]: as many stages as a unit can go through without waiting for any other.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use phiral_sdk::Name;
+use smallvec::SmallVec;
+
+use crate::database::Database;
+use crate::db::Db;
+use crate::printed::Printed;
+use crate::queries::ahead::go_ahead;
+use crate::queries::call_graph::callees;
+use crate::queries::lookup::is_sound;
+use crate::queries::module_stage::outline;
+use crate::queries::numbering::fresh_symbols_in;
+use crate::queries::print::printed;
+use crate::queries::source::{parsed, verified};
+use crate::queries::stage::{outcome, release, set_aside};
+use crate::record::Record;
+use crate::version::{Unit, Version};
+use crate::workers::Workers;
+
+const MOST_BYTES_IN_A_RUN: usize = 96 << 10;
+const RUNS_PER_THREAD: usize = 32;
+/// A pass on symbols takes about as long as finishing one in so many functions.
+const SHARE_HELD_BACK: usize = 16;
+
+/// What is to be done with each unit, once it has come to a version.
+#[derive(Clone, Copy)]
+pub(super) enum Then {
+    Nothing,
+    FindCallees,
+    Outline,
+    Print(Name),
+}
+
+pub(super) struct Leg {
+    pub(super) stages: RangeInclusive<usize>,
+    /// What the last of those leaves.
+    pub(super) version: Version,
+    pub(super) then: Then,
+    /// Whether nothing will need the IR afterwards.
+    pub(super) is_end: bool,
+}
+
+/// What has come of one unit.
+#[derive(Clone, Default)]
+pub(super) struct Arrival {
+    /// What was found, by stage; the verifier's findings stand for stage 0.
+    pub(super) records: SmallVec<[Option<Arc<Record>>; 2]>,
+    pub(super) printed: Option<Arc<Printed>>,
+}
+
+impl Leg {
+    /// Takes `units` through it on all threads.
+    pub(super) fn run(&self, db: &Database, workers: &Workers, units: &[Unit]) -> Vec<Arrival> {
+        let (runs, started) = (runs(db, units, workers.count()), AtomicUsize::new(0));
+        let held_back = if workers.count() > 1 { runs.len() / SHARE_HELD_BACK } else { 0 };
+        let work = |db: &Database, run: &&[Unit]| {
+            let is_late = started.fetch_add(1, Ordering::Relaxed) + held_back >= runs.len();
+            self.advance(db, run, is_late)
+        };
+        workers.map(db, &runs, work).into_iter().flatten().collect()
+    }
+
+    /// Takes a run through one stage after another. Its IR stays in the processor's cache, and so
+    /// does the code of each stage, which one small function would hardly use.
+    fn advance(&self, db: &Database, run: &[Unit], is_late: bool) -> Vec<Arrival> {
+        let (version, mut found) = (self.version, vec![Arrival::default(); run.len()]);
+        for stage in self.stages.clone() {
+            if stage == 0 {
+                run.iter().filter_map(|unit| unit.entity()).for_each(|it| _ = parsed(db, it));
+            }
+            for (&unit, arrival) in run.iter().zip(&mut found) {
+                arrival.records.push(record_of(db, version.after(stage), unit));
+            }
+        }
+        let units = run.iter().copied().zip(&mut found);
+        let sound: Vec<_> = units.filter(|&(unit, _)| is_sound(db, version, unit)).collect();
+        if let Then::Outline = self.then {
+            sound.iter().for_each(|&(unit, _)| _ = outline(db, version, unit));
+        }
+        for (unit, arrival) in sound {
+            // Such a document has no query for a first stage without passes, to count itself.
+            if !db.constants().keeps_ir && self.stages.contains(&1) {
+                db.constants().executions.count_transform(unit);
+            }
+            match self.then {
+                Then::Nothing => {}
+                Then::FindCallees => _ = callees(db, version, unit),
+                Then::Outline if go_ahead(db, version, unit, is_late) => continue,
+                Then::Outline => {}
+                // Its names are not final until all units are here.
+                Then::Print(_)
+                    if !db.constants().fresh.is_empty()
+                        && !fresh_symbols_in(db, version, unit).is_empty() =>
+                {
+                    continue;
+                }
+                Then::Print(format) => arrival.printed = Some(printed(db, version, unit, format)),
+            }
+            if self.is_end {
+                release(db, version, unit);
+            } else {
+                set_aside(db, version, unit);
+            }
+        }
+        found
+    }
+}
+
+fn record_of(db: &Database, version: Version, unit: Unit) -> Option<Arc<Record>> {
+    match unit {
+        Unit::Read(entity) if version.stages == 0 => {
+            let findings = verified(db, entity).findings.0.clone();
+            (!findings.is_empty()).then(|| Arc::new(Record { findings, ..Record::default() }))
+        }
+        _ => outcome(db, version, unit).record.clone(),
+    }
+}
+
+/// Groups neighbours into runs: long ones, but enough of them to keep `threads` equally busy.
+fn runs<'a>(db: &Database, units: &'a [Unit], threads: usize) -> Vec<&'a [Unit]> {
+    let size = |unit: &Unit| unit.entity().map_or(0, |entity| entity.source(db).range.len());
+    let total: usize = units.iter().map(size).sum();
+    let share = if threads == 1 { total } else { total / (threads * RUNS_PER_THREAD) };
+    let (most, mut bytes) = (share.min(MOST_BYTES_IN_A_RUN), 0);
+    let goes_on = |last: &Unit, next: &Unit| {
+        bytes += size(last);
+        let has_room = bytes + size(next) <= most;
+        bytes *= usize::from(has_room);
+        has_room
+    };
+    units.chunk_by(goes_on).collect()
+}
