@@ -11,6 +11,7 @@ mod float;
 mod print;
 mod read;
 pub(crate) mod schema;
+mod slots;
 mod split;
 mod syntax;
 #[cfg(test)]

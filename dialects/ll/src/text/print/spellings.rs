@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Printer;
 use super::names::Names;
+use crate::text::slots::Slots;
 
 const SLOT_COUNT: usize = 1 << 12;
 const MOST_BYTES: usize = 1 << 20;
@@ -18,7 +19,7 @@ thread_local!(static SPARE: Cell<Option<Box<Spellings>>> = const { Cell::new(Non
 /// What a term is printed as.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
-    Type = 1,
+    Type,
     Attributes,
     Word,
     Unsigned,
@@ -30,27 +31,24 @@ pub(super) enum Role {
 
 type Key = (Role, Attr);
 
-/// Each term has one slot, which it shares with others.
+#[derive(Default)]
 pub(super) struct Spellings {
-    slots: Vec<Slot>,
+    slots: Slots<Option<Slot>, SLOT_COUNT>,
     bytes: Vec<u8>,
     /// Those of the entity at hand, kept here for the sake of their buffers.
     pub(super) names: Names,
 }
 
-/// A role or 0, a term, and the start and length of its text. As plain numbers, the slots that a
-/// small file never uses are never written.
-type Slot = [u32; 4];
-
-impl Default for Spellings {
-    fn default() -> Self {
-        Self { slots: vec![[0; _]; SLOT_COUNT], bytes: Vec::new(), names: Names::default() }
-    }
+#[derive(Clone, Copy)]
+struct Slot {
+    term: Key,
+    start: u32,
+    length: u32,
 }
 
 #[inline(always)]
-fn slot_of((_, term): Key) -> usize {
-    FxBuildHasher.hash_one(term) as usize % SLOT_COUNT
+fn hash_of((_, term): Key) -> usize {
+    FxBuildHasher.hash_one(term) as usize
 }
 
 impl Spellings {
@@ -64,11 +62,11 @@ impl Spellings {
 
     fn insert(&mut self, term: Key, text: &[u8]) {
         if self.bytes.len() > MOST_BYTES {
-            self.slots.fill([0; _]);
+            self.slots = Slots::default();
             self.bytes.clear();
         }
         let (start, length) = (self.bytes.len() as u32, text.len() as u32);
-        self.slots[slot_of(term)] = [term.0 as u32, term.1.raw(), start, length];
+        self.slots.set(hash_of(term), Some(Slot { term, start, length }));
         self.bytes.extend_from_slice(text);
     }
 }
@@ -78,12 +76,10 @@ impl Printer<'_> {
     #[inline(always)]
     pub(super) fn remembered(&mut self, role: Role, term: Attr, print: impl FnOnce(&mut Self)) {
         let term = (role, term);
-        match self.spellings.slots[slot_of(term)] {
-            [held_role, held, start, length]
-                if [held_role, held] == [role as u32, term.1.raw()] =>
-            {
-                let text = &self.spellings.bytes[start as usize..];
-                push_prefix(&mut self.out, text, length as usize);
+        match self.spellings.slots.get(hash_of(term)) {
+            Some(slot) if slot.term == term => {
+                let text = &self.spellings.bytes[slot.start as usize..];
+                push_prefix(&mut self.out, text, slot.length as usize);
             }
             _ => self.learn(term, print),
         }

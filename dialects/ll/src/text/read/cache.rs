@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::templates::Templates;
 use crate::symbols;
+use crate::text::slots::Slots;
 use crate::text::syntax::Rule;
 
 const MOST_TEXTS: usize = 1 << 15;
@@ -27,7 +28,8 @@ thread_local!(static SPARE: Cell<Option<Box<Caches>>> = const { Cell::new(None) 
 pub(super) struct Caches {
     /// Types and lists of attributes.
     pub(super) phrases: TextCache,
-    short_names: ShortNames,
+    /// Most keywords, fields and kinds of metadata are short.
+    short_names: Slots<Option<(ShortText, Name)>, NAME_SLOTS>,
     integers: NumberCache<MOST_INTEGERS>,
     metadata: NumberCache<MOST_NODES>,
     pub(super) templates: Option<Templates>,
@@ -53,13 +55,13 @@ impl Caches {
     #[inline]
     pub(super) fn name(&mut self, text: &[u8]) -> Name {
         let Some(key) = ShortText::of(text) else { return Name::new(text) };
-        match &mut self.short_names.0[key.slot()] {
-            &mut (head, tail, length, name) if key == ShortText { head, tail, length } => {
-                Name::from_raw(name)
-            }
-            slot => {
-                *slot = (key.head, key.tail, key.length, Name::new(text).raw());
-                Name::from_raw(slot.3)
+        let hash = FxBuildHasher.hash_one(key) as usize;
+        match self.short_names.get(hash) {
+            Some((held, name)) if held == key => name,
+            _ => {
+                let name = Name::new(text);
+                self.short_names.set(hash, Some((key, name)));
+                name
             }
         }
     }
@@ -75,16 +77,6 @@ impl Caches {
     pub(super) fn metadata(&mut self, number: u32) -> Attr {
         let make = || Symbol::numbered(symbols::metadata_space(), number).into();
         self.metadata.get(number, make)
-    }
-}
-
-/// Most keywords, fields and kinds of metadata are short. Each has one slot, which others share.
-/// As plain numbers, the slots that a small file never uses are never written.
-struct ShortNames(Vec<(u64, u64, u8, u32)>);
-
-impl Default for ShortNames {
-    fn default() -> Self {
-        Self(vec![(0, 0, 0, 0); NAME_SLOTS])
     }
 }
 
@@ -114,11 +106,6 @@ impl ShortText {
             _ => return None,
         };
         Some(Self { head, tail, length: text.len() as u8 })
-    }
-
-    #[inline]
-    fn slot(self) -> usize {
-        FxBuildHasher.hash_one(self) as usize % NAME_SLOTS
     }
 }
 

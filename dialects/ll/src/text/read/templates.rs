@@ -4,6 +4,8 @@
 //! Invariant: what a thread has read before never shows. Filling in a template creates the same
 //! values, and the same blocks, each in the order that reading its line by the grammar would.
 
+use std::num::NonZeroU16;
+
 use memchr::memchr;
 use phiral_sdk::{Field, Ir, Span, Type, Value};
 use smallvec::SmallVec;
@@ -12,6 +14,7 @@ use super::instructions::Shape;
 use super::line::Line;
 use crate::Constant;
 use crate::form::{Form, SERIES_LENGTH, Series, is_reference};
+use crate::text::slots::Slots;
 use crate::text::syntax::{Node, Rule};
 
 const MOST_TEMPLATES: usize = SERIES_LENGTH;
@@ -46,14 +49,13 @@ pub(super) struct Template {
 
 type Operands = SmallVec<[Operand; 2]>;
 
-/// A part of a hash, and the index of its template plus one, or 0. As plain numbers, the slots that
-/// a small file never uses are never written.
-type Slot = [u16; 2];
+/// A part of a hash, and the index of its template plus one.
+type Slot = Option<(u16, NonZeroU16)>;
 
 pub(super) struct Templates {
-    slots: Vec<Slot>,
+    slots: Slots<Slot, SLOTS>,
     /// Parts of the hashes of lines that have come lately, and have no template.
-    sightings: Vec<u16>,
+    sightings: Slots<Option<NonZeroU16>, SIGHTINGS>,
     series: Series,
     templates: Vec<Template>,
 }
@@ -71,7 +73,7 @@ pub(super) struct Example<'a> {
 
 impl Default for Templates {
     fn default() -> Self {
-        let (slots, sightings) = (vec![[0; 2]; SLOTS], vec![0; SIGHTINGS]);
+        let (slots, sightings) = Default::default();
         Self { slots, sightings, series: Series::fresh(), templates: Vec::new() }
     }
 }
@@ -82,21 +84,20 @@ impl Templates {
     #[inline(always)]
     fn slot(&self, line: &Line) -> (usize, u16) {
         const MOST_STEPS: usize = 8;
-        let (mut index, mark) = (line.hash as usize % SLOTS, (line.hash >> 16) as u16);
+        let (mut index, mark) = (line.hash as usize, (line.hash >> 16) as u16);
         for _ in 0..MOST_STEPS {
-            let [held, template] = self.slots[index];
-            if held == mark || template == 0 {
+            if self.slots.get(index).is_none_or(|(held, _)| held == mark) {
                 break;
             }
-            index = (index + 1) % SLOTS;
+            index = index.wrapping_add(1);
         }
         (index, mark)
     }
 
     #[inline(always)]
     pub(super) fn get(&self, line: &Line) -> Option<&Template> {
-        let [_, number] = self.slots[self.slot(line).0];
-        let template = self.templates.get(usize::from(number).wrapping_sub(1))?;
+        let (_, number) = self.slots.get(self.slot(line).0)?;
+        let template = self.templates.get(usize::from(number.get() - 1))?;
         let words = &*template.words;
         // `memcmp` would load many words at once, and wait until all that were just stored are there.
         let is_same = || std::iter::zip(words, line.words()).all(|(own, its)| own == its);
@@ -107,9 +108,14 @@ impl Templates {
     /// Notes `line` of `text`, and says whether it is likely to come again. One that names a global
     /// seldom does, unless it has come before.
     pub(super) fn is_worth_learning(&mut self, line: &Line, text: &[u8]) -> bool {
-        let mark = (line.hash >> 16) as u16;
-        memchr(b'@', &text[line.span.start as usize..line.span.end as usize]).is_none()
-            || std::mem::replace(&mut self.sightings[line.hash as usize % SIGHTINGS], mark) == mark
+        let (hash, mark) = (line.hash as usize, NonZeroU16::new((line.hash >> 16) as u16));
+        let is_worth = memchr(b'@', &text[line.span.start as usize..line.span.end as usize])
+            .is_none()
+            || self.sightings.get(hash) == mark;
+        if !is_worth {
+            self.sightings.set(hash, mark);
+        }
+        is_worth
     }
 
     /// Makes a template of `line`, if its holes are just what varies in `example`.
@@ -134,7 +140,8 @@ impl Templates {
             self.templates.reserve_exact(MOST_TEMPLATES - FEW_TEMPLATES);
         }
         let (index, mark) = self.slot(line);
-        self.slots[index] = [mark, self.templates.len() as u16 + 1];
+        self.slots
+            .set(index, Some((mark, NonZeroU16::MIN.saturating_add(self.templates.len() as u16))));
         self.templates.push(Template {
             words: line.words().into(),
             gaps: line.gaps,
