@@ -74,15 +74,31 @@ pub(crate) struct Reach {
     pub(crate) spared: usize,
 }
 
+/// The part of a [`Record`] that adds up.
+#[derive(Default)]
+pub(crate) struct Counts {
+    /// For each step of the stage.
+    pub(crate) reach: Vec<Reach>,
+    /// By pass and name.
+    pub(crate) statistics: Vec<((Name, Name), u64)>,
+}
+
+impl Counts {
+    pub(crate) fn add(&mut self, more: &Self) {
+        self.reach.resize(self.reach.len().max(more.reach.len()), Reach::default());
+        for (all, more) in self.reach.iter_mut().zip(&more.reach) {
+            (all.targets, all.spared) = (all.targets + more.targets, all.spared + more.spared);
+        }
+        self.statistics.extend(&more.statistics);
+    }
+}
+
 /// Of one stage, on one unit or on the whole module.
 #[derive(Default)]
 pub(crate) struct Record {
     pub(crate) findings: Vec<Finding>,
     pub(crate) declarations: Vec<Attr>,
-    /// For each step of the stage.
-    pub(crate) reach: Vec<Reach>,
-    /// By pass and name.
-    pub(crate) statistics: Vec<((Name, Name), u64)>,
+    pub(crate) counts: Counts,
     pub(crate) times: Vec<(String, Duration)>,
     pub(crate) changes: Vec<Change>,
     pub(crate) dumps: Vec<Dump>,
@@ -96,6 +112,28 @@ impl Record {
         self.findings.iter().any(Finding::is_error)
     }
 
+    pub(crate) fn has_more_than_counts(&self) -> bool {
+        let Self {
+            findings,
+            declarations,
+            times,
+            changes,
+            dumps,
+            judgements,
+            numbered_runs,
+            counts: _,
+            is_changed: _,
+        } = self;
+        findings.len()
+            + declarations.len()
+            + times.len()
+            + changes.len()
+            + dumps.len()
+            + judgements.len()
+            + numbered_runs.len()
+            > 0
+    }
+
     /// Takes in what the pass of `step` has reported.
     pub(crate) fn add_report(&mut self, step: &Step, report: Report) {
         let name = &step.pass.name;
@@ -106,7 +144,9 @@ impl Record {
         self.findings.extend(report.findings.into_iter().map(signed));
         if !report.counts.is_empty() {
             let pass = Name::new(name);
-            self.statistics.extend(report.counts.iter().map(|&(it, count)| ((pass, it), count)));
+            self.counts
+                .statistics
+                .extend(report.counts.iter().map(|&(it, count)| ((pass, it), count)));
         }
     }
 

@@ -29,6 +29,10 @@ fn threads_that_fit() -> usize {
     MOST_THREADS
 }
 
+fn on_deep_stack<R>(work: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work)
+}
+
 pub(crate) struct Pool {
     threads: ThreadPool,
     cores: Arc<Cores>,
@@ -129,11 +133,12 @@ impl Workers {
         }
     }
 
-    /// Runs `work` on this thread. Where that is the worker, all that `work` asks shares one stack.
-    pub(crate) fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
+    /// Runs `work` as a worker, so that what it asks needs no other thread or stack to begin. It
+    /// must hold no lock meanwhile, since a worker that waits takes on other work.
+    pub(crate) fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         match self {
-            Self::Pool(_) => work(),
-            Self::Caller => stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work),
+            Self::Pool(pool) => pool.threads.install(work),
+            Self::Caller => on_deep_stack(work),
         }
     }
 
@@ -143,7 +148,7 @@ impl Workers {
         db: &Database,
         work: impl FnOnce(&Database) -> R + Send,
     ) -> R {
-        let Self::Pool(pool) = self else { return self.enter(|| work(db)) };
+        let Self::Pool(pool) = self else { return on_deep_stack(|| work(db)) };
         let db = db.clone();
         pool.threads.install(move || work(&db))
     }
@@ -158,7 +163,7 @@ impl Workers {
     ) -> Vec<R> {
         let Self::Pool(pool) = self else {
             let mut results = Vec::new();
-            self.enter(|| produce(db, &mut |item| results.push(work(db, item))));
+            on_deep_stack(|| produce(db, &mut |item| results.push(work(db, item))));
             return results;
         };
         let (results, work, db) = (Mutex::new(BTreeMap::new()), &work, db.clone());
@@ -189,7 +194,7 @@ impl Workers {
         work: impl Fn(&Database, &T) -> R + Sync,
     ) -> Vec<R> {
         let Self::Pool(pool) = self else {
-            return self.enter(|| items.iter().map(|item| work(db, item)).collect());
+            return on_deep_stack(|| items.iter().map(|item| work(db, item)).collect());
         };
         let threads = self.count().min(items.len());
         let batch = (items.len() / (threads.max(1) * 128)).max(1);

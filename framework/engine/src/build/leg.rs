@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use phiral_sdk::Name;
-use smallvec::SmallVec;
 
 use crate::database::Database;
 use crate::db::Db;
@@ -18,7 +17,7 @@ use crate::queries::numbering::fresh_symbols_in;
 use crate::queries::print::printed;
 use crate::queries::source::{parsed, verified};
 use crate::queries::stage::{outcome, release, set_aside};
-use crate::record::Record;
+use crate::record::{Counts, Record};
 use crate::version::{Unit, Version};
 use crate::workers::Workers;
 
@@ -45,12 +44,20 @@ pub(super) struct Leg {
     pub(super) is_end: bool,
 }
 
-/// What has come of one unit.
-#[derive(Clone, Default)]
+/// What has come of a run of units.
+#[derive(Default)]
 pub(super) struct Arrival {
-    /// What was found, by stage; the verifier's findings stand for stage 0.
-    pub(super) records: SmallVec<[Option<Arc<Record>>; 2]>,
-    pub(super) printed: Option<Arc<Printed>>,
+    /// The verifier's findings stand for stage 0.
+    pub(super) by_stage: Vec<Gathered>,
+    pub(super) printed: Vec<(Unit, Arc<Printed>)>,
+}
+
+/// The records of one stage. Most have only numbers, which the thread that made them adds up soonest.
+#[derive(Default)]
+pub(super) struct Gathered {
+    pub(super) counts: Counts,
+    /// Those that have more to say.
+    pub(super) records: Vec<(Unit, Arc<Record>)>,
 }
 
 impl Leg {
@@ -62,27 +69,31 @@ impl Leg {
             let is_late = started.fetch_add(1, Ordering::Relaxed) + held_back >= runs.len();
             self.advance(db, run, is_late)
         };
-        workers.map(db, &runs, work).into_iter().flatten().collect()
+        workers.map(db, &runs, work)
     }
 
     /// Takes a run through one stage after another. Its IR stays in the processor's cache, and so
     /// does the code of each stage, which one small function would hardly use.
-    fn advance(&self, db: &Database, run: &[Unit], is_late: bool) -> Vec<Arrival> {
-        let (version, mut found) = (self.version, vec![Arrival::default(); run.len()]);
+    fn advance(&self, db: &Database, run: &[Unit], is_late: bool) -> Arrival {
+        let (version, mut found) = (self.version, Arrival::default());
         for stage in self.stages.clone() {
             if stage == 0 {
                 run.iter().filter_map(|unit| unit.entity()).for_each(|it| _ = parsed(db, it));
             }
-            for (&unit, arrival) in run.iter().zip(&mut found) {
-                arrival.records.push(record_of(db, version.after(stage), unit));
+            let mut gathered = Gathered::default();
+            for &unit in run {
+                let Some(record) = record_of(db, version.after(stage), unit) else { continue };
+                gathered.counts.add(&record.counts);
+                gathered.records.extend(record.has_more_than_counts().then_some((unit, record)));
             }
+            found.by_stage.push(gathered);
         }
-        let units = run.iter().copied().zip(&mut found);
-        let sound: Vec<_> = units.filter(|&(unit, _)| is_sound(db, version, unit)).collect();
+        let sound: Vec<_> =
+            run.iter().copied().filter(|&unit| is_sound(db, version, unit)).collect();
         if let Then::Outline = self.then {
-            sound.iter().for_each(|&(unit, _)| _ = outline(db, version, unit));
+            sound.iter().for_each(|&unit| _ = outline(db, version, unit));
         }
-        for (unit, arrival) in sound {
+        for unit in sound {
             // Such a document has no query for a first stage without passes, to count itself.
             if !db.constants().keeps_ir && self.stages.contains(&1) {
                 db.constants().executions.count_transform(unit);
@@ -99,7 +110,9 @@ impl Leg {
                 {
                     continue;
                 }
-                Then::Print(format) => arrival.printed = Some(printed(db, version, unit, format)),
+                Then::Print(format) => {
+                    found.printed.push((unit, printed(db, version, unit, format)))
+                }
             }
             if self.is_end {
                 release(db, version, unit);

@@ -25,7 +25,12 @@ use run::Run;
 impl Snapshot {
     /// Verifies, runs the job's pipeline, verifies again and prints.
     pub fn build(&self) -> Build {
-        self.workers.enter(|| self.build_with(self.plan(), None))
+        // An outside pass runs under a lock.
+        if self.plan().schedule(&self.db).later.is_some() {
+            return self.build_with(self.plan(), None);
+        }
+        let snapshot = self.clone();
+        self.workers.enter(move || snapshot.build_with(snapshot.plan(), None))
     }
 
     /// The text of the function at `offset` after `pipeline`, or the errors that stand in the way.

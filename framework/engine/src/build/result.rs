@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::printed::Printed;
-use crate::record::{Change, Dump, Judgement, NumberedRun, Record};
+use crate::record::{Change, Counts, Dump, Judgement, NumberedRun, Record};
 
 /// The output of a job, and all that was said on the way. A cache hit says the same again.
 ///
@@ -117,11 +117,14 @@ impl Build {
         text_of(&self.pieces)
     }
 
-    /// Takes in all of `record` but its findings.
-    pub(super) fn add_record(&mut self, record: &Record) {
-        for &(key, count) in &record.statistics {
+    pub(super) fn add_statistics(&mut self, counts: &Counts) {
+        for &(key, count) in &counts.statistics {
             *self.counts.entry(key).or_default() += count;
         }
+    }
+
+    /// Takes in all of `record` but its findings and its counts.
+    pub(super) fn add_record(&mut self, record: &Record) {
         for (pass, time) in &record.times {
             *self.times.entry(pass.clone()).or_default() += *time;
         }

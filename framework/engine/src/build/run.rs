@@ -11,7 +11,7 @@ use phiral_sdk::Name;
 use phiral_sdk::abi::PassKind;
 
 use super::findings::Locator;
-use super::leg::{Arrival, Leg, Then};
+use super::leg::{Leg, Then};
 use super::result::{Build, IdlePass, text_of};
 use super::text;
 use crate::database::Database;
@@ -27,7 +27,7 @@ use crate::queries::lookup::items;
 use crate::queries::source::verified;
 use crate::queries::stage::outcome;
 use crate::queries::survey::survey;
-use crate::record::{Change, Dump, Reach};
+use crate::record::{Change, Counts, Dump, Reach};
 use crate::schedule::{Schedule, Stage};
 use crate::version::{Item, Plan, Unit, Version};
 
@@ -40,13 +40,15 @@ pub(super) struct Run<'a> {
     pub(super) build: Build,
     locator: Locator<'a>,
     ready: text::Ready,
+    /// Whether a pass on functions has declared anything so far.
+    has_declared: bool,
 }
 
 impl<'a> Run<'a> {
     pub(super) fn new(snapshot: &'a Snapshot, plan: Plan, only: Option<Entity>) -> Self {
         let (schedule, locator) = (plan.schedule(&snapshot.db), Locator::new(&snapshot.entities));
         let (build, ready) = Default::default();
-        Self { snapshot, schedule, plan, only, build, locator, ready }
+        Self { snapshot, schedule, plan, only, build, locator, ready, has_declared: false }
     }
 
     pub(super) fn finish(mut self) -> Build {
@@ -121,38 +123,38 @@ impl<'a> Run<'a> {
         let mut units: Vec<Unit> = items.iter().filter_map(Item::unit).collect();
         units.retain(|unit| !is_end || self.only.is_none() || unit.entity() == self.only);
         let Snapshot { db, workers, .. } = self.snapshot;
-        let found = Leg { stages: stages.clone(), version, then, is_end }.run(db, workers, &units);
+        let mut found =
+            Leg { stages: stages.clone(), version, then, is_end }.run(db, workers, &units);
         if let Then::Print(language) = then {
-            let keyed = |(&unit, it): (&Unit, &Arrival)| {
-                Some(((version, unit, language), it.printed.clone()?))
-            };
+            let printed = found.iter_mut().flat_map(|it| it.printed.drain(..));
             self.ready.reserve(units.len());
-            self.ready.extend(units.iter().zip(&found).filter_map(keyed));
+            self.ready.extend(printed.map(|(unit, text)| ((version, unit, language), text)));
         }
 
         for (index, stage) in stages.enumerate() {
             let stage = version.after(stage).stage(db);
             let steps =
                 stage.filter(|it| !matches!(it, Stage::Module(_))).map_or(&[][..], Stage::steps);
-            let mut reach = vec![Reach::default(); steps.len()];
-            for (unit, Arrival { records, .. }) in units.iter().zip(&found) {
-                let Some(record) = &records[index] else { continue };
-                self.add_findings(unit.entity(), &record.findings);
-                self.build.add_record(record);
-                for (all, more) in reach.iter_mut().zip(&record.reach) {
-                    (all.targets, all.spared) =
-                        (all.targets + more.targets, all.spared + more.spared);
+            let mut counts =
+                Counts { reach: vec![Reach::default(); steps.len()], ..Counts::default() };
+            for gathered in found.iter().map(|it| &it.by_stage[index]) {
+                counts.add(&gathered.counts);
+                for (unit, record) in &gathered.records {
+                    self.add_findings(unit.entity(), &record.findings);
+                    self.build.add_record(record);
+                    self.has_declared |= !record.declarations.is_empty();
                 }
             }
+            self.build.add_statistics(&counts);
             self.build.succeeded().then_some(())?;
-            steps.iter().zip(reach).for_each(|(step, reach)| self.note_if_idle(step, reach));
+            steps.iter().zip(counts.reach).for_each(|(step, reach)| self.note_if_idle(step, reach));
             if let Some(Stage::Module(step)) = stage {
                 self.show_module_pass(version.after(version.base(db).stages), step);
             }
         }
         match next {
             Some(Stage::CallGraph(_)) => Some(()),
-            _ if is_end && self.only.is_some() => Some(()),
+            _ if !self.has_declared || is_end && self.only.is_some() => Some(()),
             _ => self.verify_declared(version),
         }
     }
@@ -193,6 +195,7 @@ impl<'a> Run<'a> {
             self.add_findings(*entity, std::slice::from_ref(finding));
         }
         self.build.add_record(&found.record);
+        self.build.add_statistics(&found.record.counts);
         self.build.succeeded().then_some(())
     }
 
@@ -211,7 +214,8 @@ impl<'a> Run<'a> {
             self.add_findings(*entity, std::slice::from_ref(finding));
         }
         self.build.add_record(&module.record);
-        self.note_if_idle(step, module.record.reach[0]);
+        self.build.add_statistics(&module.record.counts);
+        self.note_if_idle(step, module.record.counts.reach[0]);
         if self.schedule.job.print_before.has(|name| step.pass.is_called(name)) {
             let (pass, text) = (step.pass.name.clone(), self.shown(version.previous()));
             self.build.dumps.push(Dump { pass, is_after: false, function: None, text });
@@ -258,7 +262,16 @@ impl<'a> Run<'a> {
         let is_shown =
             |db: &Database, unit| text::has_shown_function(db, version, unit, &self.schedule.job);
         let language = Name::new(self.snapshot.language());
-        text_of(&text::pieces(self.snapshot, &self.ready, version, language, &is_shown).0)
+        text_of(&self.pieces(version, language, &is_shown).0)
+    }
+
+    fn pieces(&self, version: Version, language: Name, is_wanted: text::Filter<'_>) -> text::Text {
+        let has_declared = self.has_declared;
+        let items = self.ask(|db| match has_declared {
+            true => all_items(db, version).to_vec(),
+            false => items(db, version).to_vec(),
+        });
+        text::pieces(self.snapshot, &self.ready, (version, items), language, is_wanted)
     }
 
     fn output_language(&self) -> Name {
@@ -275,7 +288,7 @@ impl<'a> Run<'a> {
     pub(super) fn print_in(&mut self, version: Version, language: Name, only: Option<Entity>) {
         let (pieces, findings) = match only {
             Some(entity) => text::pieces_of(self.snapshot, version, language, entity),
-            None => text::pieces(self.snapshot, &self.ready, version, language, &|_, _| true),
+            None => self.pieces(version, language, &|_, _| true),
         };
         self.build.pieces = pieces;
         findings

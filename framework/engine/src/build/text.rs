@@ -12,29 +12,29 @@ use crate::document::Snapshot;
 use crate::entity::{Entity, Place};
 use crate::job::Job;
 use crate::printed::Printed;
-use crate::queries::declared::all_items;
 use crate::queries::lookup::items;
 use crate::queries::print::printed;
 use crate::runner::{function_name, functions};
 use crate::version::{Item, Unit, Version};
 
 /// The output, and the units whose printer had something to say.
-type Text = (Vec<Piece>, Vec<(Unit, Arc<Printed>)>);
+pub(super) type Text = (Vec<Piece>, Vec<(Unit, Arc<Printed>)>);
 
 /// The units that have been printed on the way, each in a version and a format.
 pub(super) type Ready = FxHashMap<(Version, Unit, Name), Arc<Printed>>;
 
-/// The text of `version`, with all containers and the other units that are wanted.
+pub(super) type Filter<'a> = &'a (dyn Fn(&Database, Unit) -> bool + Sync);
+
+/// The text of the `items` of `version`, with all containers and the other units that are wanted.
 pub(super) fn pieces(
     snapshot: &Snapshot,
     ready: &Ready,
-    version: Version,
+    (version, mut items): (Version, Vec<Item>),
     language: Name,
-    is_wanted: &(dyn Fn(&Database, Unit) -> bool + Sync),
+    is_wanted: Filter<'_>,
 ) -> Text {
     let Snapshot { db, workers, .. } = snapshot;
     let is_own = db.catalog().formats[language.as_str()].family == db.constants().format.family;
-    let mut items = workers.run(db, |db| all_items(db, version)).to_vec();
     // Another format has no root. A table inside it is an op like any other, which it may refuse.
     items.retain(|item| match *item {
         Item::Begin { inside, .. } | Item::End { inside, .. } => is_own || inside != Place::IN_ROOT,

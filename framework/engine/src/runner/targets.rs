@@ -8,7 +8,7 @@ use phiral_sdk::{Attr, Field, Name, Op, SYM_NAME, Symbol, Traits};
 
 use crate::entity::Place;
 use crate::pipeline::Step;
-use crate::record::{Reach, Record};
+use crate::record::{Counts, Reach, Record};
 
 /// For each step of a stage, found before the first runs. None stands for the top-level ops.
 pub(crate) struct Targets(Vec<(Vec<Option<Op>>, Reach)>);
@@ -66,7 +66,8 @@ impl Targets {
 
     /// The record before any pass has run.
     pub(crate) fn record(&self) -> Record {
-        Record { reach: self.0.iter().map(|&(_, reach)| reach).collect(), ..Record::default() }
+        let reach = self.0.iter().map(|&(_, reach)| reach).collect();
+        Record { counts: Counts { reach, ..Counts::default() }, ..Record::default() }
     }
 }
 

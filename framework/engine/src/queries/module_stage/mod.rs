@@ -46,7 +46,7 @@ fn module_query(db: &dyn Db, plan: Plan, stages: usize) -> Module {
 
     let tables = joined.tables_for(step);
     let mut record = Record::default();
-    record.reach.push(Reach { targets: tables.len(), spared: 0 });
+    record.counts.reach.push(Reach { targets: tables.len(), spared: 0 });
     let limit = job.bisect_limit.filter(|_| !step.pass.is_required);
     if limit.is_none_or(|it| record.admit(runs_until(db, version), it, &step.pass.name, None)) {
         let (started, mut fresh_count) = (Instant::now(), 0);
