@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -114,10 +114,10 @@ impl Workers {
     /// fewer if the system allows no more, which changes no result.
     pub(crate) fn pool(threads: usize) -> Result<Self, Error> {
         static POOLS: Mutex<BTreeMap<usize, Workers>> = Mutex::new(BTreeMap::new());
-        let cores = || {
+        static CORES: LazyLock<usize> = LazyLock::new(|| {
             std::thread::available_parallelism().map_or(1, usize::from).min(MOST_DEFAULT_THREADS)
-        };
-        let threads = if threads == 0 { cores() } else { threads.min(MOST_THREADS) };
+        });
+        let threads = if threads == 0 { *CORES } else { threads.min(MOST_THREADS) };
         let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(workers) = pools.get(&threads) {
             return Ok(workers.clone());

@@ -121,7 +121,7 @@ pub(crate) struct PlacedOp {
     pub(crate) dialect: usize,
     /// Of operands, results, regions and blocks.
     pub(crate) arities: [Arity; 4],
-    pub(crate) needs_attributes: bool,
+    pub(crate) attributes: &'static [Name],
     pub(crate) entry: &'static OpEntry,
     /// Its own and then its dialect's, once one has been asked for.
     interfaces: OnceLock<Box<[(Name, Shared)]>>,
@@ -280,7 +280,7 @@ impl Catalog {
             self.ops.push(PlacedOp {
                 dialect: index,
                 arities: [op.operands, op.results, op.regions, op.blocks],
-                needs_attributes: !op.attributes.is_empty(),
+                attributes: &op.attributes,
                 entry: op,
                 interfaces: OnceLock::new(),
             });

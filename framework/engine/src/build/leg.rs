@@ -11,7 +11,6 @@ use crate::db::Db;
 use crate::printed::Printed;
 use crate::queries::ahead::go_ahead;
 use crate::queries::call_graph::callees;
-use crate::queries::lookup::is_sound;
 use crate::queries::module_stage::outline;
 use crate::queries::numbering::fresh_symbols_in;
 use crate::queries::print::printed;
@@ -75,21 +74,22 @@ impl Leg {
     /// Takes a run through one stage after another. Its IR stays in the processor's cache, and so
     /// does the code of each stage, which one small function would hardly use.
     fn advance(&self, db: &Database, run: &[Unit], is_late: bool) -> Arrival {
-        let (version, mut found) = (self.version, Arrival::default());
+        let (version, mut found, mut sound) = (self.version, Arrival::default(), Vec::new());
         for stage in self.stages.clone() {
             if stage == 0 {
                 run.iter().filter_map(|unit| unit.entity()).for_each(|it| _ = parsed(db, it));
             }
             let mut gathered = Gathered::default();
+            sound.clear();
             for &unit in run {
-                let Some(record) = record_of(db, version.after(stage), unit) else { continue };
+                let (record, is_sound) = result_of(db, version.after(stage), unit);
+                sound.extend(is_sound.then_some(unit));
+                let Some(record) = record else { continue };
                 gathered.counts.add(&record.counts);
                 gathered.records.extend(record.has_more_than_counts().then_some((unit, record)));
             }
             found.by_stage.push(gathered);
         }
-        let sound: Vec<_> =
-            run.iter().copied().filter(|&unit| is_sound(db, version, unit)).collect();
         if let Then::Outline = self.then {
             sound.iter().for_each(|&unit| _ = outline(db, version, unit));
         }
@@ -124,13 +124,19 @@ impl Leg {
     }
 }
 
-fn record_of(db: &Database, version: Version, unit: Unit) -> Option<Arc<Record>> {
+/// What the stage that leaves `version` has recorded, and whether `unit` has come so far without an error.
+fn result_of(db: &Database, version: Version, unit: Unit) -> (Option<Arc<Record>>, bool) {
     match unit {
         Unit::Read(entity) if version.stages == 0 => {
-            let findings = verified(db, entity).findings.0.clone();
-            (!findings.is_empty()).then(|| Arc::new(Record { findings, ..Record::default() }))
+            let read = verified(db, entity);
+            let findings = read.findings.0.clone();
+            let record = || Arc::new(Record { findings, ..Record::default() });
+            ((!read.findings.0.is_empty()).then(record), read.is_sound())
         }
-        _ => outcome(db, version, unit).record.clone(),
+        _ => {
+            let outcome = outcome(db, version, unit);
+            (outcome.record.clone(), !outcome.has_failed)
+        }
     }
 }
 

@@ -138,7 +138,7 @@ impl Checker<'_, '_> {
         let has = |&name: &Name| Field::find(data.attrs.of(&self.body.rows.attrs), name).is_some();
         let counts = std::iter::zip(placed.arities, data.counts());
         if !counts.fold(true, |all, (wanted, found)| all & allows(wanted, found))
-            || placed.needs_attributes && !placed.entry.attributes.iter().all(has)
+            || !placed.attributes.iter().all(has)
         {
             self.explain_misfit(op, placed.entry);
         }
