@@ -124,14 +124,8 @@ impl Record {
             counts: _,
             is_changed: _,
         } = self;
-        findings.len()
-            + declarations.len()
-            + times.len()
-            + changes.len()
-            + dumps.len()
-            + judgements.len()
-            + numbered_runs.len()
-            > 0
+        let said = [findings.len(), declarations.len(), times.len(), changes.len(), dumps.len()];
+        said != [0; _] || !judgements.is_empty() || !numbered_runs.is_empty()
     }
 
     /// Takes in what the pass of `step` has reported.
