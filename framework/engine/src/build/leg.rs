@@ -145,10 +145,13 @@ fn runs<'a>(db: &Database, units: &'a [Unit], threads: usize) -> Vec<&'a [Unit]>
     let size = |unit: &Unit| unit.entity().map_or(0, |entity| entity.source(db).range.len());
     let total: usize = units.iter().map(size).sum();
     let share = if threads == 1 { total } else { total / (threads * RUNS_PER_THREAD) };
-    let (most, mut bytes) = (share.min(MOST_BYTES_IN_A_RUN), 0);
+    let (most, stretch) = (share.min(MOST_BYTES_IN_A_RUN), total / threads + 1);
+    let (mut bytes, mut passed) = (0, 0);
     let goes_on = |last: &Unit, next: &Unit| {
-        bytes += size(last);
-        let has_room = bytes + size(next) <= most;
+        (bytes, passed) = (bytes + size(last), passed + size(last));
+        // Runs get short where a thread's stretch ends, so that all threads finish together.
+        let left = if threads == 1 { usize::MAX } else { stretch - passed % stretch };
+        let has_room = bytes + size(next) <= most.min(left / 2);
         bytes *= usize::from(has_room);
         has_room
     };

@@ -262,7 +262,7 @@ impl<'a> Run<'a> {
         let is_shown =
             |db: &Database, unit| text::has_shown_function(db, version, unit, &self.schedule.job);
         let language = Name::new(self.snapshot.language());
-        text_of(&self.pieces(version, language, &is_shown).0)
+        text_of(&self.pieces(version, language, Some(&is_shown)).0)
     }
 
     fn pieces(&self, version: Version, language: Name, is_wanted: text::Filter<'_>) -> text::Text {
@@ -288,7 +288,7 @@ impl<'a> Run<'a> {
     pub(super) fn print_in(&mut self, version: Version, language: Name, only: Option<Entity>) {
         let (pieces, findings) = match only {
             Some(entity) => text::pieces_of(self.snapshot, version, language, entity),
-            None => self.pieces(version, language, &|_, _| true),
+            None => self.pieces(version, language, None),
         };
         self.build.pieces = pieces;
         findings

@@ -23,7 +23,8 @@ pub(super) type Text = (Vec<Piece>, Vec<(Unit, Arc<Printed>)>);
 /// The units that have been printed on the way, each in a version and a format.
 pub(super) type Ready = FxHashMap<(Version, Unit, Name), Arc<Printed>>;
 
-pub(super) type Filter<'a> = &'a (dyn Fn(&Database, Unit) -> bool + Sync);
+/// None wants all.
+pub(super) type Filter<'a> = Option<&'a (dyn Fn(&Database, Unit) -> bool + Sync)>;
 
 /// The text of the `items` of `version`, with all containers and the other units that are wanted.
 pub(super) fn pieces(
@@ -40,14 +41,19 @@ pub(super) fn pieces(
         Item::Begin { inside, .. } | Item::End { inside, .. } => is_own || inside != Place::IN_ROOT,
         Item::Ops { .. } => true,
     });
-    let print = |db: &Database, item: &Item| match *item {
-        Item::Ops { unit, .. } if !is_wanted(db, unit) => Arc::default(),
-        Item::Ops { unit, .. } | Item::Begin { unit, .. } | Item::End { unit, .. } => {
-            let made = ready.get(&(version, unit, language)).cloned();
-            made.unwrap_or_else(|| printed(db, version, unit, language))
-        }
+    let unit_of = |item: &Item| match *item {
+        Item::Ops { unit, .. } | Item::Begin { unit, .. } | Item::End { unit, .. } => unit,
     };
-    join(snapshot, language, items.iter().zip(workers.map(db, &items, print)), is_own)
+    let made = |item: &Item| ready.get(&(version, unit_of(item), language));
+    let print = |db: &Database, &item: &&Item| match *item {
+        Item::Ops { unit, .. } if is_wanted.is_some_and(|it| !it(db, unit)) => Arc::default(),
+        _ => made(item).cloned().unwrap_or_else(|| printed(db, version, unit_of(item), language)),
+    };
+    let at_hand: Vec<_> = items.iter().map(|it| made(it).filter(|_| is_wanted.is_none())).collect();
+    let others = items.iter().zip(&at_hand).filter(|(_, text)| text.is_none()).map(|it| it.0);
+    let mut others = workers.map(db, &others.collect::<Vec<_>>(), print).into_iter();
+    let texts = at_hand.into_iter().filter_map(|text| text.cloned().or_else(|| others.next()));
+    join(snapshot, language, items.iter().zip(texts), is_own)
 }
 
 /// The text of what `entity` has become.

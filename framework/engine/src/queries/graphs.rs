@@ -55,7 +55,9 @@ impl<'db> Graphs<'db> {
     }
 
     pub(super) fn after(db: &'db dyn Db, verified: &'db [(u32, Cfg<'db>)]) -> Self {
-        Self { db, verified, latest: RefCell::default(), room: Cell::new(MOST_EDITED_GRAPHS) }
+        // A document that is built once would never ask about them again.
+        let room = if db.constants().keeps_ir { MOST_EDITED_GRAPHS } else { 0 };
+        Self { db, verified, latest: RefCell::default(), room: Cell::new(room) }
     }
 
     pub(super) fn into_list(self) -> Vec<(u32, Cfg<'db>)> {
@@ -63,8 +65,8 @@ impl<'db> Graphs<'db> {
     }
 
     /// The tracked struct for this graph: an equal one that exists, else a new one. None where
-    /// caching would cost more than it saves.
-    fn cfg(&self, Question { region, graph }: Question<'_>) -> Option<Cfg<'db>> {
+    /// caching would cost more than it saves, so that the asker works out `query` itself.
+    fn cfg(&self, Question { region, graph }: Question<'_>, query: Query) -> Option<Cfg<'db>> {
         (graph.node_count() > 1).then_some(())?;
         let verified = || {
             let found = self.verified.binary_search_by_key(&region.raw(), |&(region, _)| region);
@@ -74,7 +76,11 @@ impl<'db> Graphs<'db> {
         if known.is_some_and(|cfg| cfg.graph(self.db) == graph) {
             return known;
         }
-        self.room.set(self.room.get().checked_sub(1)?);
+        let Some(room) = self.room.get().checked_sub(1) else {
+            self.db.count(query);
+            return None;
+        };
+        self.room.set(room);
         let cfg = Cfg::new(self.db, Arc::clone(graph));
         self.latest.borrow_mut().insert(region, cfg);
         Some(cfg)
@@ -83,14 +89,14 @@ impl<'db> Graphs<'db> {
 
 impl GraphCache for Graphs<'_> {
     fn dominators(&self, question: Question<'_>) -> Option<Arc<Tree>> {
-        Some(Arc::clone(dominators(self.db, self.cfg(question)?)))
+        Some(Arc::clone(dominators(self.db, self.cfg(question, Query::Dominators)?)))
     }
 
     fn post_dominators(&self, question: Question<'_>) -> Option<Arc<Tree>> {
-        Some(Arc::clone(post_dominators(self.db, self.cfg(question)?)))
+        Some(Arc::clone(post_dominators(self.db, self.cfg(question, Query::PostDominators)?)))
     }
 
     fn loops(&self, question: Question<'_>) -> Option<Arc<Forest>> {
-        Some(Arc::clone(loops(self.db, self.cfg(question)?)))
+        Some(Arc::clone(loops(self.db, self.cfg(question, Query::Loops)?)))
     }
 }
