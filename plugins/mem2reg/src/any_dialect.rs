@@ -11,8 +11,9 @@
 use std::collections::{HashMap, HashSet};
 
 use phiral_sdk::interfaces::MemorySlot;
-use phiral_sdk::{Block, Ir, MergePoints, Op, PhiBuilder, Region, SsaUpdater, Traits, Type, Value};
+use phiral_sdk::{Block, Ir, MergePoints, Op, Region, SsaUpdater, Traits, Type, Value};
 
+use crate::arguments::{self, Merges, StandIn};
 use crate::promote::MOST_READERS_MOVED;
 use crate::slot::order;
 
@@ -48,9 +49,10 @@ pub(crate) fn run(ir: &mut Ir, function: Op) {
         let merges = MergePoints::new(ir, region);
         let addresses: HashSet<Type> = slots.iter().map(|&it| ir.type_of(ir.result(it))).collect();
         // From the first busy load on, loads are replaced together, so that no reader moves twice.
-        let (mut waiting, mut promoted) = (Vec::new(), HashSet::new());
+        let (mut waiting, mut promoted, mut stand_ins) = (Vec::new(), HashSet::new(), Vec::new());
         while let Some(slot) = slots.pop() {
-            let found = (!promoted.contains(&slot)).then(|| promote(ir, &merges, slot));
+            let found =
+                (!promoted.contains(&slot)).then(|| promote(ir, &merges, slot, &mut stand_ins));
             let Some(found) = found.flatten() else { continue };
             promoted.insert(slot);
             let is_busy =
@@ -70,6 +72,7 @@ pub(crate) fn run(ir: &mut Ir, function: Op) {
         }
         replace_loads(ir, &waiting);
         waiting.iter().for_each(|found| erase(ir, found));
+        arguments::pass_on(ir, region, &stand_ins);
     }
 }
 
@@ -109,13 +112,18 @@ fn accesses(ir: &Ir, slot: Value, ty: Type) -> Option<Vec<Access>> {
     Some(all)
 }
 
-fn promote(ir: &mut Ir, merges: &MergePoints, op: Op) -> Option<Promoted> {
+fn promote(
+    ir: &mut Ir,
+    merges: &MergePoints,
+    op: Op,
+    stand_ins: &mut Vec<StandIn>,
+) -> Option<Promoted> {
     let home = ir.block_of(op).filter(|_| !ir.is_erased(op))?;
     let ty = slot_type(ir, op)?;
     let accesses = accesses(ir, ir.result(op), ty)?;
     let first = ir.first_op(ir.entry_block(ir.region_of(home)?)?)?;
     let initial = ir.op_interface::<dyn MemorySlot>(op)?.initial_value(ir, op, first)?;
-    let mut updater = SsaUpdater::with_builder(merges, ty, Initially(initial));
+    let mut updater = SsaUpdater::with_builder(merges, ty, Merges { initial, stand_ins });
     updater.define(home, initial);
     for access in &accesses {
         access.stored.into_iter().for_each(|value| updater.define(access.block, value));
@@ -166,13 +174,5 @@ fn replace_loads(ir: &mut Ir, slots: &[Promoted]) {
             chain.into_iter().for_each(|passed| _ = values.insert(passed, value));
             ir.replace_uses(load, value);
         }
-    }
-}
-
-struct Initially(Value);
-
-impl PhiBuilder for Initially {
-    fn undefined(&mut self, _: &mut Ir, _: Type, _: Block) -> Value {
-        self.0
     }
 }

@@ -4,6 +4,7 @@
 //! whose address was kept in a promoted one gets another chance in the next round.
 
 mod any_dialect;
+mod arguments;
 mod debug;
 mod flow;
 mod promote;
