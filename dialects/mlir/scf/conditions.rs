@@ -13,7 +13,7 @@ pub(super) fn simplify(ir: &mut Ir, op: IfOp) -> Option<()> {
     drop_idle_else(ir, op)
         .or_else(|| drop_negation(ir, op))
         .or_else(|| select_results(ir, op))
-        .or_else(|| merge_with_previous(ir, op))
+        .or_else(|| merge_with_following(ir, op))
         .or_else(|| spread_truth(ir, op))
         .or_else(|| merge_with_nested(ir, op))
 }
@@ -60,50 +60,65 @@ fn spread_truth(ir: &mut Ir, op: IfOp) -> Option<()> {
     )
 }
 
-/// Two neighbours with the same condition, or with opposite ones, become one.
-fn merge_with_previous(ir: &mut Ir, op: IfOp) -> Option<()> {
-    let previous = ir.view::<IfOp>(ir.previous_op(op.into())?)?;
-    let (first, second) = (previous.condition(ir), op.condition(ir));
-    let mut later = [op.then_region(ir), op.else_region(ir)];
-    if complement_of(ir, first) == Some(second) || complement_of(ir, second) == Some(first) {
-        later.reverse();
-    } else if first != second {
-        return None;
-    }
-    let earlier_results = previous.outputs(ir).to_vec();
-    for (into, from) in [previous.then_region(ir), previous.else_region(ir)].into_iter().zip(later)
-    {
-        if let Some(block) = ir.entry_block(from) {
-            append(ir, into, block, &earlier_results, op.into());
+/// Neighbours with the same condition, or with the opposite one, become one. All go in one step,
+/// since each step has the merged op looked through again.
+fn merge_with_following(ir: &mut Ir, op: IfOp) -> Option<()> {
+    let condition = op.condition(ir);
+    let aligned = |next: Op| {
+        let next = ir.view::<IfOp>(next)?;
+        let (own, yes, no) = (next.condition(ir), next.then_region(ir), next.else_region(ir));
+        let is_opposite =
+            complement_of(ir, condition) == Some(own) || complement_of(ir, own) == Some(condition);
+        if is_opposite {
+            Some((next, [no, yes]))
+        } else {
+            (own == condition).then_some((next, [yes, no]))
         }
+    };
+    let rest = std::iter::successors(ir.next_op(op.into()), |&it| ir.next_op(it));
+    let following: Vec<(IfOp, [Region; 2])> = rest.map_while(aligned).collect();
+    following.first()?;
+    for (side, into) in [op.then_region(ir), op.else_region(ir)].into_iter().enumerate() {
+        let block_of =
+            |&(next, regions): &(IfOp, [Region; 2])| Some((next, ir.entry_block(regions[side])?));
+        let blocks: Vec<_> = following.iter().filter_map(block_of).collect();
+        append(ir, op, into, &blocks);
     }
-    let types = ir.types_of(&[&earlier_results, op.outputs(ir)].concat());
-    let merged = with_results(ir, previous.into(), &types);
+    let all: Vec<IfOp> = [op].into_iter().chain(following.iter().map(|it| it.0)).collect();
+    let outputs: Vec<Value> = all.iter().flat_map(|it| it.outputs(ir)).copied().collect();
+    let merged = with_results(ir, op.into(), &ir.types_of(&outputs));
     let mut results = ir.results(merged).to_vec();
-    replace_results(ir, op, results.split_off(earlier_results.len()));
-    replace_results(ir, previous, results);
+    for part in all.into_iter().rev() {
+        let own = results.split_off(results.len() - part.outputs(ir).len());
+        replace_results(ir, part, own);
+    }
     Some(())
 }
 
-/// Moves the ops of `block` to the end of `region`, which has given `results`, and yields what
-/// both did.
-fn append(ir: &mut Ir, region: Region, block: Block, results: &[Value], origin: Op) {
+/// Moves the ops of `blocks` to the end of `region` of `op`, which then yields what all did.
+fn append(ir: &mut Ir, op: IfOp, region: Region, blocks: &[(IfOp, Block)]) {
+    let Some(&(origin, _)) = blocks.first() else { return };
     let end = contents(ir, region).map(|(_, end)| end).unwrap_or_else(|| {
         let empty = ir.append_block(region);
         let rewriter = &mut ir.at(InsertPoint::End(empty));
-        rewriter.locate_at(origin);
+        rewriter.locate_at(origin.into());
         YieldOp::build(rewriter, &[]).into()
     });
     let mut yielded = ir.operands(end).to_vec();
-    let known: HashMap<Value, Value> = results.iter().copied().zip(yielded.clone()).collect();
-    for op in ops_within(ir, block) {
-        for position in 0..ir.operands(op).len() {
-            if let Some(&value) = known.get(&ir.operand(op, position)) {
-                ir.set_operand(op, position, value);
+    let mut known: HashMap<Value, Value> =
+        op.outputs(ir).iter().copied().zip(yielded.clone()).collect();
+    for &(owner, block) in blocks {
+        for user in ops_within(ir, block) {
+            for position in 0..ir.operands(user).len() {
+                if let Some(&value) = known.get(&ir.operand(user, position)) {
+                    ir.set_operand(user, position, value);
+                }
             }
         }
+        let given = unwrap_block(ir, block, &[], end);
+        known.extend(owner.outputs(ir).iter().copied().zip(given.clone()));
+        yielded.extend(given);
     }
-    yielded.extend(unwrap_block(ir, block, &[], end));
     ir.set_operands(end, &yielded);
 }
 

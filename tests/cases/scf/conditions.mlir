@@ -39,3 +39,33 @@ func.func @decided(%a: i8, %b: i8) -> (i8, i8) {
   }
   return %chosen, %kept : i8, i8
 }
+
+// A run of neighbours: one is the opposite, one has no results, and each reads those before it.
+func.func @merges_a_run(%c: i1, %x: i32, %m: memref<i32>) -> (i32, i32, i32) {
+  %true = arith.constant true
+  %not = arith.xori %c, %true : i1
+  %first = scf.if %c -> i32 {
+    %held = memref.load %m[] : memref<i32>
+    scf.yield %held : i32
+  } else {
+    scf.yield %x : i32
+  }
+  scf.if %c {
+    memref.store %x, %m[] : memref<i32>
+  }
+  %second = scf.if %not -> i32 {
+    %square = arith.muli %first, %first : i32
+    scf.yield %square : i32
+  } else {
+    %quotient = arith.divui %x, %first : i32
+    scf.yield %quotient : i32
+  }
+  %third = scf.if %c -> i32 {
+    %sum = arith.addi %first, %second : i32
+    scf.yield %sum : i32
+  } else {
+    %rest = arith.remui %second, %first : i32
+    scf.yield %rest : i32
+  }
+  return %first, %second, %third : i32, i32, i32
+}
