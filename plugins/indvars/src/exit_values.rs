@@ -23,30 +23,34 @@ impl Simplifier<'_> {
             self.nest.exit_edges(self.of).iter().map(|it| it.1).collect();
         exits.sort_unstable();
         exits.dedup();
-        let phis: Vec<Op> = exits.iter().flat_map(|&exit| self.ir.phis(exit)).collect();
-        for phi in phis {
-            if self.ir.is_erased(phi) || self.ir.erase_if_dead(phi) > 0 {
-                continue;
-            }
-            for index in 0..self.ir.operands(phi).len() as u32 {
-                if !self.ir.is_erased(phi) {
-                    self.rewrite_exit_value(Use { op: phi, index }, is_idle);
+        let by_exit: Vec<Vec<Op>> = exits.iter().map(|&it| self.ir.phis(it).collect()).collect();
+        for mut left in by_exit {
+            for phi in left.clone() {
+                if self.ir.is_erased(phi) || self.ir.erase_if_dead(phi) > 0 {
+                    continue;
                 }
-            }
-            if !self.ir.is_erased(phi)
-                && let Some(value) = self.sole_incoming(phi)
-            {
-                self.replace(phi, value);
+                while left.pop_if(|last| self.ir.is_erased(*last)).is_some() {}
+                let last_phi = left.last().copied().unwrap_or(phi);
+                for index in 0..self.ir.operands(phi).len() as u32 {
+                    if !self.ir.is_erased(phi) {
+                        self.rewrite_exit_value(Use { op: phi, index }, last_phi, is_idle);
+                    }
+                }
+                if !self.ir.is_erased(phi)
+                    && let Some(value) = self.sole_incoming(phi)
+                {
+                    self.replace(phi, value);
+                }
             }
         }
     }
 
-    fn rewrite_exit_value(&mut self, site: Use, is_idle: bool) -> Option<()> {
+    fn rewrite_exit_value(&mut self, site: Use, last_phi: Op, is_idle: bool) -> Option<()> {
         let (value, from) =
             (self.ir.operand(site.op, site.index as usize), self.ir.use_block(site)?);
         let op = self.ir.defining_op(value).filter(|&op| self.contains(op))?;
         self.nest.loops().contains(self.of, from).then_some(())?;
-        let after_loop = self.place_after_loop(site.op);
+        let after_loop = self.place_after_loop(site.op, last_phi);
         let closed = match self.carried_at_exit(op, from) {
             Some(carried) => carried,
             None => self.closed_form(op, from, after_loop, is_idle)?,
@@ -112,17 +116,16 @@ impl Simplifier<'_> {
         Some(closed)
     }
 
-    /// The first op after `phi`, if it has one incoming and leaves no other loop.
-    fn place_after_loop(&self, phi: Op) -> Option<Op> {
+    /// The first op after the phis of its block, if `phi` has one incoming and leaves no other loop.
+    fn place_after_loop(&self, phi: Op, last_phi: Op) -> Option<Op> {
         let (block, loops) = (self.block_of(phi), self.nest.loops());
         if self.ir.operands(phi).len() > 1 || loops.innermost(block) != loops.parent(self.of) {
             return None;
         }
-        let first = std::iter::successors(Some(phi), |&op| self.ir.next_op(op))
-            .find(|&op| !self.ir.is_phi(op));
-        let instruction =
-            self.ir.ops(block).find(|&op| !self.ir.is_phi(op) && !self.ir.is_debug(op))?;
-        first.filter(|_| phiral_ll::can_insert_before(self.ir, instruction))
+        let rest = std::iter::successors(Some(last_phi), |&op| self.ir.next_op(op));
+        let mut rest = rest.filter(|&op| !self.ir.is_phi(op)).peekable();
+        let (first, instruction) = (*rest.peek()?, rest.find(|&op| !self.ir.is_debug(op))?);
+        phiral_ll::can_insert_before(self.ir, instruction).then_some(first)
     }
 
     /// Whether something in the loop other than a branch needs `root`.

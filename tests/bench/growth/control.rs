@@ -60,6 +60,34 @@ pub(crate) fn mlir_switch(n: usize) -> String {
     )
 }
 
+/// A switch whose N cases each store, and fall through to the next, which so needs an argument.
+pub(crate) fn mlir_fall_through(n: usize) -> String {
+    let case = |i: usize| {
+        format!(
+            "^case{i}:
+  %v{i} = memref.load %slot[] : memref<i32>
+  %w{i} = arith.addi %v{i}, %x : i32
+  memref.store %w{i}, %slot[] : memref<i32>
+  cf.br ^case{}\n",
+            i + 1
+        )
+    };
+    format!(
+        "func.func @f(%x: i32) -> i32 {{
+  %slot = memref.alloca() : memref<i32>
+  memref.store %x, %slot[] : memref<i32>
+  cf.switch %x : i32, [
+    default: ^case{n}{}
+  ]
+{}^case{n}:
+  %sum = memref.load %slot[] : memref<i32>
+  return %sum : i32
+}}\n",
+        each(n, |i| format!(",\n    {i}: ^case{i}")),
+        each(n, case)
+    )
+}
+
 /// An interpreter's loop before `mem2reg`: each of N cases has a local of its own.
 pub(crate) fn interpreter(n: usize) -> String {
     let case = |i: usize| {
@@ -130,5 +158,61 @@ pub(crate) fn relay(n: usize) -> String {
         "define i32 @f(i32 %next0, i32 %n) {{\nloop0:\n  br label %loop1\n{}loop{}:\n  ret i32 %next{n}\n}}\n",
         each(n, leg),
         n + 1
+    )
+}
+
+/// N neighbours with one condition, each of which reads the result of the one before.
+pub(crate) fn ifs_in_a_row(n: usize) -> String {
+    let step = |i: usize| {
+        format!(
+            "  %k{i} = arith.constant {i} : i32
+  %v{} = scf.if %c -> i32 {{
+    memref.store %k{i}, %m[] : memref<i32>
+    %w = arith.muli %v{i}, %v0 : i32
+    scf.yield %w : i32
+  }} else {{
+    scf.yield %v{i} : i32
+  }}\n",
+            i + 1
+        )
+    };
+    format!(
+        "func.func @f(%v0: i32, %c: i1, %m: memref<i32>) -> i32 {{\n{}  return %v{n} : i32\n}}\n",
+        each(n, step)
+    )
+}
+
+/// A switch whose N operands turn into constants one after another.
+pub(crate) fn folding_operands(n: usize) -> String {
+    format!(
+        "func.func @f(%x: i32) -> i32 {{
+  %k0 = arith.constant 1 : i32
+{}  cf.switch %x : i32, [
+    default: ^join(%x : i32){}
+  ]
+^join(%r: i32):
+  return %r : i32
+}}\n",
+        each(n, |i| format!("  %k{} = arith.addi %k{i}, %k0 : i32\n", i + 1)),
+        each(n, |i| format!(",\n    {i}: ^join(%k{i} : i32)"))
+    )
+}
+
+/// One loop with N counters, each of which is read after it.
+pub(crate) fn counters(n: usize) -> String {
+    format!(
+        "declare void @use(i32)
+define void @f(i32 %end) {{
+entry:
+  br label %loop
+loop:
+{}{}  %more = icmp slt i32 %next0, %end
+  br i1 %more, label %loop, label %done
+done:
+{}  ret void
+}}\n",
+        each(n, |i| format!("  %i{i} = phi i32 [ {}, %entry ], [ %next{i}, %loop ]\n", i % 50)),
+        each(n, |i| format!("  %next{i} = add nsw i32 %i{i}, 1\n  call void @use(i32 %i{i})\n")),
+        each(n, |i| format!("  call void @use(i32 %next{i})\n"))
     )
 }
