@@ -73,6 +73,8 @@ const SHAPES: &[Shape] = &[
     ("folding-operands.mlir", 2000, control::folding_operands, Run("opt -passes=canonicalize")),
     ("ifs.mlir", 2000, control::ifs_in_a_row, Run("opt -passes=canonicalize")),
     ("counters.ll", 3000, control::counters, Run("opt -passes=indvars")),
+    ("block-addresses.ll", 2000, control::block_addresses, Run("opt -passes=cse")),
+    ("block-addresses-run.ll", 2000, control::block_addresses, Run("run")),
     ("labels.ll", 3000, control::labels, Run("opt")),
     ("dense.mlir", 100_000, data::dense, Run("opt -passes=canonicalize,cse")),
     ("dense-extracts.mlir", 2000, data::dense_extracts, Run("opt -passes=canonicalize")),

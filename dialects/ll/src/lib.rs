@@ -21,6 +21,7 @@ macro_rules! cached {
     }};
 }
 
+mod addressed;
 mod aliasing;
 mod attributes;
 mod builder;
@@ -53,6 +54,7 @@ pub mod types;
 mod verify;
 mod views;
 
+pub use addressed::block_position;
 pub use aliasing::{AliasScope, TbaaTag, TbaaType};
 pub use attributes::{Attribute, AttributeSet};
 pub use builder::Build;

@@ -776,6 +776,9 @@ typedef struct PhiralHostTable {
   void (*set_form)(PhiralCx, PhiralOp, uint32_t form);
   // The head of what `symbol` gives, or 0.
   PhiralName (*symbol_op)(PhiralCx, PhiralSymbol);
+  // A number for the body that `definition` has given for the symbol, or 0 if it has given none.
+  // On one thread, no other body has the same.
+  uint64_t (*definition_stamp)(PhiralCx, PhiralSymbol);
 } PhiralHostTable;
 
 // Borrowed items. `data` may be null when `length` is 0.

@@ -216,3 +216,24 @@ done:
         each(n, |i| format!("  call void @use(i32 %next{i})\n"))
     )
 }
+
+/// N functions that each give the address of one block of another, and a program that calls them.
+pub(crate) fn block_addresses(n: usize) -> String {
+    let giver =
+        |i: usize| format!("define ptr @to{i}() {{\n  ret ptr blockaddress(@f, %b{i})\n}}\n");
+    format!(
+        "define i32 @f(ptr %to) {{
+  indirectbr ptr %to, [ label %last{} ]
+{}last:
+  ret i32 1
+}}
+{}define i32 @main() {{
+{}  %status = call i32 @f(ptr %to0)
+  ret i32 %status
+}}\n",
+        each(n, |i| format!(", label %b{i}")),
+        each(n, |i| format!("b{i}:\n  ret i32 0\n")),
+        each(n, giver),
+        each(n, |i| format!("  %to{i} = call ptr @to{i}()\n"))
+    )
+}

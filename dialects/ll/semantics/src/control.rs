@@ -21,22 +21,15 @@ fn function_around(ir: &Ir, op: Op) -> Result<FuncOp, Stop> {
 /// How far the address of a block lies from its function's. It is counted in the function as it
 /// was read, so that it is the same before and after a pass.
 pub(crate) fn block_offset(ir: &Ir, function: Symbol, label: Label<'_>) -> Option<u64> {
-    let definition = ir.definition(function)?;
-    let mut blocks = definition.blocks(definition.body(definition.op()));
-    Some(blocks.position(|block| definition.block_label(block) == label)? as u64)
+    phiral_ll::block_position(ir, (function, &ir.definition(function)?), label)
 }
 
 pub(crate) fn indirect_branch(ir: &Ir, op: Op) -> Result<Action, Stop> {
     let function = function_around(ir, op)?.symbol(ir);
-    let original = ir.definition(function);
-    let blocks =
-        original.iter().flat_map(|it| it.blocks(it.body(it.op())).map(|b| it.block_label(b)));
-    let mut offsets: HashMap<Label<'_>, u64> = HashMap::new();
-    blocks.zip(0..).for_each(|(label, offset)| _ = offsets.entry(label).or_insert(offset));
     let (mut successors, mut has_new_block) = (HashMap::new(), false);
     for (&block, successor) in ir.block_refs(op).iter().zip(0..) {
-        match offsets.get(&ir.block_label(block)) {
-            Some(&offset) => _ = successors.entry(offset).or_insert(successor),
+        match block_offset(ir, function, ir.block_label(block)) {
+            Some(offset) => _ = successors.entry(offset).or_insert(successor),
             None => has_new_block = true,
         }
     }

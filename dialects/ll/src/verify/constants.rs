@@ -1,7 +1,6 @@
 //! Constants against their types, and the symbols that they name.
 
 use phiral_sdk::{Attr, Ir, Label, Op, Symbol, Type, Value, name};
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::computations::Computation;
@@ -40,14 +39,6 @@ fn address_type(ir: &Ir, summary: Attr) -> Type {
 
 fn holds_integer(width: u32, value: i64) -> bool {
     width >= 64 || matches!(value >> (width.max(1) - 1), 0 | -1)
-}
-
-fn label_key(label: Label<'_>) -> Attr {
-    match label {
-        Label::Number(number) => Attr::int(number.into()),
-        Label::Text(text) => Attr::string(text),
-        Label::None => Attr::unit(),
-    }
 }
 
 impl Verifier<'_> {
@@ -215,14 +206,9 @@ impl Verifier<'_> {
         let summary = self.lookup(function, "a function", |opcode| opcode == Opcode::Func)?;
         ensure!(summary.field(&keys::DECLARATION).is_none(), "`{function}` has no body");
         self.can_hand_on = false;
-        if !self.block_labels.contains_key(&function) {
-            // A function that cannot be read has errors of its own.
-            let Some(ir) = self.ir.definition(function) else { return Ok(()) };
-            let blocks = ir.regions(ir.op()).iter().flat_map(|&body| ir.blocks(body).skip(1));
-            let labels: FxHashSet<Attr> = blocks.map(|b| label_key(ir.block_label(b))).collect();
-            self.block_labels.insert(function, labels);
-        }
-        let exists = self.block_labels[&function].contains(&label_key(label));
+        // A function that cannot be read has errors of its own.
+        let Some(definition) = self.ir.definition(function) else { return Ok(()) };
+        let exists = crate::block_position(self.ir, (function, &definition), label).is_some();
         ensure!(exists, "`{function}` has no block `%{label}` after its entry");
         Ok(())
     }

@@ -159,8 +159,6 @@ struct Verifier<'ir> {
     /// The others that have been checked.
     free_constants: HandleSet<Value>,
     sizes: FxHashMap<Type, types::Size>,
-    /// The labels of the blocks, other than the entry, of functions that a `blockaddress` names.
-    block_labels: FxHashMap<Symbol, FxHashSet<Attr>>,
     /// The nodes that named metadata has reached so far.
     reached: FxHashSet<Attr>,
 }
@@ -220,7 +218,6 @@ impl<'ir> Verifier<'ir> {
             constants: HandleSet::default(),
             free_constants: HandleSet::default(),
             sizes: FxHashMap::default(),
-            block_labels: FxHashMap::default(),
             reached: FxHashSet::default(),
         }
     }

@@ -36,7 +36,7 @@ impl<'a> Access<'a> {
 pub(crate) struct Neighbour<'a> {
     pub(crate) context: Box<Context<'a>>,
     pub(crate) op: Op,
-    _body: Arc<Body>,
+    pub(super) body: Arc<Body>,
 }
 
 impl<'a> Neighbour<'a> {
@@ -46,7 +46,7 @@ impl<'a> Neighbour<'a> {
         let context = asker.beside(access).in_table(table).with_declarations(&declarations);
         context.look_from(body.parent_op(op));
         context.is_printing.set(asker.is_printing.get());
-        Self { context: Box::new(context), op, _body: body }
+        Self { context: Box::new(context), op, body }
     }
 }
 

@@ -26,6 +26,7 @@ mod read;
 mod register;
 mod services;
 mod source;
+mod stamps;
 mod symbols;
 pub(crate) mod term_store;
 
@@ -73,6 +74,6 @@ pub static HOST_TABLE: HostTable = table! {
         cfg_version reverse_postorder dominators loops analysis
         is_interrupted option setting report count note wants_mentions mention output output_hex;
     symbols: symbol definition declare fresh_symbol symbols_used_by placement record_survey surveyed
-        module_stamp symbol_op;
+        module_stamp symbol_op definition_stamp;
     source: position read_fragment source_text;
 };

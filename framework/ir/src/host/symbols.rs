@@ -6,7 +6,7 @@ use phiral_sdk::abi::{RawDefinition, Slice};
 use phiral_sdk::{Attr, Field, Name, Op, Placement, Symbol};
 
 use super::access::Neighbour;
-use super::lend;
+use super::{lend, stamps};
 
 slots! {
     fn symbol(cx, symbol: Symbol) -> Attr {
@@ -31,6 +31,13 @@ slots! {
         match cx.neighbours.borrow().get(&key) {
             Some(Some(found)) if is_answered => RawDefinition { context: found.context.as_raw(), op: found.op },
             _ => RawDefinition { context: std::ptr::null_mut(), op: Op::NONE },
+        }
+    }
+
+    fn definition_stamp(cx, symbol: Symbol) -> u64 {
+        match cx.neighbours.borrow().get(&(symbol, cx.scope.inner_table())) {
+            Some(Some(found)) => stamps::of(&found.body),
+            _ => 0,
         }
     }
 

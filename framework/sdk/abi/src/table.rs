@@ -165,4 +165,7 @@ pub struct HostTable {
     pub set_form: unsafe extern "C" fn(Cx, Op, form: u32),
     /// The head of what `symbol` gives, or 0.
     pub symbol_op: unsafe extern "C" fn(Cx, Symbol) -> Name,
+    /// A number for the body that `definition` has given for the symbol, or 0 if it has given none.
+    /// On one thread, no other body has the same.
+    pub definition_stamp: unsafe extern "C" fn(Cx, Symbol) -> u64,
 }

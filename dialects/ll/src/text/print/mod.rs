@@ -19,7 +19,6 @@ mod types;
 
 use phiral_sdk::digits::push_decimal;
 use phiral_sdk::{Attr, AttrKind, Field, Ir, Name, Op, StaticName, Symbol};
-use rustc_hash::FxHashMap;
 
 use super::escape::{push_name, push_quoted};
 use crate::form::PLAIN_LOCATION;
@@ -73,7 +72,6 @@ struct Printer<'a> {
     copied_source: Option<&'a [u8]>,
     /// Some while the text of an op is to become a layout.
     mentions: Option<layouts::Mentions>,
-    block_addresses: FxHashMap<Symbol, Option<names::FinalLabels>>,
     program_space: Option<u32>,
     /// Whether the op that is being printed holds something that LLVM has no spelling for.
     is_odd: bool,
@@ -90,7 +88,6 @@ impl<'a> Printer<'a> {
             spellings,
             copied_source: None,
             mentions: None,
-            block_addresses: FxHashMap::default(),
             program_space: None,
             is_odd: false,
             is_strict: true,

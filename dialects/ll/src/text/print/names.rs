@@ -6,15 +6,17 @@
 
 use std::collections::hash_map::Entry;
 use std::num::NonZeroU32;
+use std::rc::Rc;
 
 use phiral_sdk::digits::push_decimal;
-use phiral_sdk::{Block, HandleMap, Ir, Label, Region, Symbol, Type, Value};
+use phiral_sdk::{Block, HandleMap, Ir, Label, Region, Symbol, Type, Value, memo};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
 use super::layouts::Mention;
 use super::spellings::push_prefix;
 use crate::Constant;
+use crate::addressed::{Latest, remembered};
 use crate::text::escape::push_name;
 
 /// The buffers of a larger function are not kept.
@@ -62,7 +64,7 @@ impl Names {
 }
 
 /// The text of each block's name, by the text of the name that it had in the source.
-pub(super) type FinalLabels = FxHashMap<Vec<u8>, (Block, Vec<u8>)>;
+type FinalLabels = FxHashMap<Vec<u8>, (Block, Vec<u8>)>;
 
 /// Ordered by who keeps a name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,10 +144,16 @@ fn spelled(label: Label<'_>) -> Vec<u8> {
     text
 }
 
-fn final_labels(ir: &Ir, function: Symbol) -> Option<FinalLabels> {
+fn final_labels(ir: &Ir, function: Symbol) -> Option<Rc<FinalLabels>> {
+    memo!(LABELS: Symbol => Latest<FinalLabels>);
     let definition = ir.final_definition(function)?;
+    let body = *definition.regions(definition.op()).first()?;
+    Some(remembered(ir, (function, &definition), LABELS, || labels_in(&definition, body)))
+}
+
+fn labels_in(definition: &Ir, body: Region) -> FinalLabels {
     let mut labels = FinalLabels::default();
-    assign(&definition, *definition.regions(definition.op()).first()?, |local, name| {
+    assign(definition, body, |local, name| {
         if let Local::Block(block) = local {
             let named = (block, spelled(name));
             let oldest =
@@ -155,7 +163,7 @@ fn final_labels(ir: &Ir, function: Symbol) -> Option<FinalLabels> {
             }
         }
     });
-    Some(labels)
+    labels
 }
 
 impl Printer<'_> {
@@ -275,9 +283,7 @@ impl Printer<'_> {
 
     /// The address of the block that the source called `label`, whatever has become of it.
     pub(super) fn block_address(&mut self, ty: Type, function: Symbol, label: Label<'_>) {
-        let labels =
-            self.block_addresses.entry(function).or_insert_with(|| final_labels(self.ir, function));
-        let name = match labels {
+        let name = match final_labels(self.ir, function) {
             Some(labels) => labels.get(&spelled(label)).map(|(_, name)| name.clone()),
             None => Some(spelled(label)),
         };

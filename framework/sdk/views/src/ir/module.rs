@@ -71,6 +71,13 @@ impl Ir {
         NonZeroU64::new(host!(self.module_stamp()))
     }
 
+    /// A key under which this thread may remember what follows from the definition that it has just
+    /// been given for `symbol`.
+    #[doc(hidden)]
+    pub fn definition_stamp(&self, symbol: Symbol) -> u64 {
+        host!(self.definition_stamp(symbol))
+    }
+
     /// `term` itself: a format resolves its aliases before a verifier or a pass sees a summary.
     #[doc(hidden)]
     pub fn resolve_aliases(&self, term: Attr) -> Option<Attr> {
