@@ -1,6 +1,7 @@
 //! Known bits and ranges together, each narrowing the other.
 
 use phiral_views::{HandleMap, Ir, Op, Origin, Traits, Value};
+use rustc_hash::FxHashMap;
 
 use crate::{Dataflow, IntBits, IntRange, IntRanges, KnownBits};
 
@@ -38,9 +39,11 @@ impl IntFacts {
         let op = match ir.origin(value) {
             Origin::Result(op) => op,
             Origin::Argument(block) => {
-                return Self::at_boundary(ir, ir.function_around(block)?, value);
+                let function = ir.function_around(block)?;
+                (ir.entry_block(*ir.regions(function).first()?) == Some(block)).then_some(())?;
+                return Self::new(None, parameters(ir, function).find(|it| it.0 == value)?.1);
             }
-            _ => return Self::at_boundary(ir, user?, value),
+            _ => return Self::of_constant(ir, user?, value),
         };
         *budget = budget.checked_sub(1).filter(|_| !ir.is_phi(op) && !ir.is_erased(op))?;
         let is_computed = ir.has(op, Traits::PURE);
@@ -51,26 +54,18 @@ impl IntFacts {
 
     /// What holds of each value in `function`, in the written order. It takes near-linear time.
     pub fn of_all(ir: &Ir, function: Op) -> Vec<(Value, Self)> {
-        let solution = Propagation { function, growths: HandleMap::default() }.solve(ir, function);
+        let (parameters, growths) = (parameters(ir, function).collect(), HandleMap::default());
+        let solution = Propagation { function, parameters, growths }.solve(ir, function);
         let entry = ir.regions(function).first().and_then(|&body| ir.entry_block(body));
         let mut values = entry.map_or(&[][..], |entry| ir.arguments(entry)).to_vec();
         values.extend(ir.walk(function).into_iter().flat_map(|op| ir.results(op)));
         values.into_iter().filter_map(|value| Some((value, (*solution.fact(value)?)?))).collect()
     }
 
-    /// Of a pooled constant in the dialect of `owner`, or of a parameter of `owner`.
-    fn at_boundary(ir: &Ir, owner: Op, value: Value) -> Option<Self> {
+    /// Of a pooled constant in the dialect of `owner`.
+    fn of_constant(ir: &Ir, owner: Op, value: Value) -> Option<Self> {
         let ranges = ir.op_interface::<dyn IntRanges>(owner)?;
-        let range = match ir.as_constant(value) {
-            Some(constant) => ranges.of_constant(ir, ir.type_of(value), constant),
-            None => {
-                let entry = ir.entry_block(*ir.regions(owner).first()?);
-                let entry = entry.filter(|&it| ir.defining_block(value) == Some(it))?;
-                let position = ir.arguments(entry).iter().position(|&it| it == value)?;
-                *ranges.of_parameters(ir, owner).get(position)?
-            }
-        };
-        Self::new(None, range)
+        Self::new(None, ranges.of_constant(ir, ir.type_of(value), ir.as_constant(value)?))
     }
 
     fn of_result(ir: &Ir, op: Op, operands: &[Option<Self>]) -> Option<Self> {
@@ -85,8 +80,18 @@ impl IntFacts {
     }
 }
 
+/// Each parameter of `function`, with the range that it is stated to have.
+fn parameters(ir: &Ir, function: Op) -> impl Iterator<Item = (Value, Option<IntRange>)> {
+    let entry = ir.regions(function).first().and_then(|&body| ir.entry_block(body));
+    let ranges =
+        ir.op_interface::<dyn IntRanges>(function).map(|it| it.of_parameters(ir, function));
+    let values = entry.map_or(&[][..], |entry| ir.arguments(entry));
+    values.iter().copied().zip(ranges.unwrap_or_default())
+}
+
 struct Propagation {
     function: Op,
+    parameters: FxHashMap<Value, Option<IntRange>>,
     growths: HandleMap<Value, u32>,
 }
 
@@ -94,7 +99,10 @@ impl Dataflow for Propagation {
     type Fact = Option<IntFacts>;
 
     fn boundary(&mut self, ir: &Ir, value: Value) -> Self::Fact {
-        IntFacts::at_boundary(ir, self.function, value)
+        match self.parameters.get(&value) {
+            Some(&range) => IntFacts::new(None, range),
+            None => IntFacts::of_constant(ir, self.function, value),
+        }
     }
 
     fn transfer(&mut self, ir: &Ir, op: Op, operands: &[Self::Fact]) -> Vec<Self::Fact> {
