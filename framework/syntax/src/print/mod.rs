@@ -56,7 +56,7 @@ pub(crate) fn entity(ir: &Ir, ops: &[Op], custom: bool, out: &mut Vec<u8>) {
     let constants = printer.names.declare(&[], ops);
     printer.constants(&constants);
     for &op in ops {
-        printer.text.use_aliases(ir.attr(op, &ALIASES));
+        printer.text.use_aliases(ir.attr(op, &ALIASES).filter(|_| !printer.names.is_canonical));
         if placement.part != phiral_sdk::Part::WHOLE {
             printer.module_part(op, placement.part);
         } else if !printer.framing(op) {
@@ -164,6 +164,9 @@ impl Printer<'_> {
             properties.sort_by_key(|field| field.name.as_bytes());
             attributes.retain(|field| !declared.is_property(field.name));
         }
+        if self.names.is_canonical {
+            attributes.sort_by_key(|field| field.name.as_bytes());
+        }
         if let Some(whole) = whole_properties(ir, op) {
             self.put(" <");
             self.text.attribute(whole);
@@ -252,7 +255,8 @@ impl Printer<'_> {
 
     fn entry_needs_head(&self, entry: Block, style: RegionStyle) -> bool {
         let ir = self.ir;
-        let is_marked = ir.block_label(entry) != Label::None || ir.first_op(entry).is_none();
+        let is_marked =
+            self.names.block_label(entry) != Label::None || ir.first_op(entry).is_none();
         !ir.arguments(entry).is_empty()
             || style == RegionStyle::AnyBlocks && is_marked
             || ir.block_uses(entry).next().is_some()

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use phiral_sdk::digits::push_decimal;
-use phiral_sdk::{Attr, Block, HandleMap, Ir, Label, Op, Value};
+use phiral_sdk::{Attr, Block, HandleMap, Ir, Label, Op, Value, name};
 use rustc_hash::FxHashSet;
 
 use crate::spelling::encode_label;
@@ -77,6 +77,8 @@ pub(super) struct Mark {
 
 pub(super) struct Names<'a> {
     ir: &'a Ir,
+    /// Whether the text is for comparing, and so must not show how the source named or ordered things.
+    pub(super) is_canonical: bool,
     values: HandleMap<Value, ValueName<'a>>,
     blocks: HandleMap<Block, Spelling<'a>>,
     space: Namespace<'a>,
@@ -86,7 +88,16 @@ pub(super) struct Names<'a> {
 impl<'a> Names<'a> {
     pub(super) fn new(ir: &'a Ir) -> Self {
         let (values, blocks, space, visible) = Default::default();
-        Self { ir, values, blocks, space, visible }
+        let is_canonical = ir.setting(name!("print-canonically")).is_some();
+        Self { ir, is_canonical, values, blocks, space, visible }
+    }
+
+    fn label(&self, value: Value) -> Label<'a> {
+        if self.is_canonical { Label::None } else { self.ir.label(value) }
+    }
+
+    pub(super) fn block_label(&self, block: Block) -> Label<'a> {
+        if self.is_canonical { Label::None } else { self.ir.block_label(block) }
     }
 
     pub(super) fn mark(&self) -> Mark {
@@ -108,20 +119,21 @@ impl<'a> Names<'a> {
         self.declare_blocks(blocks);
         self.space.taken.reserve(ops.len());
         let arguments = blocks.iter().flat_map(|&block| ir.arguments(block).chunks(1));
-        let joins = |_: &Value, &next: &Value| ir.label(next) == Label::None;
+        let is_canonical = self.is_canonical;
+        let joins = |_: &Value, &next: &Value| is_canonical || ir.label(next) == Label::None;
         let results = ops.iter().flat_map(|&op| ir.results(op).chunk_by(joins));
         // Labels go first, so that no fresh name takes one.
         let mut left = Vec::new();
         for group in arguments.chain(results) {
             if self.values.get(group[0]).is_none() {
-                match self.space.claim(ir.label(group[0])) {
+                match self.space.claim(self.label(group[0])) {
                     Some(name) => self.bind(group, name),
                     None => left.push(group),
                 }
             }
         }
         for group in left {
-            let name = self.space.fresh(ir.label(group[0]));
+            let name = self.space.fresh(self.label(group[0]));
             self.bind(group, name);
         }
         let mut constants = Vec::new();
@@ -139,7 +151,7 @@ impl<'a> Names<'a> {
 
     /// Names an argument ahead of its region.
     pub(super) fn declare_value(&mut self, value: Value) {
-        let label = self.ir.label(value);
+        let label = self.label(value);
         let name = self.space.claim(label).unwrap_or_else(|| self.space.fresh(label));
         self.bind(&[value], name);
     }
@@ -147,10 +159,11 @@ impl<'a> Names<'a> {
     fn declare_blocks(&mut self, blocks: &[Block]) {
         let mut space = Namespace::default();
         for &block in blocks {
-            *self.blocks.slot(block) = space.claim(self.ir.block_label(block));
+            *self.blocks.slot(block) = space.claim(self.block_label(block));
         }
         for &block in blocks {
-            self.blocks.slot(block).get_or_insert_with(|| space.fresh(self.ir.block_label(block)));
+            let label = self.block_label(block);
+            self.blocks.slot(block).get_or_insert_with(|| space.fresh(label));
         }
     }
 

@@ -108,7 +108,10 @@ impl Opt {
 
 /// What goes wrong when the document is printed and read again, if anything does.
 fn roundtrip_fault(document: &Document, options: &Options) -> Option<String> {
-    let convert = |text: &[u8], from: &str, to: &str| {
+    // A syntax need not keep the names of values, blocks and aliases, nor the order of attributes.
+    let mut canonical = options.clone();
+    canonical.settings.push(("print-canonically".to_owned(), "true".to_owned()));
+    let convert = |text: &[u8], from: &str, to: &str, options: &Options| {
         let mut copy = Document::new(document.registry(), from, text.to_vec(), options)
             .map_err(|it| it.to_string())?;
         let mut job = Job::default();
@@ -127,8 +130,8 @@ fn roundtrip_fault(document: &Document, options: &Options) -> Option<String> {
     [own, "generic"].into_iter().find_map(|syntax| {
         let both = || {
             Ok::<_, String>((
-                convert(text, own, exact)?,
-                convert(&convert(text, own, syntax)?, syntax, exact)?,
+                convert(text, own, exact, &canonical)?,
+                convert(&convert(text, own, syntax, options)?, syntax, exact, &canonical)?,
             ))
         };
         let cause =
