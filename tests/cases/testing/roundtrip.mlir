@@ -1,4 +1,4 @@
-// run: opt --verify-roundtrip --mlir-print-op-generic
+// run: opt --verify-roundtrip --mlir-print-debuginfo --disable-output
 func.func @unsorted(%x: i32) -> i32 attributes {my.last, my.first = 1} {
   %sum = arith.addi %x, %x {my.z, my.a} : i32
   return %sum : i32

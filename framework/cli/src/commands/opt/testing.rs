@@ -108,6 +108,9 @@ impl Opt {
 
 /// What goes wrong when the document is printed and read again, if anything does.
 fn roundtrip_fault(document: &Document, options: &Options) -> Option<String> {
+    // Places that a reader makes up would differ from one text to the next.
+    let mut options = options.clone();
+    options.settings.retain(|(key, _)| key != "mlir-print-debuginfo");
     // A syntax need not keep the names of values, blocks and aliases, nor the order of attributes.
     let mut canonical = options.clone();
     canonical.settings.push(("print-canonically".to_owned(), "true".to_owned()));
@@ -131,7 +134,7 @@ fn roundtrip_fault(document: &Document, options: &Options) -> Option<String> {
         let both = || {
             Ok::<_, String>((
                 convert(text, own, exact, &canonical)?,
-                convert(&convert(text, own, syntax, options)?, syntax, exact, &canonical)?,
+                convert(&convert(text, own, syntax, &options)?, syntax, exact, &canonical)?,
             ))
         };
         let cause =
