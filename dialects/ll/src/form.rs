@@ -14,7 +14,7 @@ use crate::symbols;
 pub(crate) type Form = NonZeroU32;
 
 /// How many forms a [`Series`] has.
-pub(crate) const SERIES_LENGTH: usize = 1 << 13;
+pub(crate) const SERIES_LENGTH: usize = 1 << 14;
 
 /// In no series: the definition of a `DILocation` of numbers and references, whose source is just
 /// what the printer would write.

@@ -6,7 +6,6 @@
 
 use std::num::NonZeroU16;
 
-use memchr::memchr;
 use phiral_sdk::{Field, Ir, Span, Type, Value};
 use smallvec::SmallVec;
 
@@ -21,7 +20,6 @@ const MOST_TEMPLATES: usize = SERIES_LENGTH;
 const FEW_TEMPLATES: usize = 32;
 /// At least half stay free, so that a search soon ends.
 const SLOTS: usize = 2 * MOST_TEMPLATES;
-const SIGHTINGS: usize = 1 << 13;
 
 /// Holes go by their index.
 #[derive(Clone, Copy)]
@@ -54,8 +52,6 @@ type Slot = Option<(u16, NonZeroU16)>;
 
 pub(super) struct Templates {
     slots: Slots<Slot, SLOTS>,
-    /// Parts of the hashes of lines that have come lately, and have no template.
-    sightings: Slots<Option<NonZeroU16>, SIGHTINGS>,
     series: Series,
     templates: Vec<Template>,
 }
@@ -73,8 +69,7 @@ pub(super) struct Example<'a> {
 
 impl Default for Templates {
     fn default() -> Self {
-        let (slots, sightings) = Default::default();
-        Self { slots, sightings, series: Series::fresh(), templates: Vec::new() }
+        Self { slots: Slots::default(), series: Series::fresh(), templates: Vec::new() }
     }
 }
 
@@ -105,36 +100,18 @@ impl Templates {
             .then_some(template)
     }
 
-    /// Notes `line` of `text`, and says whether it is likely to come again. One that names a global
-    /// seldom does, unless it has come before.
-    pub(super) fn is_worth_learning(&mut self, line: &Line, text: &[u8]) -> bool {
-        let (hash, mark) = (line.hash as usize, NonZeroU16::new((line.hash >> 16) as u16));
-        let is_worth = memchr(b'@', &text[line.span.start as usize..line.span.end as usize])
-            .is_none()
-            || self.sightings.get(hash) == mark;
-        if !is_worth {
-            self.sightings.set(hash, mark);
-        }
-        is_worth
-    }
-
-    /// Makes a template of `line`, if its holes are just what varies in `example`.
+    /// Makes a template of `line`, if its holes are just what varies in `example`, and gives its form.
     #[inline(never)]
-    pub(super) fn learn(&mut self, ir: &Ir, line: &Line, example: &Example<'_>) {
+    pub(super) fn learn(&mut self, ir: &Ir, line: &Line, example: &Example<'_>) -> Option<Form> {
         let varies = |node: &Node<'_>| matches!(node.rule(), Rule::local | Rule::metadata_id);
         let tokens = example.root.descendants().filter(varies).map(Node::span);
-        if !tokens.eq(line.holes().iter().map(|hole| hole.span)) {
-            return;
-        }
+        tokens.eq(line.holes().iter().map(|hole| hole.span)).then_some(())?;
         if self.templates.len() == MOST_TEMPLATES {
             *self = Self::default();
         }
         let mut operands = Operands::new();
-        let Some([block_holes, node_holes, node_fields]) =
-            explain(ir, line, example, &mut operands)
-        else {
-            return;
-        };
+        let [block_holes, node_holes, node_fields] = explain(ir, line, example, &mut operands)?;
+        let form = self.series.get(self.templates.len());
         if self.templates.len() == FEW_TEMPLATES {
             // Room that is never touched takes no memory, while a table that grows is copied.
             self.templates.reserve_exact(MOST_TEMPLATES - FEW_TEMPLATES);
@@ -152,8 +129,9 @@ impl Templates {
             node_fields,
             shape: example.shape,
             is_named: example.is_named,
-            form: self.series.get(self.templates.len()),
+            form,
         });
+        form
     }
 }
 

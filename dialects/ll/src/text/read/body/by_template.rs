@@ -18,9 +18,10 @@ impl<'a> Body<'_, 'a> {
         !reader.wants_mentions && reader.aliases.is_empty() && reader.spaces.program == 0
     }
 
-    /// Keeps the statement `root`, which has just been read, if it is all of `line`.
+    /// Keeps the statement `root`, which has just been read, if it is all of `line`. Its op is then
+    /// the first of the template's form.
     pub(super) fn learn(
-        &self,
+        &mut self,
         templates: &mut Templates,
         line: &Line,
         root: Node<'_>,
@@ -31,7 +32,10 @@ impl<'a> Body<'_, 'a> {
             let is_named = root.first().is_some_and(|first| first.rule() == Rule::local);
             let example =
                 Example { root, shape, is_named, operands, locals, fields: &reader.fields };
-            templates.learn(reader.ir, line, &example);
+            let form = templates.learn(reader.ir, line, &example);
+            if let Some((op, form)) = reader.ir.last_op(self.block).zip(form) {
+                reader.ir.set_form(op, form);
+            }
         }
     }
 

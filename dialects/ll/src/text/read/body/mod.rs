@@ -104,7 +104,7 @@ impl<'r, 'a> Body<'r, 'a> {
                             continue;
                         }
                     }
-                    None => wants_template = templates.is_worth_learning(&line, self.reader.text),
+                    None => wants_template = true,
                 }
             }
             self.reader.fields.clear();
