@@ -5,7 +5,8 @@ use phiral_sdk::{Block, HandleMap, Ir, Loop, Op, OpView, Value};
 use smallvec::SmallVec;
 
 use crate::expr::Mentions;
-use crate::{Condition, Node, Recurrence, ScalarEvolution};
+use crate::read::is_exact;
+use crate::{Condition, Node, Recurrence, ScalarEvolution, Sign};
 
 /// How many parts of one condition are looked at.
 const PARTS: usize = 12;
@@ -18,11 +19,19 @@ pub(super) struct Guard {
     mentions: Option<Mentions>,
 }
 
+/// A counter that a guard compares on every way round its loop.
+#[derive(Clone, Copy)]
+pub(super) struct Tested {
+    pub(super) counter: Recurrence,
+    /// By reading, whether that may keep it from wrapping.
+    pub(super) holds_back: [bool; 2],
+}
+
 #[derive(Default)]
 pub(crate) struct Guards {
     list: Vec<Guard>,
     innermost: HandleMap<Block, Option<u32>>,
-    tested: HandleMap<Loop, SmallVec<[Recurrence; 2]>>,
+    tested: HandleMap<Loop, SmallVec<[Tested; 2]>>,
 }
 
 impl Guards {
@@ -32,8 +41,7 @@ impl Guards {
 }
 
 impl ScalarEvolution {
-    /// The counters of the loop that its guards compare on every way round.
-    pub(super) fn tested_counters(&mut self, ir: &Ir, of: Loop) -> SmallVec<[Recurrence; 2]> {
+    pub(super) fn tested_counters(&mut self, ir: &Ir, of: Loop) -> SmallVec<[Tested; 2]> {
         if let Some(known) = self.guards.tested.get(of) {
             return known.clone();
         }
@@ -48,18 +56,38 @@ impl ScalarEvolution {
             };
             let Some(guard) = next.map(|index| self.guard(index)).filter(is_inside) else { break };
             next = guard.outer;
-            for &operand in
-                guard.comparisons(ir).iter().flat_map(|(compare, _)| ir.operands(compare.op()))
-            {
-                let counter = self.of(ir, operand).and_then(|expr| match self.node(expr) {
-                    Node::Extend(_, narrow) => self.as_affine(narrow),
-                    _ => self.as_affine(expr),
-                });
-                tested.extend(counter.filter(|it| it.of == of));
+            for (compare, predicate) in guard.comparisons(ir) {
+                for &operand in ir.operands(compare.op()) {
+                    tested.extend(self.test_of(ir, operand, predicate, of));
+                }
             }
         }
         self.guards.tested.insert(of, tested.clone());
         tested
+    }
+
+    fn test_of(&mut self, ir: &Ir, operand: Value, test: IntPredicate, of: Loop) -> Option<Tested> {
+        let expr = self.of(ir, operand)?;
+        let counter = match self.node(expr) {
+            Node::Extend(_, narrow) => self.as_affine(narrow),
+            _ => self.as_affine(expr),
+        };
+        let counter = counter.filter(|it| it.of == of)?;
+        // A longer step may jump over the one value that `!=` stops at, unless a flag forbids that.
+        let may_jump = test == IntPredicate::Ne
+            && self.as_number(counter.step, Sign::Signed).is_some_and(|step| step.abs() > 1);
+        let holds_back = Sign::BOTH.map(|sign| !may_jump || self.may_promise(ir, operand, sign));
+        Some(Tested { counter, holds_back })
+    }
+
+    /// False if `counter` is plainly free to wrap in the reading `sign`.
+    fn may_promise(&self, ir: &Ir, counter: Value, sign: Sign) -> bool {
+        ir.defining_op(counter).is_none_or(|op| match ir.opcode(op) {
+            Some(Opcode::Phi) => self.exact_increment(ir, op, sign).is_some(),
+            Some(Opcode::GetElementPtr) => self.exact_stride(ir, op, sign).is_some(),
+            Some(Opcode::Add | Opcode::Sub) => is_exact(ir, op, sign),
+            _ => true,
+        })
     }
 
     pub(super) fn guard(&self, index: u32) -> Guard {

@@ -3,6 +3,7 @@
 use phiral_ll::prelude::*;
 use phiral_sdk::{Ir, Loop};
 
+use super::guards::Tested;
 use crate::{Expr, Interval, Recurrence, ScalarEvolution, Sign};
 
 impl ScalarEvolution {
@@ -26,15 +27,17 @@ impl ScalarEvolution {
         proved == Some(true)
     }
 
-    /// Whether `expr` is within a step of a counter that a test on every way round compares.
-    /// Of any other, induction shows no more than the counts of the exits do.
-    pub(super) fn is_tested(&mut self, ir: &Ir, expr: Expr) -> bool {
+    /// Whether `expr` is within a step of a counter that a test on every way round compares, and may
+    /// so keep from wrapping in the reading `sign`, if one is given. Of any other, induction shows no
+    /// more than the counts of the exits do.
+    pub(super) fn is_tested(&mut self, ir: &Ir, expr: Expr, sign: Option<Sign>) -> bool {
         let Some(own) = self.as_affine(expr) else { return false };
-        self.tested_counters(ir, own.of).into_iter().any(|tested| {
-            tested.step == own.step
+        self.tested_counters(ir, own.of).into_iter().any(|Tested { counter, holds_back }| {
+            counter.step == own.step
+                && sign.is_none_or(|sign| holds_back[sign as usize])
                 && [0, 1, -1]
                     .into_iter()
-                    .any(|steps| self.add_multiple(tested.start, own.step, steps) == own.start)
+                    .any(|steps| self.add_multiple(counter.start, own.step, steps) == own.start)
         })
     }
 
@@ -51,7 +54,7 @@ impl ScalarEvolution {
         };
         let next = self.add(counter, step);
         (sign == Sign::Signed || self.bounds(step).is_non_negative())
-            && self.is_tested(ir, next)
+            && self.is_tested(ir, next, Some(sign))
             && self.never_wraps(ir, next, sign)
             && self.nested(|scev| scev.first_step_fits(ir, recurrence, sign)).flatten().is_some()
     }
@@ -89,7 +92,7 @@ impl ScalarEvolution {
         left: Expr,
         right: Expr,
     ) -> Option<bool> {
-        if !self.is_tested(ir, left) && !self.is_tested(ir, right) {
+        if !self.is_tested(ir, left, None) && !self.is_tested(ir, right, None) {
             return None;
         }
         let none = self.constant(0, 1);

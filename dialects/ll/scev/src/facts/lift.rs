@@ -183,7 +183,7 @@ impl Facts<'_> {
         let found = unrolled.and_then(|form| self.fitted(form, expr, sign));
         let found = found.or_else(|| self.lift_beside_sibling(expr, recurrence, sign));
         if found.is_some()
-            || !self.scev.is_tested(self.ir, expr)
+            || !self.scev.is_tested(self.ir, expr, Some(sign))
             || !self.scev.never_wraps(self.ir, expr, sign)
         {
             return found;
