@@ -101,6 +101,77 @@ fn only_what_the_grammar_takes_for_a_local_or_an_attachment_may_vary() {
 }
 
 #[test]
+fn a_line_may_differ_from_a_known_one_in_its_literals() {
+    let items = "@g = global i8 0\n@\"h$\" = addrspace(1) global i8 0\n@0 = global i8 0\n\
+        %struct.s = type { i8, i8 }\ndeclare void @k(i32)\ndeclare void @llvm.dbg.value(...)";
+    let literals = "@g @h$ @k @none @0 @llvm.donothing 0 1 -1 2 007 255 256 -129 1.0 0x1 - @ null \
+        999999999999999999 -999999999999999999 18446744073709551615";
+    let mut random = Rng::with_seed(27);
+    for (line, usual) in [
+        ("add i32 %a, ?", "5"),
+        ("icmp ult i8 ?, ?", "5"),
+        ("xor i1 ?, ?", "1"),
+        ("mul i128 ?, ?", "-5"),
+        ("store ptr ?, ptr ?, align 8", "@g"),
+        ("call void ?(i32 3)", "@k"),
+        ("getelementptr %struct.s, ptr %p, i64 ?, i32 ?", "1"),
+        ("extractvalue { i8, i16, i32 } poison, ?", "1"),
+        ("load i8, ptr %p, align ?", "1"),
+        ("store <2 x i8> <i8 ?, i8 4>, ptr %p", "1"),
+        ("call void asm \"nop ? \", \"\"(i32 ?)", "1"),
+        ("call void @llvm.dbg.value(metadata i32 7, i64 ?, metadata !1, metadata !2)", "0"),
+    ] {
+        let known = line.replace('?', usual);
+        let with_literal = |(index, literal): (usize, &str)| {
+            let other = line.replacen('?', literal, random.usize(1..3)).replace('?', usual);
+            let body = format!("{known}\n  {other}\n  {known}\n  fence acquire\n  ret void");
+            let text = format!("define void @f{index}(i32 %a, ptr %p) {{\n  {body}\n}}\n");
+            (outcome(&function(&format!("{items}\n{text}"), ""), "verify", "ll", true), text)
+        };
+        let cases: Vec<_> = literals.split(' ').enumerate().map(with_literal).collect();
+        // One mistake would keep all from being printed.
+        for is_refused in [false, true] {
+            let alike = cases.iter().filter(|(said, _)| said.contains("error:") == is_refused);
+            let texts: String = alike.map(|(_, text)| text.as_str()).collect();
+            assert_comes_out_as_if_new(&function(&format!("{items}\n{texts}"), ""), "verify", "ll");
+        }
+    }
+}
+
+#[test]
+fn a_label_is_read_alike_however_it_is_laid_out() {
+    for (label, rest, errors) in [
+        ("1:", "; preds = %0\n  ", 0),
+        ("01:", ";\n  ", 0),
+        ("7:", "; preds = %0\n  ", 1),
+        ("0:", "; preds = %0\n  ", 1),
+        ("123456789:", ";\n  ", 1),
+        ("1: fence acquire", ";\n  ", 0),
+        ("1:", "fence acquire\n  ", 0),
+        ("1:", "; why\rfence acquire\n  ", 0),
+        ("1:", "; why\n  ; why\n  ", 0),
+        (":", ";\n  ", 1),
+    ] {
+        let text = function("", &format!("br label %1\n\n{label:50}{rest}fence release"));
+        let said = assert_comes_out_as_if_new(&text, "verify", "ll");
+        assert_eq!(said.matches("error:").count(), errors, "{said}");
+    }
+}
+
+#[test]
+fn a_statement_of_several_lines_is_known_as_a_whole() {
+    let pad = |clauses: &str| format!("landingpad i32{}", clauses.replace(',', "\n          "));
+    for clauses in [",cleanup", ",cleanup,catch ptr null", ",cleanup\n  catch ptr @f", ",cleanup"] {
+        let invoke = "invoke void %p()\n          to label %on unwind label %pad";
+        let body = format!("{invoke}\npad:\n  %x = {}\n  br label %on\non:", pad(clauses));
+        let text = function("", &body).replacen(") {", ") personality ptr @f {", 1);
+        let output = assert_comes_out_as_if_new(&text, "verify", "ll");
+        assert_eq!(output.contains("catch"), clauses.contains("catch"), "{output}");
+        assert!(output.contains(invoke), "{output}");
+    }
+}
+
+#[test]
 fn random_mistakes_in_known_lines_get_the_same_errors() {
     let mut random = Rng::with_seed(26);
     for name in ["instructions.ll", "calls.ll", "metadata.ll"] {

@@ -70,9 +70,9 @@ impl<T> Default for ByForm<T> {
 
 impl<T: Copy> ByForm<T> {
     #[inline(always)]
-    pub(crate) fn get(&self, form: Form) -> Option<T> {
-        let (held, known) = (*self.0.get(form.get() as usize % SERIES_LENGTH)?)?;
-        (held == form).then_some(known)
+    pub(crate) fn get(&self, form: Form) -> Option<&T> {
+        let (held, known) = self.0.get(form.get() as usize % SERIES_LENGTH)?.as_ref()?;
+        (*held == form).then_some(known)
     }
 
     pub(crate) fn insert(&mut self, form: Form, known: T) {

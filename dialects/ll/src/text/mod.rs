@@ -30,6 +30,8 @@ pub const FORMAT: Format = Format::new("ll", split::split, read::entity, print::
 /// The attribute in which a `source_filename` keeps the name from the `; ModuleID` comment.
 static MODULE_ID: StaticName = StaticName::new("module_id");
 const MODULE_ID_COMMENT: &[u8] = b"; ModuleID = ";
+/// Where the comment after a label starts.
+const COMMENT_COLUMN: usize = 50;
 
 fn detect(text: &[u8]) -> u32 {
     let mut matcher = Matcher::new(text);

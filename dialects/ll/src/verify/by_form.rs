@@ -39,7 +39,7 @@ impl Verifier<'_> {
         let Some(form) = self.ir.form(op) else { return false };
         match self.passed.forms.get(form) {
             Some(Remainder { plain: 0, ruled: 0, marks_slot: false }) => true,
-            Some(remainder) => self.is_sound(op, remainder),
+            Some(&remainder) => self.is_sound(op, remainder),
             None => form == PLAIN_LOCATION && self.is_sound_location(op),
         }
     }
@@ -102,8 +102,11 @@ impl Verifier<'_> {
         let marks_slot = match ir.constant_of(call.callee(ir)).map(Constant::kind) {
             Some(ConstantKind::Global(callee)) if !intrinsics::is_reserved(callee) => false,
             None => false,
-            _ => match call.intrinsic_base(ir)? {
-                "lifetime.start" | "lifetime.end" if !call.wraps_local(ir) => true,
+            _ => match call.intrinsic_base(ir).filter(|_| !call.wraps_local(ir))? {
+                "lifetime.start" | "lifetime.end" => true,
+                // The common ones that have no rule but their signatures and literal arguments.
+                "memcpy" | "memmove" | "memset" | "assume" | "fmuladd" | "fabs" | "abs" => false,
+                "smin" | "smax" | "umin" | "umax" => false,
                 _ => return None,
             },
         };

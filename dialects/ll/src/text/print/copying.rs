@@ -38,7 +38,7 @@ impl Printer<'_> {
         let (ir, mut lines) = (self.ir, 0..0);
         for op in ir.ops(block) {
             let form = ir.form(op);
-            let known = form.and_then(|form| indents.get(form));
+            let known = form.and_then(|form| indents.get(form).copied());
             let line = known.flatten().and_then(|indent| line_of(source, ir.span(op), indent));
             if let Some(line) = line.as_ref().filter(|line| line.start == lines.end) {
                 lines.end = line.end;

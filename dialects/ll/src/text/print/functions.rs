@@ -6,10 +6,8 @@ use super::Printer;
 use super::layouts::Layouts;
 use super::spellings::push_prefix_within;
 use crate::form::DENSELY_NUMBERED;
+use crate::text::COMMENT_COLUMN;
 use crate::{Attribute, AttributeSet, Opcode, TypeExt, keys};
-
-/// Where the comment after a label starts.
-const COMMENT_COLUMN: usize = 50;
 
 impl Printer<'_> {
     pub(super) fn function(&mut self, op: Op, symbol: Symbol) {

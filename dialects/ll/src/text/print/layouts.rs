@@ -51,6 +51,8 @@ pub(super) struct Layouts {
     first_pieces: ByForm<u32>,
     pieces: Vec<Piece>,
     text: Vec<u8>,
+    /// Those of the op that is being cut.
+    mentions: Mentions,
     pub(super) indents: Indents,
 }
 
@@ -63,8 +65,9 @@ impl Layouts {
     }
 
     /// Adds the pieces of `op`, whose text is `out` from `start` on.
-    fn cut(&mut self, ir: &Ir, op: Op, out: &[u8], start: usize, named: Mentions) -> Option<()> {
-        let holes = named.into_iter().map(|(place, mention)| (place, hole_of(ir, op, mention)));
+    fn cut(&mut self, ir: &Ir, op: Op, out: &[u8], start: usize) -> Option<()> {
+        let holes =
+            self.mentions.drain(..).map(|(place, mention)| (place, hole_of(ir, op, mention)));
         let mut at = start;
         for (place, hole) in holes.chain([(out.len()..out.len(), Some(Hole::End))]) {
             let text = &out[std::mem::replace(&mut at, place.end)..place.start];
@@ -111,7 +114,7 @@ impl Printer<'_> {
     #[inline(always)]
     pub(super) fn by_form(&mut self, layouts: &mut Layouts, op: Op, form: Form) {
         match layouts.first_pieces.get(form) {
-            Some(first) => self.fill_in(layouts, op, first),
+            Some(&first) => self.fill_in(layouts, op, first),
             None => self.learn_layout(layouts, op, form),
         }
         self.report_oddity(op);
@@ -136,14 +139,15 @@ impl Printer<'_> {
     #[inline(never)]
     fn learn_layout(&mut self, layouts: &mut Layouts, op: Op, form: Form) {
         let start = self.out.len();
-        self.mentions = Some(Mentions::with_capacity(8));
+        self.mentions = Some(std::mem::take(&mut layouts.mentions));
         self.statement(op);
         let Some(mentions) = self.mentions.take().filter(|_| !self.is_odd) else { return };
         if layouts.text.len() > MOST_BYTES {
             *layouts = Layouts::default();
         }
         let (pieces, bytes) = (layouts.pieces.len(), layouts.text.len());
-        if layouts.cut(self.ir, op, &self.out, start, mentions).is_some() {
+        layouts.mentions = mentions;
+        if layouts.cut(self.ir, op, &self.out, start).is_some() {
             return layouts.first_pieces.insert(form, pieces as u32);
         }
         layouts.pieces.truncate(pieces);

@@ -12,6 +12,8 @@ const MOST_WORDS: usize = 32;
 const MOST_HOLES: usize = 12;
 /// A word may start at any offset that a byte holds.
 const WINDOW: usize = u8::MAX as usize + size_of::<u64>();
+/// How the printer goes on with an `invoke` or a `landingpad`, which counts as one line here.
+const CONTINUATION: &[u8] = b"\n          ";
 
 /// `%12`, `%sum` or `!12`, spelled as the printer would spell it.
 #[derive(Clone, Copy, Default)]
@@ -79,7 +81,7 @@ impl Line {
             }
             let place = at.checked_add(stops.trailing_zeros() as u8 / 8)?;
             let (stop, end) = (window[usize::from(place)], start + u32::from(place));
-            if stop == b'\n' {
+            if stop == b'\n' && !window[place.into()..].starts_with(CONTINUATION) {
                 (self.word_count, self.hole_count) = (index + 1, holes);
                 (self.hash, self.gaps, self.span) = (hash, gaps, Span { start, end });
                 return Some(());
@@ -133,7 +135,7 @@ mod tests {
 
     fn scanned(text: &str) -> (Key, Vec<(&str, Option<u32>)>) {
         let mut line = Line::default();
-        line.scan(format!("{text}\n        ").as_bytes(), 0).unwrap();
+        line.scan(format!("{text}\n}}").as_bytes(), 0).unwrap();
         assert_eq!(line.span, (0..text.len()).into());
         let spelled =
             |hole: &Hole| (&text[hole.span.start as usize..hole.span.end as usize], hole.number);

@@ -16,6 +16,7 @@ mod items;
 mod line;
 mod matching;
 mod metadata;
+mod sketch;
 mod templates;
 mod tokens;
 mod types;

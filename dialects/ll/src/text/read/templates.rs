@@ -7,10 +7,12 @@
 use std::num::NonZeroU16;
 
 use phiral_sdk::{Field, Ir, Span, Type, Value};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::instructions::Shape;
 use super::line::Line;
+use super::sketch::{self, Sketch};
 use crate::Constant;
 use crate::form::{Form, SERIES_LENGTH, Series, is_reference};
 use crate::text::slots::Slots;
@@ -54,6 +56,15 @@ pub(super) struct Templates {
     slots: Slots<Slot, SLOTS>,
     series: Series,
     templates: Vec<Template>,
+    /// That of the latest line without a template.
+    sketch: Sketch,
+    models: FxHashMap<Box<[u8]>, Model>,
+}
+
+/// The template of the first line of a sketch, and which of its operands each literal is.
+struct Model {
+    template: u16,
+    operands: SmallVec<[u8; 16]>,
 }
 
 /// A statement, as the reader has taken it from the grammar.
@@ -64,12 +75,15 @@ pub(super) struct Example<'a> {
     pub(super) operands: &'a [Value],
     /// The token of each local that it uses, and the type that it wants unless that is a block.
     pub(super) locals: &'a [(Span, Option<Type>)],
+    /// The token of each operand that is a global or an integer, and its position.
+    pub(super) literals: &'a [(Span, usize)],
     pub(super) fields: &'a [Field],
 }
 
 impl Default for Templates {
     fn default() -> Self {
-        Self { slots: Slots::default(), series: Series::fresh(), templates: Vec::new() }
+        let (slots, templates, sketch, models) = Default::default();
+        Self { slots, series: Series::fresh(), templates, sketch, models }
     }
 }
 
@@ -100,38 +114,80 @@ impl Templates {
             .then_some(template)
     }
 
-    /// Makes a template of `line`, if its holes are just what varies in `example`, and gives its form.
+    /// Makes a template of `line`, if it differs from one that was learned only in its literals.
+    #[inline(never)]
+    pub(super) fn derive(&mut self, text: &[u8], line: &Line) -> Option<&Template> {
+        self.sketch.draw(text, line);
+        let model = self.models.get(self.sketch.key.as_slice())?;
+        let like = &self.templates[usize::from(model.template)];
+        let mut operands = Operands::from_slice(&like.operands);
+        for (&index, token) in std::iter::zip(&model.operands, &self.sketch.literals) {
+            let Operand::Constant(constant) = &mut operands[usize::from(index)] else {
+                return None;
+            };
+            *constant =
+                sketch::constant(constant.ty, &text[token.start as usize..token.end as usize])?;
+        }
+        let (words, fields) =
+            (SmallVec::from_slice(line.words()), SmallVec::from_slice(&like.fields));
+        Some(self.add(line, Template { words, gaps: line.gaps, operands, fields, ..*like }))
+    }
+
+    /// Makes a template of the `line` that [`derive`](Self::derive) has just refused, if its holes
+    /// are just what varies in `example`, and gives its form.
     #[inline(never)]
     pub(super) fn learn(&mut self, ir: &Ir, line: &Line, example: &Example<'_>) -> Option<Form> {
         let varies = |node: &Node<'_>| matches!(node.rule(), Rule::local | Rule::metadata_id);
         let tokens = example.root.descendants().filter(varies).map(Node::span);
         tokens.eq(line.holes().iter().map(|hole| hole.span)).then_some(())?;
-        if self.templates.len() == MOST_TEMPLATES {
-            *self = Self::default();
-        }
         let mut operands = Operands::new();
         let [block_holes, node_holes, node_fields] = explain(ir, line, example, &mut operands)?;
-        let form = self.series.get(self.templates.len());
-        if self.templates.len() == FEW_TEMPLATES {
-            // Room that is never touched takes no memory, while a table that grows is copied.
-            self.templates.reserve_exact(MOST_TEMPLATES - FEW_TEMPLATES);
-        }
-        let (index, mark) = self.slot(line);
-        self.slots
-            .set(index, Some((mark, NonZeroU16::MIN.saturating_add(self.templates.len() as u16))));
-        self.templates.push(Template {
-            words: line.words().into(),
+        let template = Template {
+            words: SmallVec::from_slice(line.words()),
             gaps: line.gaps,
             operands,
-            fields: example.fields.into(),
+            fields: SmallVec::from_slice(example.fields),
             block_holes,
             node_holes,
             node_fields,
             shape: example.shape,
             is_named: example.is_named,
-            form,
-        });
+            form: None,
+        };
+        let form = self.add(line, template).form;
+        self.make_model(example);
         form
+    }
+
+    /// Keeps the `template` of `line`, with a new form.
+    #[inline(always)]
+    fn add(&mut self, line: &Line, template: Template) -> &Template {
+        if self.templates.len() == MOST_TEMPLATES {
+            *self = Self::default();
+        }
+        let count = self.templates.len();
+        if count == FEW_TEMPLATES {
+            // Room that is never touched takes no memory, while a table that grows is copied.
+            self.templates.reserve_exact(MOST_TEMPLATES - FEW_TEMPLATES);
+        }
+        let (index, mark) = self.slot(line);
+        self.slots.set(index, Some((mark, NonZeroU16::MIN.saturating_add(count as u16))));
+        self.templates.push(Template { form: self.series.get(count), ..template });
+        &self.templates[count]
+    }
+
+    /// Makes the latest template the model of its sketch, if each literal is an operand.
+    fn make_model(&mut self, example: &Example<'_>) {
+        let position = |token: &Span| {
+            let (_, position) = example.literals.iter().find(|(span, _)| span == token)?;
+            u8::try_from(*position).ok()
+        };
+        if !self.sketch.literals.is_empty()
+            && let Some(operands) = self.sketch.literals.iter().map(position).collect()
+        {
+            let model = Model { template: self.templates.len() as u16 - 1, operands };
+            self.models.insert(self.sketch.key.as_slice().into(), model);
+        }
     }
 }
 

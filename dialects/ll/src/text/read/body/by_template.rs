@@ -1,15 +1,17 @@
 //! Statements that are read by a template, and those that become one.
 
+use memchr::memchr2;
 use phiral_sdk::grammar::Parser;
 use phiral_sdk::{InsertPoint, LocalName, OpSpec, Span, Value};
 
 use super::Body;
 use crate::form::bits;
+use crate::text::COMMENT_COLUMN;
 use crate::text::read::instructions::Shape;
 use crate::text::read::line::{Hole, Line};
 use crate::text::read::templates::{Example, Operand, Template, Templates};
 use crate::text::read::{Read, Reader};
-use crate::text::syntax::{Node, Rule};
+use crate::text::syntax::{Node, Rule, leading_number};
 
 impl<'a> Body<'_, 'a> {
     /// Whether statements mean here what they mean in most modules, and need no mentions.
@@ -27,11 +29,18 @@ impl<'a> Body<'_, 'a> {
         root: Node<'_>,
         shape: Shape,
     ) {
-        let Self { operands, locals, reader, .. } = self;
+        let Self { operands, locals, literals, reader, .. } = self;
         if reader.is_repeatable && self.latest == line.span {
             let is_named = root.first().is_some_and(|first| first.rule() == Rule::local);
-            let example =
-                Example { root, shape, is_named, operands, locals, fields: &reader.fields };
+            let example = Example {
+                root,
+                shape,
+                is_named,
+                operands,
+                locals,
+                literals,
+                fields: &reader.fields,
+            };
             let form = templates.learn(reader.ir, line, &example);
             if let Some((op, form)) = reader.ir.last_op(self.block).zip(form) {
                 reader.ir.set_form(op, form);
@@ -49,7 +58,9 @@ impl<'a> Body<'_, 'a> {
         template: &Template,
     ) -> Read<Option<usize>> {
         let (text, end) = (self.reader.text, line.span.end as usize);
+        let heading = template.shape.0.is_terminator().then(|| usual_heading(text, end)).flatten();
         let after = match text[end..] {
+            _ if let Some((_, next)) = heading => Some((None, next)),
             [b'\n', b' ', b' ', b'%', ..]
             | [b'\n', b' ', b' ', b'b', b'r', b' ', ..]
             | [b'\n', b' ', b' ', b's', b't', b'o', b'r', b'e', b' ', ..] => Some((None, end + 3)),
@@ -60,7 +71,9 @@ impl<'a> Body<'_, 'a> {
         };
         let Some((label, next)) = after else { return Ok(None) };
         self.fill_in(line, template)?;
-        if label.is_some() {
+        if let Some((Hole { span, number }, _)) = heading {
+            self.start_block_called(number.map(LocalName::Number), span)?;
+        } else if label.is_some() {
             self.start_block(label, next)?;
         }
         Ok(Some(next))
@@ -132,4 +145,21 @@ impl<'a> Body<'_, 'a> {
         self.scope.define_value(self.reader.ir, &name, value, span);
         Ok(())
     }
+}
+
+/// The number of the block that begins after `at`, and the start of its first statement, if all up
+/// to there is as the printer would write it.
+#[inline(never)]
+fn usual_heading(text: &[u8], at: usize) -> Option<(Hole, usize)> {
+    let start = at + 2;
+    let heading = text[at..].strip_prefix(b"\n\n")?;
+    let (digits, number) = leading_number(u64::from_le_bytes(*heading.first_chunk()?));
+    let (label, comment) = heading.split_at_checked(COMMENT_COLUMN)?;
+    let padding = label[digits..].strip_prefix(b":").filter(|_| digits > 0)?;
+    (comment.starts_with(b";") && *padding == [b' '; COMMENT_COLUMN][..padding.len()])
+        .then_some(())?;
+    let length = memchr2(b'\n', b'\r', comment)?;
+    let hole = Hole { span: (start..start + digits).into(), number: Some(number) };
+    matches!(comment[length..], [b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..])
+        .then_some((hole, start + COMMENT_COLUMN + length + 3))
 }

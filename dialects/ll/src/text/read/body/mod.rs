@@ -33,8 +33,9 @@ pub(super) struct Body<'r, 'a> {
     /// The operands and blocks of the op that is being read.
     pub(super) operands: Vec<Value>,
     pub(super) blocks: Vec<Block>,
-    /// The locals that it uses, for its template.
+    /// The locals and the literals that it uses, for its template.
     locals: Vec<(Span, Option<Type>)>,
+    literals: Vec<(Span, usize)>,
 }
 
 impl<'r, 'a> Body<'r, 'a> {
@@ -51,7 +52,8 @@ impl<'r, 'a> Body<'r, 'a> {
             orders: Vec::new(),
             operands: Vec::with_capacity(16),
             blocks: Vec::with_capacity(16),
-            locals: Vec::with_capacity(16),
+            locals: Vec::new(),
+            literals: Vec::new(),
             reader,
         };
         let mut parser = std::mem::take(&mut body.reader.caches.statement_parser);
@@ -97,7 +99,11 @@ impl<'r, 'a> Body<'r, 'a> {
         loop {
             let mut wants_template = false;
             if self.is_open && uses_templates && line.scan(self.reader.text, at).is_some() {
-                match templates.get(&line) {
+                let known = match templates.get(&line) {
+                    None => templates.derive(self.reader.text, &line),
+                    known => known,
+                };
+                match known {
                     Some(template) => {
                         if let Some(next) = self.by_template(parser, &line, template)? {
                             at = next;
@@ -121,6 +127,7 @@ impl<'r, 'a> Body<'r, 'a> {
             let mut parts = root.children();
             let first = parts.part();
             self.locals.clear();
+            self.literals.clear();
             self.reader.is_repeatable = true;
             match first.rule() {
                 Rule::label | Rule::body_end | Rule::use_list_order if self.is_open => {
@@ -215,6 +222,11 @@ impl<'r, 'a> Body<'r, 'a> {
             }
             None => (None, Span::from(at..at)),
         };
+        self.start_block_called(name, span)
+    }
+
+    #[inline(never)]
+    fn start_block_called(&mut self, name: Option<LocalName<'a>>, span: Span) -> Read {
         let name = self.numbered(name, span)?;
         self.block = self.scope.define_block(self.reader.ir, &name, self.region, span);
         (self.is_open, self.latest) = (true, span);
@@ -297,6 +309,9 @@ impl<'r, 'a> Body<'r, 'a> {
 
     #[inline(never)]
     fn constant(&mut self, ty: Type, node: &Node<'_>) -> Read<Value> {
+        if matches!(node.rule(), Rule::global | Rule::integer) {
+            self.literals.push((node.span(), self.operands.len()));
+        }
         Ok(self.reader.constant(ty, *node)?.value(self.reader.ir))
     }
 
