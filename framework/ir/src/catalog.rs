@@ -123,8 +123,8 @@ pub(crate) struct PlacedOp {
     pub(crate) arities: [Arity; 4],
     pub(crate) attributes: &'static [Name],
     pub(crate) entry: &'static OpEntry,
-    /// Its own and then its dialect's, once one has been asked for.
-    interfaces: OnceLock<Box<[(Name, Shared)]>>,
+    /// Its own or else its dialect's, by the place of each interface, once one has been asked for.
+    interfaces: OnceLock<Box<[Option<Shared>]>>,
 }
 
 /// All that is registered. Each list is in the order of its names.
@@ -139,6 +139,11 @@ pub struct Catalog {
     pub(crate) dialects: Vec<DialectEntry>,
     /// By the name of an op, type or dialect, each with the name of its interface.
     interfaces: FxHashMap<Name, Vec<(Name, Attached)>>,
+    /// Numbers the interfaces from 0 up.
+    interface_places: ByName<u32>,
+    interface_count: usize,
+    /// The attributes that have a role in some dialect.
+    marked: ByName<()>,
     /// The attributes that mean the same on any dialect's ops: those with their dialect's prefix,
     /// and locations with a sigil, which no other dialect can take for a word of its own.
     shared_roles: ByName<Role>,
@@ -204,6 +209,9 @@ impl Catalog {
     /// What the attribute `name` means on an op called `op`.
     #[inline]
     pub(crate) fn role(&self, op: Name, name: Name) -> Role {
+        if self.marked.get(name).is_none() {
+            return Role::Meaning;
+        }
         let own = self.dialect_of(op).and_then(|dialect| dialect.roles.get(name));
         own.unwrap_or_else(|| match self.shared_roles.get(name) {
             // Only its own dialect could say that an op does without something.
@@ -218,8 +226,19 @@ impl Catalog {
         let Some(op) = self.placed_op(subject) else {
             return self.interface_of_other(subject, interface);
         };
-        let all = op.interfaces.get_or_init(|| self.interfaces_of(subject).collect());
-        all.iter().find(|(name, _)| *name == interface).map(|&(_, table)| table)
+        let place = self.interface_places.get(interface)?;
+        op.interfaces.get_or_init(|| self.interfaces_by_place(subject))[place as usize]
+    }
+
+    #[cold]
+    fn interfaces_by_place(&self, subject: Name) -> Box<[Option<Shared>]> {
+        let mut tables = vec![None; self.interface_count];
+        for (name, table) in self.interfaces_of(subject) {
+            if let Some(place) = self.interface_places.get(name) {
+                tables[place as usize].get_or_insert(table);
+            }
+        }
+        tables.into()
     }
 
     #[inline(never)]
@@ -243,6 +262,10 @@ impl Catalog {
         interface: Name,
         attached: Attached,
     ) -> Option<&Attached> {
+        self.interface_places.slot(interface).get_or_insert_with(|| {
+            self.interface_count += 1;
+            self.interface_count as u32 - 1
+        });
         let all = self.interfaces.entry(subject).or_default();
         let first = all.iter().position(|(name, _)| *name == interface);
         all.extend(first.is_none().then_some((interface, attached)));
@@ -286,6 +309,7 @@ impl Catalog {
             });
         }
         for (name, role) in dialect.roles.iter() {
+            *self.marked.slot(name) = Some(());
             let has_sigil = name.as_bytes().first().is_some_and(|it| b"!#$".contains(it));
             if name.dialect() == dialect.name || has_sigil && role == Role::Location {
                 self.shared_roles.slot(name).get_or_insert(role);
