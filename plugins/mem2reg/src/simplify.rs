@@ -27,16 +27,8 @@ pub(crate) fn simplify_phis(ir: &mut Ir, body: Region, phis: &[Op]) -> usize {
         affected.dedup();
         suspects = affected;
     }
-    let is_doubtful = |phi: &Op| left.contains(phi) && !merges_two_values(ir, *phi);
-    let doubtful: Vec<Op> = phis.iter().copied().filter(is_doubtful).collect();
-    phis.len() - left.len() + ir.remove_redundant_phis(&doubtful)
-}
-
-/// Whether it does so whatever becomes of other phis.
-fn merges_two_values(ir: &Ir, phi: Op) -> bool {
-    let is_final = |&&value: &&Value| !ir.defining_op(value).is_some_and(|op| ir.is_phi(op));
-    let mut values = ir.operands(phi).iter().filter(is_final);
-    values.next().is_some_and(|first| values.any(|other| other != first))
+    let kept: Vec<Op> = phis.iter().copied().filter(|phi| left.contains(phi)).collect();
+    phis.len() - kept.len() + ir.remove_redundant_phis(&kept)
 }
 
 fn only_value(ir: &Ir, tree: &DominatorTree, phi: Op) -> Option<Value> {

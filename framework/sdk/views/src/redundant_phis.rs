@@ -53,23 +53,23 @@ impl<L: Copy + Eq + Hash> PhiGraph<L> {
     /// For each phi, what replaces it: itself if it is needed.
     pub fn stand_ins(&self) -> SmallVec<[Input<L>; 4]> {
         let mut stand_ins: SmallVec<_> = (0..self.len() as u32).map(Input::Phi).collect();
-        if self.are_plainly_needed() {
+        let doubtful = self.doubtful();
+        if doubtful.is_empty() {
             return stand_ins;
         }
-        let (inputs, graph) = self.flow_graph();
+        let (mut outermost, graph) = self.flow_graph(&doubtful);
         let tree = Tree::dominators(&graph);
-        let mut outermost = inputs;
         for &node in &tree.preorder()[1..] {
             if let Some(parent) = tree.parent(node).filter(|&parent| parent != ROOT) {
                 outermost[position(node)] = outermost[position(parent)];
-                stand_ins[position(node)] = outermost[position(node)];
+                stand_ins[doubtful[position(node)] as usize] = outermost[position(node)];
             }
         }
         stand_ins
     }
 
-    /// Whether two sweeps find for each phi two inputs that are leaves, or phis known to be needed.
-    fn are_plainly_needed(&self) -> bool {
+    /// The phis for which two sweeps find no two inputs that are leaves, or phis known to be needed.
+    fn doubtful(&self) -> Vec<u32> {
         let mut is_needed: SmallVec<[bool; 32]> = smallvec![false; self.len()];
         for phi in (0..self.len()).rev().chain(0..self.len()) {
             let is_own = |input: &&Input<L>| match **input {
@@ -80,26 +80,27 @@ impl<L: Copy + Eq + Hash> PhiGraph<L> {
             is_needed[phi] =
                 is_needed[phi] || own.next().is_some_and(|first| own.any(|other| other != first));
         }
-        !is_needed.contains(&false)
+        (0..self.len() as u32).filter(|&phi| !is_needed[phi as usize]).collect()
     }
 
-    /// The phis and then the leaves, and the graph of the root followed by those.
-    fn flow_graph(&self) -> (Vec<Input<L>>, Graph) {
-        let mut inputs: Vec<_> = (0..self.len() as u32).map(Input::Phi).collect();
+    /// The `doubtful` phis and then their other inputs, which all count as leaves, and the graph of
+    /// the root followed by those.
+    fn flow_graph(&self, doubtful: &[u32]) -> (Vec<Input<L>>, Graph) {
+        let mut inputs: Vec<_> = doubtful.iter().copied().map(Input::Phi).collect();
         let (mut leaves, mut edges) = (FxHashMap::default(), Vec::new());
-        for phi in 0..self.len() {
-            for &input in self.inputs(phi) {
+        for (to, &phi) in doubtful.iter().enumerate() {
+            for &input in self.inputs(phi as usize) {
                 let from = match input {
-                    Input::Phi(index) => index as usize,
-                    Input::Leaf(leaf) => *leaves.entry(leaf).or_insert_with(|| {
+                    Input::Phi(other) if let Ok(from) = doubtful.binary_search(&other) => from,
+                    _ => *leaves.entry(input).or_insert_with(|| {
                         inputs.push(input);
                         inputs.len() - 1
                     }),
                 };
-                edges.push((node(from), node(phi)));
+                edges.push((node(from), node(to)));
             }
         }
-        edges.extend((self.len()..inputs.len()).map(|leaf| (ROOT, node(leaf))));
+        edges.extend((doubtful.len()..inputs.len()).map(|leaf| (ROOT, node(leaf))));
         let graph = Graph::from_edges(inputs.len() + 1, edges.iter().copied());
         (inputs, graph)
     }
