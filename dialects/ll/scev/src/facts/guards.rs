@@ -76,12 +76,12 @@ impl ScalarEvolution {
         // A longer step may jump over the one value that `!=` stops at, unless a flag forbids that.
         let may_jump = test == IntPredicate::Ne
             && self.as_number(counter.step, Sign::Signed).is_some_and(|step| step.abs() > 1);
-        let holds_back = Sign::BOTH.map(|sign| !may_jump || self.may_promise(ir, operand, sign));
+        let holds_back = Sign::BOTH.map(|sign| !may_jump || self.may_be_exact(ir, operand, sign));
         Some(Tested { counter, holds_back })
     }
 
     /// False if `counter` is plainly free to wrap in the reading `sign`.
-    fn may_promise(&self, ir: &Ir, counter: Value, sign: Sign) -> bool {
+    fn may_be_exact(&self, ir: &Ir, counter: Value, sign: Sign) -> bool {
         ir.defining_op(counter).is_none_or(|op| match ir.opcode(op) {
             Some(Opcode::Phi) => self.exact_increment(ir, op, sign).is_some(),
             Some(Opcode::GetElementPtr) => self.exact_stride(ir, op, sign).is_some(),
