@@ -33,13 +33,15 @@ pub(super) fn simplify_for(ir: &mut Ir, op: ForOp) -> Option<()> {
 /// Two carried values that start the same and go on the same are one.
 fn merge_twins(ir: &mut Ir, op: ForOp, end: Op) -> bool {
     let Some(block) = ir.block_of(end) else { return false };
-    let (mut firsts, mut has_changed) = (HashMap::new(), false);
-    for position in 0..op.inits(ir).len() {
-        let key = (op.inits(ir)[position], ir.operand(end, position));
-        let first = *firsts.entry(key).or_insert(position);
-        has_changed |= bypass(ir, op.outputs(ir)[position], op.outputs(ir)[first]);
-        has_changed |=
-            bypass(ir, ir.arguments(block)[position + 1], ir.arguments(block)[first + 1]);
+    let inits = op.inits(ir).to_vec();
+    let (mut firsts, mut has_changed) = (HashMap::with_capacity(inits.len()), false);
+    for (position, init) in inits.into_iter().enumerate() {
+        let first = *firsts.entry((init, ir.operand(end, position))).or_insert(position);
+        if first != position {
+            has_changed |= bypass(ir, op.outputs(ir)[position], op.outputs(ir)[first]);
+            has_changed |=
+                bypass(ir, ir.arguments(block)[position + 1], ir.arguments(block)[first + 1]);
+        }
     }
     has_changed
 }
